@@ -1,0 +1,47 @@
+# Each target does all of its own set-up.
+PYTHON ?= python3
+BIN := .venv/bin
+JAR := scl_moa/jvm/scl-moa.jar
+JAVA_SOURCES := $(shell find java -name '*.java')
+MOA_JAR = $$($(BIN)/python -c 'import hatch_build; print(hatch_build.moa_jar())')
+
+.PHONY: reproduce test setup lint benchmark wheel
+
+reproduce: setup
+	$(BIN)/scl-moa reproduce --out out/reference $(ARGS)
+
+test: setup
+	$(BIN)/pytest -n 2 --dist worksteal $(ARGS)
+
+setup: $(JAR)
+
+lint: setup
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy scl_moa
+	javac --release 11 -encoding UTF-8 -proc:none -Xlint:all,-path -Werror \
+		-cp "$(MOA_JAR)" -d build/lint $(JAVA_SOURCES)
+
+benchmark: setup .venv-peers/installed
+	$(BIN)/python benchmarks/speed.py --peers .venv-peers/bin/python $(ARGS)
+
+wheel: setup
+	$(BIN)/python -m build --no-isolation --wheel
+
+.venv/installed: requirements.txt pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || \
+		{ echo "Python 3.11 or newer is needed. Run: make PYTHON=python3.11 $(MAKECMDGOALS)"; exit 1; }
+	sh scripts/need-jdk.sh
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet -r requirements.txt
+	$(BIN)/pip install --quiet --no-build-isolation --editable .
+	touch $@
+
+$(JAR): .venv/installed hatch_build.py $(JAVA_SOURCES) $(shell find java -type d)
+	$(BIN)/python hatch_build.py
+
+# The peers need torchvision, and so another torch.
+.venv-peers/installed: benchmarks/peers.txt
+	$(PYTHON) -m venv .venv-peers
+	.venv-peers/bin/pip install --quiet -r $<
+	touch $@

@@ -1,0 +1,155 @@
+package moa.scl.bridge;
+
+import com.yahoo.labs.samoa.instances.InstancesHeader;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.DoubleBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import moa.scl.learner.CannotCopy;
+import moa.scl.learner.LoopLearner;
+import moa.scl.learner.Signals;
+import moa.scl.source.Row;
+
+/**
+ * A Python learner in the loop, called once per mini-batch.
+ *
+ * <p>CapyMOA's interface has no weights, so a row is repeated as often as it weighs. Fractions
+ * carry over to the next row.
+ */
+public final class PythonLearner implements LoopLearner {
+    private static final int CHECKPOINT_ROWS = 256;
+    private static final int CHECKPOINT_VALUES = 1 << 20;
+
+    private final Transport transport;
+    private final InstancesHeader header;
+    private final int batchSize;
+    private final Signals signals;
+    private final double[] features;
+    private final List<Row> waiting = new ArrayList<>();
+    private double weightOwed;
+    private DoubleBuffer frame;
+
+    public PythonLearner(
+            Transport transport, InstancesHeader header, int batchSize, Signals signals) {
+        this.transport = transport;
+        this.header = header;
+        this.batchSize = batchSize;
+        this.signals = signals;
+        features = new double[header.numAttributes() - 1];
+    }
+
+    @Override
+    public int batchSize() {
+        return batchSize;
+    }
+
+    @Override
+    public int checkpointBatchSize() {
+        return Math.max(1, Math.min(CHECKPOINT_ROWS, CHECKPOINT_VALUES / header.numAttributes()));
+    }
+
+    @Override
+    public double[][] predict(List<Row> rows) {
+        return exchange(Transport.PREDICT, rows);
+    }
+
+    @Override
+    public void train(List<Row> rows) {
+        for (Row row : rows) {
+            if (!row.counts()) {
+                continue;
+            }
+            for (weightOwed += row.weight(); weightOwed >= 1; weightOwed--) {
+                waiting.add(row);
+                if (waiting.size() == batchSize) {
+                    flush();
+                }
+            }
+        }
+    }
+
+    @Override
+    public double[][] predictThenTrain(List<Row> rows) {
+        boolean wholeBatch = waiting.isEmpty() && rows.size() == batchSize;
+        for (Row row : rows) {
+            wholeBatch &= row.counts() && row.weight() == 1;
+        }
+        return wholeBatch
+                ? exchange(Transport.PREDICT | Transport.TRAIN, rows)
+                : LoopLearner.super.predictThenTrain(rows);
+    }
+
+    @Override
+    public void flush() {
+        if (!waiting.isEmpty()) {
+            exchange(Transport.TRAIN, waiting);
+            waiting.clear();
+        }
+    }
+
+    @Override
+    public void segmentStarts() {
+        transport.exchange(Transport.START_SEGMENT, 0, 0);
+    }
+
+    @Override
+    public void segmentEnds() {
+        transport.exchange(Transport.END_SEGMENT, 0, 0);
+    }
+
+    private double[][] exchange(int steps, List<Row> rows) {
+        int classes = header.numClasses();
+        clearFrame(Math.multiplyExact(rows.size(), features.length + 2 + classes));
+        for (Row row : rows) {
+            row.copyFeatures(features);
+            frame.put(features);
+        }
+        for (Row row : rows) {
+            frame.put((steps & Transport.TRAIN) == 0 ? -1 : row.label());
+        }
+        for (Row row : rows) {
+            frame.put(signals == Signals.IDS ? row.concept : Row.UNKNOWN_CONCEPT);
+        }
+        transport.exchange(steps, rows.size(), classes);
+        double[][] votes = new double[(steps & Transport.PREDICT) == 0 ? 0 : rows.size()][];
+        for (int i = 0; i < votes.length; i++) {
+            votes[i] = new double[classes];
+            frame.get(votes[i]);
+        }
+        return votes;
+    }
+
+    private void clearFrame(int values) {
+        if (frame == null || frame.capacity() < values) {
+            ByteBuffer bytes = ByteBuffer.allocateDirect(Math.multiplyExact(values, Double.BYTES));
+            frame = bytes.order(ByteOrder.nativeOrder()).asDoubleBuffer();
+            transport.share(bytes);
+        }
+        frame.clear();
+    }
+
+    @Override
+    public PythonLearner copy() throws CannotCopy {
+        PythonLearner copy = new PythonLearner(transport.copy(), header, batchSize, signals);
+        copy.waiting.addAll(waiting);
+        copy.weightOwed = weightOwed;
+        return copy;
+    }
+
+    @Override
+    public boolean predictsPurely() {
+        return transport.predictsPurely();
+    }
+
+    @Override
+    public Long bytes() {
+        long bytes = transport.bytes();
+        return bytes < 0 ? null : bytes;
+    }
+
+    @Override
+    public void close() {
+        transport.close();
+    }
+}

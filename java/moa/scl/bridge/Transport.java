@@ -1,0 +1,32 @@
+package moa.scl.bridge;
+
+import java.nio.ByteBuffer;
+import moa.scl.learner.CannotCopy;
+
+/**
+ * The way to one Python learner, wherever it runs.
+ *
+ * <p>Rows travel in a frame of doubles in the machine's byte order. For n rows it holds, in this
+ * order: n times the features, n labels, n concepts, and room for n votes. A label or concept that
+ * the learner may not know is -1.
+ */
+public interface Transport extends AutoCloseable {
+    /** Steps of {@link #exchange}, which can be added together and are taken in this order. */
+    int PREDICT = 1, TRAIN = 2, END_SEGMENT = 4, START_SEGMENT = 8;
+
+    /** Names the frame that later exchanges use. */
+    void share(ByteBuffer frame);
+
+    /** Takes the steps on the frame's rows, and leaves any votes in the frame. */
+    void exchange(int steps, int rows, int classes);
+
+    Transport copy() throws CannotCopy;
+
+    boolean predictsPurely();
+
+    /** The length of the pickled learner, or -1 if it cannot be pickled. */
+    long bytes();
+
+    @Override
+    void close();
+}

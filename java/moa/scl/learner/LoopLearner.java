@@ -1,0 +1,44 @@
+package moa.scl.learner;
+
+import java.util.List;
+import moa.scl.source.Row;
+
+/** A learner as the loop sees it. It must keep from its model what the signals do not allow. */
+public interface LoopLearner extends AutoCloseable {
+    /** How many rows are predicted before any of them is trained on. */
+    int batchSize();
+
+    /** The most rows that one prediction at a checkpoint should hold. */
+    int checkpointBatchSize();
+
+    /** One vote per row, made without the row's label. */
+    double[][] predict(List<Row> rows);
+
+    void train(List<Row> rows);
+
+    /** Predicts all rows, then trains on them; for learners that can do both in one call. */
+    default double[][] predictThenTrain(List<Row> rows) {
+        double[][] votes = predict(rows);
+        train(rows);
+        return votes;
+    }
+
+    /** Trains on any rows that are waiting for their batch to fill. */
+    default void flush() {}
+
+    default void segmentStarts() {}
+
+    default void segmentEnds() {}
+
+    /** A learner with the same training, which shares no state with this one. */
+    LoopLearner copy() throws CannotCopy;
+
+    /** Whether the learner is known not to change when it predicts. */
+    boolean predictsPurely();
+
+    /** The length of the serialised model, or null if it has none. */
+    Long bytes();
+
+    @Override
+    default void close() {}
+}

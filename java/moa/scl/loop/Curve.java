@@ -1,0 +1,69 @@
+package moa.scl.loop;
+
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import moa.scl.score.Scoring;
+
+/**
+ * Evenly spaced points, and one at the end of each segment. Whenever the even ones pass a cap, the
+ * spacing doubles and every other one goes.
+ */
+final class Curve implements Serializable {
+    private static final long serialVersionUID = 1L;
+
+    private static final int MOST_POINTS = 2000;
+
+    private static final class Point implements Serializable {
+        private static final long serialVersionUID = 1L;
+
+        long rows;
+        double[] values;
+        boolean endsSegment;
+    }
+
+    private final Scoring scoring;
+    private final ArrayList<Point> points = new ArrayList<>();
+    private long spacing;
+
+    Curve(Scoring scoring, long spacing) {
+        this.scoring = scoring;
+        this.spacing = spacing;
+    }
+
+    void afterRow(long rows) {
+        if (rows % spacing != 0) {
+            return;
+        }
+        add(rows);
+        if (rows / spacing > MOST_POINTS) {
+            spacing *= 2;
+            points.removeIf(point -> point.rows % spacing != 0 && !point.endsSegment);
+        }
+    }
+
+    void atSegmentEnd(long rows) {
+        if (points.isEmpty() || points.get(points.size() - 1).rows != rows) {
+            add(rows);
+        }
+        points.get(points.size() - 1).endsSegment = true;
+    }
+
+    private void add(long rows) {
+        Point point = new Point();
+        point.rows = rows;
+        point.values = scoring.curvePoint();
+        points.add(point);
+    }
+
+    Map<String, double[]> columns() {
+        Map<String, double[]> columns = new LinkedHashMap<>();
+        columns.put("rows", points.stream().mapToDouble(point -> point.rows).toArray());
+        for (String name : scoring.curveNames()) {
+            int column = scoring.curveNames().indexOf(name);
+            columns.put(name, points.stream().mapToDouble(point -> point.values[column]).toArray());
+        }
+        return columns;
+    }
+}

@@ -1,0 +1,65 @@
+package moa.scl.loop;
+
+import java.util.List;
+import java.util.function.IntPredicate;
+import moa.scl.learner.CannotCopy;
+import moa.scl.learner.LoopLearner;
+import moa.scl.score.Tally;
+import moa.scl.source.Concept;
+import moa.scl.source.Row;
+
+/** Scores a learner on held-out rows without changing what it does next. */
+final class Examiner {
+    private final Ledger ledger;
+    private final Pulse pulse;
+
+    Examiner(Ledger ledger, Pulse pulse) {
+        this.ledger = ledger;
+        this.pulse = pulse;
+    }
+
+    /** A tally for each concept that is wanted; none at all if the learner would be disturbed. */
+    double[][][] examine(LoopLearner learner, List<Concept> concepts, IntPredicate wanted) {
+        try (LoopLearner copy = learner.copy()) {
+            return tallies(copy, concepts, wanted);
+        } catch (CannotCopy reason) {
+            if (learner.predictsPurely()) {
+                return tallies(learner, concepts, wanted);
+            }
+            ledger.notes.add(
+                    "Checkpoint scores are unavailable: the learner cannot be copied ("
+                            + reason.getMessage()
+                            + "), and held-out rows might change it. A Python learner that does"
+                            + " not change when it predicts can say so with"
+                            + " `predicts_purely = True`.");
+            return new double[concepts.size()][][];
+        }
+    }
+
+    private double[][][] tallies(LoopLearner learner, List<Concept> concepts, IntPredicate wanted) {
+        double[][][] tallies = new double[concepts.size()][][];
+        for (int concept = 0; concept < tallies.length; concept++) {
+            if (wanted.test(concept)) {
+                tallies[concept] = tally(learner, concepts.get(concept).heldOut).stored();
+            }
+        }
+        return tallies;
+    }
+
+    private Tally tally(LoopLearner learner, List<Row> heldOut) {
+        Tally tally = ledger.scoring.newTally();
+        int step = learner.checkpointBatchSize();
+        for (int start = 0; start < heldOut.size(); start += step) {
+            List<Row> rows = heldOut.subList(start, Math.min(start + step, heldOut.size()));
+            double[][] votes = learner.predict(rows);
+            for (int i = 0; i < votes.length; i++) {
+                Row row = rows.get(i);
+                if (row.counts()) {
+                    tally.add(row.label(), ledger.scoring.predictionOf(votes[i]), row.weight());
+                }
+            }
+            pulse.beat();
+        }
+        return tally;
+    }
+}

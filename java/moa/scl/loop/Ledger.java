@@ -1,0 +1,104 @@
+package moa.scl.loop;
+
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import moa.scl.loop.RunRecord.Checkpoint;
+import moa.scl.loop.RunRecord.SegmentCounts;
+import moa.scl.score.Scoring;
+import moa.scl.source.Row;
+import moa.scl.source.Segment;
+
+/** The state of a run apart from its learner and its source: what it has counted, and where it is. */
+final class Ledger implements Serializable {
+    private static final long serialVersionUID = 1L;
+
+    final Settings settings;
+    final Scoring scoring;
+    final BitSet seenConcepts = new BitSet();
+    final LinkedHashSet<String> notes = new LinkedHashSet<>();
+    final ArrayList<Checkpoint> checkpoints = new ArrayList<>();
+    final ArrayList<Checkpoint> anytimeCheckpoints = new ArrayList<>();
+    private final ArrayList<SegmentCounts> segments = new ArrayList<>();
+    private final ArrayList<double[]> predictions = new ArrayList<>();
+    private final Curve curve;
+
+    /** Null before the first row and after the last. */
+    Segment segment;
+
+    long rows;
+    long nanos;
+    private long segmentStart;
+    private long abstentions;
+
+    Ledger(Settings settings, Scoring scoring) {
+        this.settings = settings;
+        this.scoring = scoring;
+        curve = new Curve(scoring, settings.curveEvery);
+    }
+
+    void openSegment(Segment next) {
+        segment = next;
+        segmentStart = rows;
+        seenConcepts.set(next.concept);
+        scoring.startSegment();
+    }
+
+    void add(Row row, double[] vote) {
+        double prediction = scoring.predictionOf(vote);
+        if (row.counts()) {
+            scoring.add(row.label(), prediction, row.weight());
+            if (scoring.abstains(prediction)) {
+                abstentions++;
+            }
+        }
+        if (settings.keepPredictions) {
+            predictions.add(new double[] {row.label(), prediction});
+        }
+        curve.afterRow(++rows);
+    }
+
+    Checkpoint checkpoint(double[][][] counts) {
+        Checkpoint checkpoint = new Checkpoint();
+        checkpoint.rows = rows;
+        checkpoint.segment = segments.size();
+        checkpoint.counts = counts;
+        return checkpoint;
+    }
+
+    void closeSegment() {
+        curve.atSegmentEnd(rows);
+        segments.add(segmentSoFar());
+        segment = null;
+    }
+
+    private SegmentCounts segmentSoFar() {
+        SegmentCounts counts = new SegmentCounts();
+        counts.concept = segment.concept;
+        counts.rows = rows - segmentStart;
+        counts.counts = scoring.segmentCounts();
+        return counts;
+    }
+
+    /** A record that later rows leave unchanged. It lacks what only the source and learner know. */
+    RunRecord record() {
+        RunRecord record = new RunRecord();
+        record.settings = settings;
+        record.rows = rows;
+        record.abstentions = abstentions;
+        record.seconds = nanos / 1e9;
+        record.notes = new ArrayList<>(notes);
+        record.versions = Map.of("java", System.getProperty("java.version"));
+        record.segments = new ArrayList<>(segments);
+        if (segment != null) {
+            record.segments.add(segmentSoFar());
+        }
+        record.checkpoints = new ArrayList<>(checkpoints);
+        record.anytimeCheckpoints = new ArrayList<>(anytimeCheckpoints);
+        record.curve = curve.columns();
+        record.predictions = settings.keepPredictions ? new ArrayList<>(predictions) : null;
+        return record;
+    }
+}

@@ -1,0 +1,148 @@
+package moa.scl.loop;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.IntPredicate;
+import java.util.stream.Collectors;
+import moa.scl.learner.LoopLearner;
+import moa.scl.learner.Signals;
+import moa.scl.score.Scoring;
+import moa.scl.source.Row;
+import moa.scl.source.Source;
+
+/** Test-then-train with checkpoints: the one loop behind Python, the command line and MOA. */
+public final class Loop {
+    private final Source source;
+    private final LoopLearner learner;
+    private final Settings settings;
+    private final boolean boundariesShown;
+    private final Ledger ledger;
+    private final Pulse pulse;
+    private final Examiner examiner;
+
+    /** The first row of the next batch, once it has been read. */
+    private Row ahead;
+
+    private boolean finished;
+
+    /**
+     * @param listener is called some ten times a second. It can show progress, wait, or end the run
+     *     by throwing.
+     */
+    public Loop(
+            Source source, LoopLearner learner, Scoring scoring, Settings settings, Runnable listener) {
+        this.source = source;
+        this.learner = learner;
+        this.settings = settings;
+        boundariesShown = settings.signals.includes(Signals.BOUNDARIES);
+        ledger = new Ledger(settings, scoring);
+        pulse = new Pulse(listener);
+        examiner = new Examiner(ledger, pulse);
+    }
+
+    /**
+     * Streams at least this many rows, in whole batches, with the checkpoints that fall due.
+     *
+     * @return false once the stream has ended
+     */
+    public boolean advance(long rows) {
+        long startTime = pulse.nanoTime();
+        long startRow = ledger.rows;
+        if (startRow == 0 && ahead == null && !finished) {
+            ahead = read(0);
+            pause(ahead);
+        }
+        while (!finished && ledger.rows - startRow < rows) {
+            step();
+            pulse.beat();
+        }
+        ledger.nanos += pulse.nanoTime() - startTime;
+        return !finished;
+    }
+
+    private void step() {
+        List<Row> batch = new ArrayList<>();
+        boolean pausesInside = false;
+        do {
+            pausesInside |= !batch.isEmpty() && pauseDue(ahead, ledger.rows + batch.size());
+            batch.add(ahead);
+            ahead = read(ledger.rows + batch.size());
+        } while (ahead != null
+                && batch.size() < learner.batchSize()
+                && !(boundariesShown && startsSegment(ahead)));
+
+        // A checkpoint inside a batch must find the learner not yet trained on any of it.
+        double[][] votes = pausesInside ? learner.predict(batch) : learner.predictThenTrain(batch);
+        for (int i = 0; i < votes.length; i++) {
+            if (i > 0) {
+                pause(batch.get(i));
+            }
+            ledger.add(batch.get(i), votes[i]);
+        }
+        if (pausesInside) {
+            learner.train(batch);
+        }
+        pause(ahead);
+    }
+
+    private Row read(long position) {
+        return settings.maxRows > 0 && position >= settings.maxRows ? null : source.next();
+    }
+
+    private boolean startsSegment(Row row) {
+        return ledger.segment == null || row.segment.index != ledger.segment.index;
+    }
+
+    private boolean anytimeDue(long position) {
+        return settings.anytimeEvery > 0 && position > 0 && position % settings.anytimeEvery == 0;
+    }
+
+    private boolean pauseDue(Row next, long position) {
+        return startsSegment(next) || anytimeDue(position);
+    }
+
+    /** Does what is due between the rows scored so far and the next, which is null at the end. */
+    private void pause(Row next) {
+        finished = next == null;
+        boolean boundary = finished || startsSegment(next);
+        boolean closing = boundary && ledger.segment != null;
+        if (closing && (boundariesShown || finished)) {
+            learner.flush();
+        }
+        if (closing && boundariesShown) {
+            learner.segmentEnds();
+        }
+        if (anytimeDue(ledger.rows)) {
+            ledger.anytimeCheckpoints.add(checkpoint(ledger.seenConcepts::get));
+        }
+        if (closing) {
+            ledger.checkpoints.add(checkpoint(concept -> true));
+            ledger.closeSegment();
+        }
+        if (boundary && !finished) {
+            ledger.openSegment(next.segment);
+            if (boundariesShown) {
+                learner.segmentStarts();
+            }
+        }
+    }
+
+    private RunRecord.Checkpoint checkpoint(IntPredicate concepts) {
+        return ledger.checkpoint(examiner.examine(learner, source.concepts(), concepts));
+    }
+
+    public long rows() {
+        return ledger.rows;
+    }
+
+    /** The run so far. The model is measured only once the stream has ended. */
+    public RunRecord record() {
+        RunRecord record = ledger.record();
+        record.batchSize = learner.batchSize();
+        record.features = source.header().numAttributes() - 1;
+        record.classes = new ArrayList<>(source.header().classAttribute().getAttributeValues());
+        record.concepts = source.concepts().stream().map(c -> c.name).collect(Collectors.toList());
+        record.modelBytes = finished ? learner.bytes() : null;
+        return record;
+    }
+}

@@ -1,0 +1,85 @@
+package moa.scl.loop;
+
+import com.google.gson.FieldNamingPolicy;
+import com.google.gson.GsonBuilder;
+import com.google.gson.JsonArray;
+import com.google.gson.JsonElement;
+import com.google.gson.JsonPrimitive;
+import com.google.gson.JsonSerializer;
+import java.io.Serializable;
+import java.util.List;
+import java.util.Map;
+import moa.scl.learner.Signals;
+
+/** What a run has counted so far. Its fields are the keys of the stored result. */
+@SuppressWarnings("serial") // The lists and maps given to it are serialisable.
+public final class RunRecord implements Serializable {
+    private static final long serialVersionUID = 1L;
+
+    public static final class SegmentCounts implements Serializable {
+        private static final long serialVersionUID = 1L;
+
+        public int concept;
+        public long rows;
+        public Map<String, double[][]> counts;
+    }
+
+    public static final class Checkpoint implements Serializable {
+        private static final long serialVersionUID = 1L;
+
+        /** Rows streamed before it. */
+        public long rows;
+
+        /** The segment that it ends or lies in. */
+        public int segment;
+
+        /** One tally per concept known at the time; null where none was taken. */
+        public double[][][] counts;
+    }
+
+    public final String format = "scl-moa-result";
+    public final int version = 1;
+    public Settings settings;
+    public int batchSize;
+    public int features;
+    public List<String> classes;
+    public List<String> concepts;
+    public long rows;
+    public long abstentions;
+    public double seconds;
+    public Long modelBytes;
+    public List<String> notes;
+    public Map<String, String> versions;
+    public List<SegmentCounts> segments;
+    public List<Checkpoint> checkpoints;
+    public List<Checkpoint> anytimeCheckpoints;
+    public Map<String, double[]> curve;
+
+    /** Label and prediction of each row, when they were asked for. */
+    public List<double[]> predictions;
+
+    public String toJson() {
+        JsonSerializer<double[]> numbers = (values, type, context) -> toJson(values);
+        JsonSerializer<Signals> name = (value, type, context) -> new JsonPrimitive(value.toString());
+        return new GsonBuilder()
+                .setFieldNamingPolicy(FieldNamingPolicy.LOWER_CASE_WITH_UNDERSCORES)
+                .registerTypeAdapter(double[].class, numbers)
+                .registerTypeAdapter(Signals.class, name)
+                .serializeNulls()
+                .create()
+                .toJson(this);
+    }
+
+    /** JSON has no NaN, so it is written as null; counts are written without a decimal point. */
+    private static JsonElement toJson(double[] values) {
+        JsonArray array = new JsonArray(values.length);
+        for (double value : values) {
+            if (value == (long) value) {
+                array.add((long) value);
+            } else {
+                array.add(Double.isFinite(value) ? (Number) value : null);
+            }
+        }
+        return array;
+    }
+}

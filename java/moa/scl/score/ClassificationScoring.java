@@ -1,0 +1,130 @@
+package moa.scl.score;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Scores of a classifier, beside those of the majority-class and no-change baselines. */
+public final class ClassificationScoring implements Scoring {
+    private static final long serialVersionUID = 1L;
+
+    private static final List<String> CURVES =
+            List.of(
+                    "rolling_kappa", "rolling_accuracy",
+                    "sliding_kappa", "sliding_accuracy",
+                    "cumulative_kappa", "cumulative_accuracy",
+                    "fading_kappa", "fading_accuracy");
+
+    private final Window window;
+    private final double fadingFactor;
+    private final Agreement cumulative = new Agreement();
+    private final Agreement fading = new Agreement();
+
+    // Each row outweighs the one before it, which fades the past without a pass over the classes.
+    private double emphasis = 1;
+
+    // The baselines know earlier labels only, so both abstain on the first row.
+    private int majorityLabel = Confusion.ABSTAINED;
+    private int lastLabel = Confusion.ABSTAINED;
+
+    private Confusion learner;
+    private Confusion majority;
+    private Confusion noChange;
+    private ErrorMarks errors;
+
+    public ClassificationScoring(int window, double fadingFactor) {
+        this.window = new Window(window);
+        this.fadingFactor = fadingFactor;
+    }
+
+    /** The first class with the highest vote. An empty, all-zero or NaN vote abstains. */
+    @Override
+    public double predictionOf(double[] vote) {
+        int best = 0;
+        boolean voted = false;
+        for (int c = 0; c < vote.length; c++) {
+            if (Double.isNaN(vote[c])) {
+                return Confusion.ABSTAINED;
+            }
+            voted |= vote[c] != 0;
+            if (vote[c] > vote[best]) {
+                best = c;
+            }
+        }
+        return voted ? best : Confusion.ABSTAINED;
+    }
+
+    @Override
+    public boolean abstains(double prediction) {
+        return prediction == Confusion.ABSTAINED;
+    }
+
+    @Override
+    public Tally newTally() {
+        return new Confusion();
+    }
+
+    @Override
+    public void startSegment() {
+        learner = new Confusion();
+        majority = new Confusion();
+        noChange = new Confusion();
+        errors = new ErrorMarks();
+    }
+
+    @Override
+    public void add(double trueClass, double predictedClass, double weight) {
+        int label = (int) trueClass;
+        int prediction = (int) predictedClass;
+        learner.add(label, prediction, weight);
+        majority.add(label, majorityLabel, weight);
+        noChange.add(label, lastLabel, weight);
+        errors.add(label != prediction);
+        window.add(label, prediction, weight);
+        cumulative.add(label, prediction, weight);
+
+        emphasis /= fadingFactor;
+        if (emphasis > 1e100) {
+            fading.fade(1 / emphasis);
+            emphasis = 1;
+        }
+        fading.add(label, prediction, weight * emphasis);
+
+        lastLabel = label;
+        if (majorityLabel == Confusion.ABSTAINED || outnumbersMajority(label)) {
+            majorityLabel = label;
+        }
+    }
+
+    private boolean outnumbersMajority(int label) {
+        double lead = cumulative.weightOf(label) - cumulative.weightOf(majorityLabel);
+        return lead > 0 || lead == 0 && label < majorityLabel;
+    }
+
+    @Override
+    public Map<String, double[][]> segmentCounts() {
+        Map<String, double[][]> counts = new LinkedHashMap<>();
+        counts.put("learner", learner.stored());
+        counts.put("majority", majority.stored());
+        counts.put("no_change", noChange.stored());
+        counts.put("error_marks", errors.stored());
+        return counts;
+    }
+
+    @Override
+    public List<String> curveNames() {
+        return CURVES;
+    }
+
+    @Override
+    public double[] curvePoint() {
+        Agreement rolling = window.latest(errors.rows());
+        Agreement sliding = window.latest(Long.MAX_VALUE);
+        return new double[] {
+            rolling.kappa(), rolling.accuracy(),
+            sliding.kappa(), sliding.accuracy(),
+            cumulative.kappa(), cumulative.accuracy(),
+            fading.kappa(), fading.accuracy()
+        };
+    }
+}

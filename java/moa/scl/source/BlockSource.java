@@ -1,0 +1,70 @@
+package moa.scl.source;
+
+import com.yahoo.labs.samoa.instances.DenseInstance;
+import com.yahoo.labs.samoa.instances.Instance;
+import com.yahoo.labs.samoa.instances.InstancesHeader;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.List;
+
+/**
+ * Rows that come from outside the JVM, one block at a time. A block is a flat array that holds,
+ * for each row, its attributes in the header's order, its weight and its concept.
+ */
+public final class BlockSource implements Source {
+    public interface Feed {
+        /** Adds a concept or a block to the source, or returns false if there is no more. */
+        boolean fill(BlockSource source);
+    }
+
+    private final InstancesHeader header;
+    private final Feed feed;
+    private final List<Concept> concepts = new ArrayList<>();
+    private final ArrayDeque<Row> waiting = new ArrayDeque<>();
+    private boolean more = true;
+
+    public BlockSource(InstancesHeader header, Feed feed) {
+        this.header = header;
+        this.feed = feed;
+    }
+
+    public void addConcept(String name, double[] heldOut) {
+        Concept concept = new Concept(name);
+        unpack(heldOut, null, concept.heldOut);
+        concepts.add(concept);
+    }
+
+    public void addRows(int segment, int concept, double[] block) {
+        unpack(block, new Segment(segment, concept), waiting);
+    }
+
+    private void unpack(double[] block, Segment segment, Collection<Row> rows) {
+        int width = header.numAttributes();
+        for (int at = 0; at < block.length; at += width + 2) {
+            Instance instance =
+                    new DenseInstance(block[at + width], Arrays.copyOfRange(block, at, at + width));
+            instance.setDataset(header);
+            rows.add(new Row(instance, (int) block[at + width + 1], segment));
+        }
+    }
+
+    @Override
+    public InstancesHeader header() {
+        return header;
+    }
+
+    @Override
+    public Row next() {
+        while (waiting.isEmpty() && more) {
+            more = feed.fill(this);
+        }
+        return waiting.poll();
+    }
+
+    @Override
+    public List<Concept> concepts() {
+        return concepts;
+    }
+}

@@ -1,0 +1,57 @@
+package moa.scl.source;
+
+import com.yahoo.labs.samoa.instances.Instance;
+import java.io.Serializable;
+
+/** One example. Learners get copies of its instance, so none can change what is scored. */
+public final class Row implements Serializable {
+    private static final long serialVersionUID = 1L;
+
+    public static final int UNKNOWN_CONCEPT = -1;
+
+    private final Instance instance;
+
+    /** The concept that the row was drawn from, which in a gradual drift is not its segment's. */
+    public final int concept;
+
+    /** Null for a row that is not streamed. */
+    public final Segment segment;
+
+    public Row(Instance instance, int concept, Segment segment) {
+        this.instance = instance;
+        this.concept = concept;
+        this.segment = segment;
+    }
+
+    /** NaN when the row has no label. */
+    public double label() {
+        return instance.classValue();
+    }
+
+    public double weight() {
+        return instance.weight();
+    }
+
+    /** Whether the row can be scored and learned from. */
+    public boolean counts() {
+        return !instance.classIsMissing() && instance.weight() > 0;
+    }
+
+    public Instance withLabel() {
+        return instance.copy();
+    }
+
+    public Instance withoutLabel() {
+        Instance copy = instance.copy();
+        copy.setMissing(copy.classIndex());
+        return copy;
+    }
+
+    /** Writes every attribute but the class into {@code features}. */
+    public void copyFeatures(double[] features) {
+        int target = instance.classIndex();
+        for (int i = 0; i < features.length; i++) {
+            features[i] = instance.value(i < target ? i : i + 1);
+        }
+    }
+}
