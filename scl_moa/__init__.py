@@ -1,0 +1,41 @@
+"""Streaming continual learning: how fast a model adapts, and how much it forgets."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from scl_moa.errors import InputError, JavaError, ScoreWarning
+
+if TYPE_CHECKING:
+    from scl_moa import learners, scenarios
+    from scl_moa.evaluation import evaluate
+    from scl_moa.results import Result, Study
+    from scl_moa.studies import compare
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "InputError",
+    "JavaError",
+    "Result",
+    "ScoreWarning",
+    "Study",
+    "compare",
+    "evaluate",
+    "learners",
+    "scenarios",
+]
+
+# Loaded on first use, since some of them start a JVM.
+_HOMES = {"evaluate": "evaluation", "compare": "studies", "Result": "results", "Study": "results"}
+
+
+def __getattr__(name: str) -> Any:
+    if name in _HOMES:
+        return getattr(import_module(f"scl_moa.{_HOMES[name]}"), name)
+    if name in __all__:
+        return import_module(f"scl_moa.{name}")
+    raise AttributeError(f"module 'scl_moa' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

@@ -1,0 +1,39 @@
+"""The `scl-moa` command. Commands import what they need when they run, so help needs no Java."""
+
+import os
+import sys
+from typing import Any
+
+import click
+
+from scl_moa import __version__
+from scl_moa.cli.doctor import doctor
+from scl_moa.cli.embed import embed
+from scl_moa.cli.listing import listing
+from scl_moa.cli.reproduce import reproduce
+from scl_moa.errors import InputError, JavaError
+
+
+class _Mistake(click.ClickException):
+    exit_code = 2
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except (InputError, JavaError) as error:
+            raise _Mistake(str(error)) from None
+
+
+@click.group(
+    cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "show_default": True}
+)
+@click.version_option(__version__)
+def main() -> None:
+    """Streaming continual learning: how fast a model adapts, and how much it forgets."""
+    sys.path.append(os.getcwd())  # so that a spec finds the user's own modules
+
+
+for command in (reproduce, listing, embed, doctor):
+    main.add_command(command)

@@ -1,0 +1,37 @@
+"""`scl-moa list`."""
+
+import inspect
+import textwrap
+
+import click
+
+_OTHERS = """Other learners
+  moa:trees.HoeffdingTree -g 50        any MOA classifier, with MOA's options
+  capymoa.classifier:KNN(k=5)          any CapyMOA classifier
+  my_package.module:MyLearner(k=3)     a class of your own"""
+
+
+@click.command("list")
+def listing() -> None:
+    """List the learners with their parameters, and the scenarios."""
+    from scl_moa.learners.base import parameters
+    from scl_moa.learners.building import built_in
+    from scl_moa.scenarios.registry import BUILT_IN
+
+    click.echo("Learners")
+    for name, learner in built_in().items():
+        defaults = ", ".join(
+            f"{key}={parameter.default!r}"
+            for key, parameter in (parameters(learner) or {}).items()
+            if key not in ("schema", "random_seed")
+        )
+        click.echo(f"  {name:<8}{_headline(learner)}")
+        click.echo(textwrap.indent(textwrap.fill(defaults, 80), " " * 10))
+        click.echo(f"{'':10}needs signals: {learner.needs_signals}")
+    click.echo(f"\n{_OTHERS}\n\nScenarios")
+    for name, scenario in BUILT_IN.items():
+        click.echo(f"  {name:<8}{_headline(scenario)}")
+
+
+def _headline(documented: object) -> str:
+    return (inspect.getdoc(documented) or "").partition("\n")[0]

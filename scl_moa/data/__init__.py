@@ -1,0 +1,1 @@
+"""Rows, their schema, and the files that they come from."""

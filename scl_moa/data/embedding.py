@@ -1,0 +1,92 @@
+"""UMAP features of an image data set, and the ones of MNIST that ship with the package."""
+
+import json
+import zipfile
+import zlib
+from dataclasses import dataclass
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import numpy as np
+
+from scl_moa.data.idx import read_images
+from scl_moa.errors import InputError
+from scl_moa.files import PathLike
+
+MNIST = Path(__file__).with_name("mnist-umap30.npz")
+
+_FORMAT_VERSION = 1
+_ARRAYS = ("train_x", "train_y", "test_x", "test_y")
+# Features are rounded to multiples of this, which lets the file compress to little over half.
+_STEP = 2.0**-10
+
+
+@dataclass(frozen=True)
+class Embedding:
+    train_x: np.ndarray
+    train_y: np.ndarray
+    test_x: np.ndarray
+    test_y: np.ndarray
+    about: dict[str, Any]
+    """The settings and library versions that made the features."""
+
+    def write(self, file: BinaryIO) -> None:
+        about = json.dumps({**self.about, "version": _FORMAT_VERSION})
+        np.savez_compressed(file, about=about, **{name: getattr(self, name) for name in _ARRAYS})
+
+
+def load_embedding(path: PathLike = MNIST) -> Embedding:
+    try:
+        with open(path, "rb") as file, np.lib.npyio.NpzFile(file) as stored:
+            about = json.loads(stored["about"].item())
+            arrays = {name: stored[name] for name in _ARRAYS}
+    except (OSError, ValueError, KeyError, zipfile.BadZipFile, zlib.error) as error:
+        raise InputError(
+            f"Cannot read features from {path}: {error}. Make the file with `scl-moa embed`."
+        ) from None
+    if about.get("version") != _FORMAT_VERSION:
+        raise InputError(f"{path} was written by a newer scl_moa. Upgrade scl_moa to read it.")
+    return Embedding(**arrays, about=about)
+
+
+def embed(folder: Path, dimensions: int, seed: int, verbose: bool = False) -> Embedding:
+    """Fit UMAP on the training images, without their labels, and map both parts with it."""
+    train, train_y = read_images(folder, "train")
+    test, test_y = read_images(folder, "t10k")
+    if train.shape[1:] != test.shape[1:]:
+        raise InputError(
+            f"Training images in {folder} are {train.shape[1:]} and test images "
+            f"{test.shape[1:]}. Take both parts from the same data set."
+        )
+    if dimensions > len(train) - 2:
+        raise InputError(
+            f"{len(train)} training images are too few for {dimensions} dimensions. Ask for fewer."
+        )
+
+    from umap import UMAP  # takes seconds, so only once the input is known to be good
+
+    umap = UMAP(
+        n_components=dimensions,
+        random_state=seed,
+        n_jobs=1,
+        compatibility_layout=True,  # the default now, and that of the reference study
+        verbose=verbose,
+    )
+    train_x = _rounded(umap.fit_transform(_pixels(train)))
+    test_x = _rounded(umap.transform(_pixels(test)))
+    libraries = ("umap-learn", "pynndescent", "numba", "numpy", "scipy", "scikit-learn")
+    about = {
+        "dimensions": dimensions,
+        "seed": seed,
+        "libraries": {name: version(name) for name in libraries},
+    }
+    return Embedding(train_x, train_y, test_x, test_y, about)
+
+
+def _pixels(images: np.ndarray) -> np.ndarray:
+    return images.reshape(len(images), -1).astype(np.float32) / 255
+
+
+def _rounded(features: np.ndarray) -> np.ndarray:
+    return (np.round(features / _STEP) * _STEP).astype(np.float32)

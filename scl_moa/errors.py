@@ -1,0 +1,47 @@
+"""The errors and warnings that scl_moa raises, and checks of plain arguments."""
+
+import difflib
+import math
+import numbers
+from collections.abc import Iterable
+
+
+class InputError(ValueError):
+    """An argument, spec or file cannot be used. The message names the cause and the fix."""
+
+
+class JavaError(RuntimeError):
+    """Java is missing or unusable, or a MOA learner failed."""
+
+
+class ScoreWarning(UserWarning):
+    """A score is undefined, or may not mean what it seems to."""
+
+
+def whole_number(name: str, value: object, least: int, most: int = 2**31 - 1) -> int:
+    if isinstance(value, bool) or not isinstance(value, numbers.Integral):
+        raise InputError(f"{name} must be a whole number; got {value!r}.")
+    if not least <= int(value) <= most:
+        raise InputError(f"{name} must be from {least:,} to {most:,}; got {value!r}.")
+    return int(value)
+
+
+def real_number(name: str, value: object, least: float, most: float = math.inf) -> float:
+    if isinstance(value, bool) or not isinstance(value, numbers.Real):
+        raise InputError(f"{name} must be a number; got {value!r}.")
+    if not (math.isfinite(value) and least <= float(value) <= most):
+        allowed = f"finite and at least {least}" if most == math.inf else f"from {least} to {most}"
+        raise InputError(f"{name} must be {allowed}; got {value!r}.")
+    return float(value)
+
+
+def one_of(name: str, value: object, choices: Iterable[str]) -> str:
+    """The choice that `value` names, in any letter case."""
+    known = {choice.lower(): choice for choice in choices}
+    typed = str(value).lower()
+    if isinstance(value, str) and typed in known:
+        return known[typed]
+    hint = "".join(
+        f" Did you mean {known[near]}?" for near in difflib.get_close_matches(typed, known, 1)
+    )
+    raise InputError(f"{name} must be one of {', '.join(known.values())}; got {value!r}.{hint}")

@@ -1,0 +1,6 @@
+"""Drives the Java loop. Importing it starts the JVM."""
+
+import scl_moa.learners  # noqa: F401  (starts the JVM before CapyMOA is imported)
+from scl_moa.evaluation.run import evaluate
+
+__all__ = ["evaluate"]

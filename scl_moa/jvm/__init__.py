@@ -1,0 +1,1 @@
+"""Starts the JVM, and carries learners and rows across."""

@@ -1,0 +1,149 @@
+"""The Python end of the bridge: takes the steps that Java asks of a learner.
+
+The frame's layout and the steps are those of moa.scl.bridge.Transport.
+"""
+
+import copy
+from typing import Any
+
+import numpy as np
+import torch
+from capymoa.base import BatchClassifier, Classifier
+from capymoa.core import Instance, LabeledInstance
+
+from scl_moa.errors import InputError
+from scl_moa.jvm.state import dumps
+
+PREDICT, TRAIN, END_SEGMENT, START_SEGMENT = 1, 2, 4, 8
+
+
+class Host:
+    """Serves a learner with CapyMOA's row-by-row interface."""
+
+    def __init__(self, learner: Any, features: int, ids: bool) -> None:
+        self.learner = learner
+        self.features = features
+        self.ids = ids
+        self._tell_concepts = getattr(learner, "on_concept_ids", None) if ids else None
+        self._frame = np.empty(0)
+        self._shape = (0, 0)
+
+    def share(self, frame: Any) -> None:
+        self._frame = np.frombuffer(frame, np.float64)
+        self._shape = (0, 0)
+
+    def exchange(self, steps: int, rows: int, classes: int) -> None:
+        if (rows, classes) != self._shape:
+            self._cut_frame(rows, classes)
+        if steps & PREDICT:
+            self._predict()
+        if steps & TRAIN:
+            self._train()
+        if steps & END_SEGMENT:
+            self._hook("on_segment_end")
+        if steps & START_SEGMENT:
+            self._hook("on_segment_start")
+
+    def model_bytes(self) -> int:
+        """The length of the learner's pickle, or -1 if it has none."""
+        try:
+            model = copy.copy(self.learner)
+            vars(model).pop("_params", None)  # CapyMOA's note of the constructor's arguments
+            return len(dumps(model))
+        except Exception:
+            return -1
+
+    def _cut_frame(self, rows: int, classes: int) -> None:
+        ends = np.cumsum([rows * self.features, rows, rows, rows * classes])
+        x, self._y, self._concepts, votes, _ = np.split(self._frame, ends)
+        self._x = x.reshape(rows, self.features)
+        self._votes = votes.reshape(rows, classes)
+        self._shape = (rows, classes)
+
+    def _hook(self, name: str) -> None:
+        if hook := getattr(self.learner, name, None):
+            hook()
+
+    def _announce(self, rows: slice) -> None:
+        if self._tell_concepts:
+            self._tell_concepts(self._concepts[rows].astype(np.int64))
+
+    def _predict(self) -> None:
+        learner, votes = self.learner, self._votes
+        own_rule = type(learner).predict is not Classifier.predict
+        votes[:] = 0
+        for row, x in enumerate(self._x):
+            self._announce(slice(row, row + 1))
+            instance = Instance.from_array(learner.schema, x)
+            if own_rule:
+                self._vote_for(row, learner.predict(instance))
+            elif (vote := learner.predict_proba(instance)) is not None:
+                vote = np.asarray(vote, np.float64)
+                if vote.ndim != 1 or len(vote) > votes.shape[1]:
+                    raise self._misfit("predict_proba", f"an array of shape {vote.shape}")
+                votes[row, : len(vote)] = vote
+
+    def _vote_for(self, row: int, label: Any) -> None:
+        if label is None or label == -1 or label != label:
+            return
+        if label not in range(self._votes.shape[1]):
+            raise self._misfit("prediction", f"{label!r}")
+        self._votes[row, int(label)] = 1
+
+    def _train(self) -> None:
+        schema = self.learner.schema
+        for row, (x, y) in enumerate(zip(self._x, self._y, strict=True)):
+            self._announce(slice(row, row + 1))
+            self.learner.train(LabeledInstance.from_array(schema, x, int(y)))
+
+    def _misfit(self, method: str, got: str) -> InputError:
+        return InputError(
+            f"{type(self.learner).__name__}'s {method} gave {got}, but the stream has "
+            f"{self._votes.shape[1]} classes. Give, for each row, one probability per class or "
+            "the index of a class."
+        )
+
+
+class BatchHost(Host):
+    """Serves a `BatchClassifier`, a batch at a time."""
+
+    def _cut_frame(self, rows: int, classes: int) -> None:
+        super()._cut_frame(rows, classes)
+        self._x_tensor, self._y_tensor, self._vote_tensor = map(
+            torch.from_numpy, (self._x, self._y, self._votes)
+        )
+
+    def _inputs(self) -> torch.Tensor:
+        self._announce(slice(None))
+        # A copy, since the learner may keep it and the frame is written again.
+        return self._x_tensor.to(self.learner.device, self.learner.x_dtype, copy=True)
+
+    def _predict(self) -> None:
+        learner, (rows, classes) = self.learner, self._shape
+        if type(learner).batch_predict is not BatchClassifier.batch_predict:
+            labels = torch.as_tensor(learner.batch_predict(self._inputs()))
+            if labels.shape != (rows,):
+                raise self._misfit("batch_predict", f"shape {tuple(labels.shape)} for {rows} rows")
+            self._votes[:] = 0
+            for row, label in enumerate(labels.tolist()):
+                self._vote_for(row, label)
+            return
+        answer = learner.batch_predict_proba(self._inputs())
+        votes = torch.zeros(rows, 0) if answer is None else torch.as_tensor(answer).detach()
+        if votes.shape != (rows, classes):
+            if votes.ndim != 2 or len(votes) != rows or votes.shape[1] > classes:
+                got = f"shape {tuple(votes.shape)} for {rows} rows"
+                raise self._misfit("batch_predict_proba", got)
+            votes = torch.nn.functional.pad(votes, (0, classes - votes.shape[1]))
+        self._vote_tensor.copy_(votes)
+
+    def _train(self) -> None:
+        learner = self.learner
+        y = self._y_tensor.to(learner.device, learner.y_dtype, copy=True)
+        learner.batch_train(self._inputs(), y)
+        # The loop has decided where this batch ends, however short it is.
+        self._hook("on_batch_end")
+
+
+def host_for(learner: Classifier, features: int, ids: bool) -> Host:
+    return (BatchHost if isinstance(learner, BatchClassifier) else Host)(learner, features, ids)

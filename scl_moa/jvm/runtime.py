@@ -1,0 +1,90 @@
+"""The JVM inside this process."""
+
+import ctypes
+import functools
+import os
+import signal
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import jpype
+
+from scl_moa.errors import JavaError
+from scl_moa.jvm.jars import moa_jar, own_jar
+from scl_moa.jvm.java import find_java
+
+
+@functools.cache
+def start() -> None:
+    """Have a JVM with MOA and our jar, whether or not CapyMOA has started one already."""
+    jar = own_jar()
+    moa_jar()
+    if not jpype.isJVMStarted():
+        java = find_java()
+        os.environ["JAVA_HOME"] = str(java.home)
+        if str(jar).isascii():  # JPype cannot unpickle from any other path given at the start
+            jpype.addClassPath(jar)
+        try:
+            import capymoa  # noqa: F401
+        except (jpype.JVMNotFoundException, jpype.JVMNotSupportedException, OSError) as error:
+            raise JavaError(
+                f"The Java in {java.home} cannot be loaded into Python: {error} "
+                "Point JAVA_HOME at a Java built for the same processor as Python."
+            ) from None
+    system = jpype.JClass("java.lang.System")
+    class_path = str(system.getProperty("java.class.path"))
+    if str(jar) not in class_path.split(os.pathsep):
+        _extend_system_loader(jar)
+        system.setProperty("java.class.path", f"{class_path}{os.pathsep}{jar}")
+    reclaim_interrupt()
+
+
+def java_class(name: str) -> Any:
+    start()
+    return jpype.JClass(name)
+
+
+def reclaim_interrupt() -> None:
+    """Give Ctrl-C back to Python. The JVM takes it, and would end the process on the spot."""
+    handler = signal.getsignal(signal.SIGINT)
+    if handler is not None and threading.current_thread() is threading.main_thread():
+        signal.signal(signal.SIGINT, handler)
+
+
+@contextmanager
+def java_errors(what: str) -> Iterator[None]:
+    """Turn a Java exception into one that says what failed and can cross between processes."""
+    try:
+        yield
+    except jpype.JException as error:
+        frames = error.getStackTrace()
+        place = f" (at {frames[0]})" if len(frames) else ""
+        failure = JavaError(f"{what}: {error.toString()}{place}")
+        failure.add_note(str(error.stacktrace()))
+        raise failure from None
+
+
+def _extend_system_loader(jar: Path) -> None:
+    # After the start, jpype.addClassPath hides a jar from MOA's options, copies and discovery.
+    # JVMTI reaches the system loader itself. The numbers are from jni.h and jvmti.h.
+    get_env, add_to_system_class_loader_search, jvmti_1_2 = 6, 150, 0x30010200
+    vm, env, count = ctypes.c_void_p(), ctypes.c_void_p(), ctypes.c_int()
+    library = ctypes.CDLL(jpype.getDefaultJVMPath())
+    library.JNI_GetCreatedJavaVMs(ctypes.byref(vm), 1, ctypes.byref(count))
+    if (
+        count.value != 1
+        or _call(vm, get_env, ctypes.byref(env), ctypes.c_int(jvmti_1_2))
+        or _call(env, add_to_system_class_loader_search, os.fsencode(jar))
+    ):
+        raise JavaError(
+            f"Cannot add {jar} to the running JVM. "
+            "Run `import scl_moa.learners` before anything else starts one."
+        )
+
+
+def _call(interface: ctypes.c_void_p, index: int, *arguments: Any) -> int:
+    table = ctypes.cast(interface, ctypes.POINTER(ctypes.POINTER(ctypes.c_void_p)))[0]
+    return int(ctypes.CFUNCTYPE(ctypes.c_int)(table[index])(interface, *arguments))

@@ -1,0 +1,57 @@
+"""Adaptive Random Forest."""
+
+from capymoa.base import MOAClassifier
+from capymoa.stream import Schema
+
+from scl_moa.errors import InputError, real_number, whole_number
+from scl_moa.jvm.runtime import java_class
+from scl_moa.learners.base import Learner, check_schema
+
+
+class ARF(Learner, MOAClassifier):
+    """Adaptive Random Forest: Hoeffding trees that are replaced when their errors drift.
+
+    MOA's implementation of Gomes et al. (2017), with the size of the reference study's forest.
+
+    :param ensemble_size: The number of trees.
+    :param max_features: Features tried at each split: a count, a fraction, or "sqrt" for MOA's
+        round(sqrt(d)) + 1.
+    :param lambda_param: The mean of the Poisson weight with which each tree gets a row.
+
+    >>> import scl_moa as scl
+    >>> scenario = scl.scenarios.real_drift(seed=0)
+    >>> scl.evaluate(ARF(scenario.schema), scenario, max_rows=2000).k_avg > 0.8
+    True
+    """
+
+    def __init__(
+        self,
+        schema: Schema,
+        *,
+        ensemble_size: int = 10,
+        max_features: int | float | str = "sqrt",
+        lambda_param: float = 6.0,
+        random_seed: int = 1,
+    ) -> None:
+        check_schema(schema)
+        options = (
+            f"-s {whole_number('ensemble_size', ensemble_size, 1)} "
+            f"-a {real_number('lambda_param', lambda_param, 1, 1000)} "
+            f"{_feature_options(max_features)}"
+        )
+        forest = java_class("moa.classifiers.meta.AdaptiveRandomForest")
+        super().__init__(forest, schema, options, whole_number("random_seed", random_seed, 0))
+
+    def __str__(self) -> str:
+        return type(self).__name__
+
+
+def _feature_options(max_features: int | float | str) -> str:
+    if max_features == "sqrt":
+        return "-o (sqrt(M)+1)"
+    if isinstance(max_features, str):
+        raise InputError(f"max_features must be a number or 'sqrt'; got {max_features!r}.")
+    if isinstance(max_features, float):
+        percent = round(100 * real_number("max_features as a fraction", max_features, 0.01, 1))
+        return f"-o (Percentage (M * (m / 100))) -m {percent}"
+    return f"-o (Specified m (integer value)) -m {whole_number('max_features', max_features, 1)}"

@@ -1,0 +1,68 @@
+"""What our learners add to CapyMOA's `Classifier`."""
+
+import copy
+import inspect
+from collections.abc import Iterable, Mapping
+from typing import Any, ClassVar, Self
+
+from capymoa.base import Classifier
+from capymoa.stream import Schema
+
+from scl_moa.errors import InputError, one_of
+from scl_moa.jvm.state import copy_java_objects
+
+
+class Learner(Classifier):
+    needs_signals: ClassVar[str] = "none"
+    """The least that it must be told: "none", "boundaries" or "ids"."""
+
+    exceptions: ClassVar[Mapping[str, str]] = {}
+    """The conformance checks that it cannot pass, each with the reason."""
+
+    def get_params(self) -> dict[str, Any]:
+        params: dict[str, Any] = super().get_params()
+        params |= params.pop("options", {})
+        params.pop("random_seed", None)
+        return params
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        copy_java_objects(self, memo)
+        twin: Self = object.__new__(type(self))
+        memo[id(self)] = twin
+        twin.__dict__.update(copy.deepcopy(vars(self), memo))
+        return twin
+
+
+def check_schema(schema: object) -> None:
+    if not isinstance(schema, Schema):
+        raise InputError(
+            f"A learner's first argument is the schema, such as scenario.schema; got {schema!r}."
+        )
+    if not schema.is_classification():
+        raise InputError("The schema has a numeric target, but this learner is a classifier.")
+
+
+def parameters(maker: Any) -> dict[str, inspect.Parameter] | None:
+    """The arguments that a class or function takes by name, or None if it takes any.
+
+    A learner of ours hands `**options` on to its base class.
+    """
+    ours = inspect.isclass(maker) and issubclass(maker, Learner)
+    makers = [base for base in maker.__mro__ if "__init__" in vars(base)] if ours else [maker]
+    found: dict[str, inspect.Parameter] = {}
+    for each in makers:
+        declared = inspect.signature(each).parameters.values()
+        for parameter in declared:
+            if parameter.kind not in (parameter.VAR_KEYWORD, parameter.VAR_POSITIONAL):
+                found.setdefault(parameter.name, parameter)
+        if all(parameter.kind != parameter.VAR_KEYWORD for parameter in declared):
+            return found
+    return None
+
+
+def check_names(owner: str, given: Iterable[str], known: Iterable[str]) -> None:
+    choices = [name for name in known if name != "schema"]
+    for name in given:
+        if name not in choices:
+            meant = one_of(f"An argument of {owner}", name, choices)
+            raise InputError(f"{owner} has no argument {name}. Write it as {meant}.")

@@ -1,0 +1,113 @@
+"""From a spec, or a function that makes learners, to a learner."""
+
+import functools
+import inspect
+from collections.abc import Callable
+from importlib import import_module
+from typing import Any
+
+from capymoa.base import Classifier
+from capymoa.stream import Schema
+
+from scl_moa import learners
+from scl_moa.errors import InputError, one_of
+from scl_moa.learners.base import check_names, parameters
+from scl_moa.learners.moa import moa_classifier
+from scl_moa.learners.specs import Spec, parse
+
+Recipe = str | Callable[..., Classifier]
+
+
+def built_in() -> dict[str, type[Classifier]]:
+    return {name: getattr(learners, name) for name in learners.__all__}
+
+
+def build(recipe: Recipe, schema: Schema, seed: int) -> Classifier:
+    if isinstance(recipe, str):
+        return _from_spec(parse(recipe), schema, seed)
+    if not callable(recipe):
+        raise InputError(
+            "A learner must be a spec such as 'ER', a CapyMOA classifier, or a function that "
+            f"makes one from a schema; got an object of type {type(recipe).__name__}."
+        )
+    return _call(recipe, getattr(recipe, "__name__", "The function"), {}, schema, seed)
+
+
+def _from_spec(spec: Spec, schema: Schema, seed: int) -> Classifier:
+    if spec.module == "moa":
+        return moa_classifier(spec.name, schema, seed)
+    return _call(_find(spec), spec.name, _arguments(spec, schema, seed), schema, seed)
+
+
+def _find(spec: Spec) -> Any:
+    if spec.module is None:
+        try:
+            return built_in()[one_of("A learner's name", spec.name, built_in())]
+        except InputError as error:
+            raise InputError(
+                f"{error} Other learners are written moa:bayes.NaiveBayes or my_module:MyLearner."
+            ) from None
+    try:
+        return functools.reduce(getattr, spec.name.split("."), _import(spec.module))
+    except AttributeError as error:
+        if error.name not in spec.name.split("."):
+            raise
+        raise InputError(f"The module {spec.module} has no {spec.name}. Check the name.") from None
+
+
+def _import(module: str) -> Any:
+    try:
+        return import_module(module)
+    except ModuleNotFoundError as error:
+        raise InputError(
+            f"Cannot import {module}: {error}. Install it, or put its folder on PYTHONPATH."
+        ) from None
+
+
+def _arguments(spec: Spec, schema: Schema, seed: int) -> dict[str, Any]:
+    return {
+        name: _nested(name, value, schema, seed) if isinstance(value, Spec) else value
+        for name, value in spec.arguments.items()
+    }
+
+
+def _nested(name: str, spec: Spec, schema: Schema, seed: int) -> Any:
+    """A learner is built. Anything else, such as an optimiser's class, is left to be called."""
+    if spec.module is None and spec.name.lower() not in map(str.lower, built_in()):
+        raise InputError(
+            f"The value of {name}, {spec.name}, is no literal and no built-in learner. "
+            f"Put text in quotes ({name}='{spec.name}'), and write True, False and None so."
+        )
+    if spec.module != "moa":
+        found = _find(spec)
+        if not (inspect.isclass(found) and issubclass(found, Classifier)):
+            arguments = _arguments(spec, schema, seed)
+            return functools.partial(found, **arguments) if arguments else found
+    return _from_spec(spec, schema, seed)
+
+
+def _call(maker: Any, name: str, given: dict[str, Any], schema: Schema, seed: int) -> Classifier:
+    if not callable(maker):
+        raise InputError(f"{name} is neither a class nor a function. Name a learner's class.")
+    known = parameters(maker)
+    if known is not None:
+        check_names(name, given, known)
+    fixed = maker.keywords if isinstance(maker, functools.partial) else {}
+    if (known is None or "random_seed" in known) and "random_seed" not in fixed:
+        given = {"random_seed": seed, **given}
+    declared = inspect.signature(maker)
+    # Wrappers take the schema from the learner inside; a function may call it what it likes.
+    leading = [schema] if not inspect.isclass(maker) or known is None else []
+    if "schema" in declared.parameters:
+        leading, given = [], {**given, "schema": schema}
+    try:
+        declared.bind(*leading, **given)
+    except TypeError as error:
+        raise InputError(f"Cannot make a learner with {name}: {error}.") from None
+    learner = maker(*leading, **given)
+    if not isinstance(learner, Classifier):
+        raise InputError(
+            f"{name} made an object of type {type(learner).__name__}. "
+            "A learner must subclass capymoa.base.Classifier or BatchClassifier."
+        )
+    return learner

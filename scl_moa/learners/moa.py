@@ -1,0 +1,49 @@
+"""Any of MOA's classifiers, from its name and options."""
+
+from typing import Any
+
+import jpype
+from capymoa.base import MOAClassifier
+from capymoa.stream import Schema
+
+from scl_moa.errors import InputError
+from scl_moa.jvm.runtime import java_class, java_errors
+
+
+def moa_classifier(command: str, schema: Schema, seed: int) -> MOAClassifier:
+    """A seed among the options takes the place of `seed`."""
+    name, _, options = " ".join(command.split()).partition(" ")
+    learner = _instantiate(name)
+    if objection := java_class("moa.scl.learner.MoaLearner").objectionTo(learner):
+        raise InputError(str(objection))
+    learner.setRandomSeed(seed)
+    try:
+        learner.getOptions().setViaCLIString(options)
+    except jpype.JException as error:
+        raise InputError(
+            f"MOA refuses the options {options!r} of {name}: {_causes(error)}\n"
+            f"Its options are:\n{learner.getOptions().getHelpString()}"
+        ) from None
+    if own_seed := learner.getOptions().getOption("randomSeed"):
+        seed = int(own_seed.getValue())
+    with java_errors(f"MOA cannot set up {name}"):
+        return MOAClassifier(learner, schema, random_seed=seed)
+
+
+def _instantiate(name: str) -> Any:
+    classifier = java_class("moa.classifiers.Classifier")
+    try:
+        found = java_class("moa.options.ClassOption").cliStringToObject(name, classifier, None)
+    except jpype.JException:
+        found = None
+    if not isinstance(found, classifier):
+        raise InputError(
+            f"MOA has no classifier {name!r}. Give its class below moa.classifiers, in MOA's own "
+            "letter case, as in moa:bayes.NaiveBayes or moa:trees.HoeffdingTree."
+        )
+    return found
+
+
+def _causes(error: Any) -> str:
+    first_line = str(error.getMessage()).partition("\n")[0]
+    return first_line if error.getCause() is None else f"{first_line}: {_causes(error.getCause())}"

@@ -1,0 +1,1 @@
+"""Strategies that train a PyTorch network, and the parts that they share."""

@@ -1,0 +1,27 @@
+"""A learner's own share of PyTorch's randomness."""
+
+import torch
+
+
+class OwnGenerator:
+    """While entered, stands in for the global generators, which layers draw on unasked."""
+
+    def __init__(self, seed: int, device: torch.device) -> None:
+        self._device = None if device.type == "cpu" else device
+        self._cpu_state = torch.Generator().manual_seed(seed).get_state()
+        if self._device:
+            self._device_state = torch.Generator(device).manual_seed(seed).get_state()
+
+    def _swap(self, *_: object) -> None:
+        generator = torch.default_generator
+        other = generator.get_state()
+        generator.set_state(self._cpu_state)
+        self._cpu_state = other
+        if self._device:
+            backend = torch.get_device_module(self._device)
+            other = backend.get_rng_state(self._device)
+            backend.set_rng_state(self._device_state, self._device)
+            self._device_state = other
+
+    __enter__ = _swap
+    __exit__ = _swap

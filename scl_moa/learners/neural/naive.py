@@ -1,0 +1,20 @@
+"""Plain fine-tuning."""
+
+from torch import Tensor
+
+from scl_moa.learners.neural.strategy import Strategy
+
+
+class Naive(Strategy):
+    """Fine-tuning: one step on each batch, and nothing against forgetting.
+
+    The most plastic of the strategies, and the baseline of Cossu et al. (2026).
+
+    >>> import scl_moa as scl
+    >>> scenario = scl.scenarios.virtual_drift(seed=0)
+    >>> scl.evaluate(Naive(scenario.schema), scenario).bwt < -0.5
+    True
+    """
+
+    def update(self, x: Tensor, y: Tensor) -> None:
+        self.network.step(self.network.gradient(x, y))

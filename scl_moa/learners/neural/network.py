@@ -1,0 +1,94 @@
+"""A network as strategies see it: one flat vector of parameters, and flat gradients."""
+
+import copy
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+from scl_moa.errors import InputError
+from scl_moa.learners.neural.generator import OwnGenerator
+from scl_moa.learners.neural.optimizers import FlatSGD
+
+
+class Network:
+    """Any module, through autograd. Its trainable parameters become views of one vector."""
+
+    def __init__(
+        self,
+        module: nn.Module,
+        optimizer: FlatSGD | torch.optim.Optimizer,
+        shape: Sequence[int],
+        generator: OwnGenerator,
+    ) -> None:
+        self.module = module
+        self.optimizer = optimizer
+        self._shape = tuple(shape)
+        self._generator = generator
+        self._flatten()
+
+    def _flatten(self) -> None:
+        self._parts = [part for part in self.module.parameters() if part.requires_grad]
+        self.parameters = torch.cat([part.detach().reshape(-1) for part in self._parts])
+        for part, view in zip(self._parts, self._views(self.parameters), strict=True):
+            part.data = view
+        self._gradient = torch.zeros_like(self.parameters)
+        self._gradient_parts = self._views(self._gradient)
+
+    def _views(self, flat: Tensor) -> list[Tensor]:
+        pieces = flat.split([part.numel() for part in self._parts])
+        return [piece.view(part.shape) for piece, part in zip(pieces, self._parts, strict=True)]
+
+    def _forward(self, x: Tensor, training: bool) -> Tensor:
+        if self.module.training != training:
+            self.module.train(training)
+        logits: Tensor = self.module(x if len(self._shape) == 1 else x.reshape(-1, *self._shape))
+        return logits
+
+    def logits(self, x: Tensor) -> Tensor:
+        # What a module draws while it predicts is not kept, so predicting changes nothing.
+        with torch.no_grad(), copy.copy(self._generator):
+            return self._forward(x, training=False)
+
+    def gradient(self, x: Tensor, y: Tensor) -> Tensor:
+        """The gradient of the mean cross-entropy. The next call writes over it."""
+        with torch.enable_grad(), self._generator:
+            loss = nn.functional.cross_entropy(self._forward(x, training=True), y)
+            parts = torch.autograd.grad(loss, self._parts, materialize_grads=True)
+        for part, target in zip(parts, self._gradient_parts, strict=True):
+            target.copy_(part.to_dense() if part.is_sparse else part)
+        return self._checked(loss.item(), x)
+
+    def _checked(self, witness: float, x: Tensor) -> Tensor:
+        if math.isfinite(witness):
+            return self._gradient
+        if not x.isfinite().all():
+            raise InputError(
+                "The network was given missing or infinite inputs, so its loss is not finite. "
+                "Fill them in first."
+            )
+        raise InputError(
+            f"The loss is no longer finite; the batch has inputs as large as {x.abs().max():.3g}. "
+            "Standardise the inputs or lower the learning rate."
+        )
+
+    def step(self, gradient: Tensor) -> None:
+        if isinstance(self.optimizer, FlatSGD):
+            self.optimizer.step(self.parameters, gradient)
+            return
+        self._gradient.copy_(gradient)
+        for part, part_gradient in zip(self._parts, self._gradient_parts, strict=True):
+            part.grad = part_gradient
+        with self._generator:
+            self.optimizer.step()
+
+    def __getstate__(self) -> dict[str, Any]:
+        # Copied, since a pickle would hold the whole vector once for each view of it.
+        kept = ("module", "optimizer", "_shape", "_generator")
+        return copy.deepcopy({name: vars(self)[name] for name in kept})
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._flatten()

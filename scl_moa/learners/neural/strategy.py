@@ -1,0 +1,102 @@
+"""What the neural strategies have in common."""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+from capymoa.base import BatchClassifier
+from capymoa.core import Instance
+from capymoa.stream import Schema
+from torch import Tensor, nn
+
+from scl_moa.errors import whole_number
+from scl_moa.learners.base import Learner, check_schema
+from scl_moa.learners.neural import assembly
+
+
+class Strategy(Learner, BatchClassifier):
+    """Trains a network on batches of `batch_size` rows, however the rows are handed to it.
+
+    :param model: An `nn.Module` that gives one logit per class, or a function from the schema to
+        one. The learner trains a copy, `learner.module`. By default, the built-in MLP.
+    :param hidden: The width of the built-in MLP's hidden layer, or a list of widths.
+    :param optimizer: The name of one of `torch.optim`, a function from the parameters to an
+        optimiser, or an optimiser made for `model`.
+    :param learning_rate: For an optimiser given by name.
+    :param momentum: For "sgd".
+    :param batch_size: Rows per step. Rows wait until there are as many, or a segment ends.
+    :param device: Where the network and any memory are kept.
+    """
+
+    def __init__(
+        self,
+        schema: Schema,
+        *,
+        model: assembly.Model = None,
+        hidden: int | Sequence[int] = assembly.HIDDEN,
+        optimizer: assembly.OptimizerChoice = "sgd",
+        learning_rate: float = assembly.LEARNING_RATE,
+        momentum: float = assembly.MOMENTUM,
+        batch_size: int = 10,
+        device: str | torch.device = "cpu",
+        random_seed: int = 1,
+    ) -> None:
+        check_schema(schema)
+        super().__init__(schema, whole_number("random_seed", random_seed, 0))
+        self.batch_size = whole_number("batch_size", batch_size, 1)
+        self.device = assembly.usable_device(device)
+        self.network = assembly.assemble(
+            schema, model, hidden, optimizer, learning_rate, momentum, self.device, self.random_seed
+        )
+        self.x_dtype = self.network.parameters.dtype
+        self.steps = 0
+        self._waiting: tuple[Tensor, Tensor] | None = None
+
+    @property
+    def module(self) -> nn.Module:
+        """The network that is being trained."""
+        return self.network.module
+
+    @abstractmethod
+    def update(self, x: Tensor, y: Tensor) -> None:
+        """Learn from one batch."""
+
+    def batch_train(self, x: Tensor, y: Tensor) -> None:
+        x, y = self._inputs(x), y.to(self.device, torch.int64)
+        if min(y.tolist(), default=0) < 0:  # CapyMOA's mark of a row without a label
+            x, y = x[y >= 0], y[y >= 0]
+        if self._waiting is not None:
+            x, y = torch.cat((self._waiting[0], x)), torch.cat((self._waiting[1], y))
+            self._waiting = None
+        size = self.batch_size
+        while len(y) > size:
+            self._step(x[:size], y[:size])
+            x, y = x[size:], y[size:]
+        if len(y) == size:
+            self._step(x, y)
+        elif len(y):
+            self._waiting = x.clone(), y.clone()
+
+    def on_batch_end(self) -> None:
+        """Learn from the rows that are waiting, however few."""
+        if self._waiting is not None:
+            waiting, self._waiting = self._waiting, None
+            self._step(*waiting)
+
+    def on_segment_end(self) -> None:
+        self.on_batch_end()
+
+    def _step(self, x: Tensor, y: Tensor) -> None:
+        self.update(x, y)
+        self.steps += 1
+
+    def batch_predict_proba(self, x: Tensor) -> Tensor:
+        return self.network.logits(self._inputs(x)).softmax(1)
+
+    def predict_proba(self, instance: Instance) -> np.ndarray | None:
+        vote = self.batch_predict_proba(torch.from_numpy(instance.x).unsqueeze(0))[0]
+        return vote.to("cpu", torch.float64).numpy() if vote.isfinite().all() else None
+
+    def _inputs(self, x: Tensor) -> Tensor:
+        return x.detach().flatten(1).to(self.device, self.x_dtype)

@@ -1,0 +1,74 @@
+"""The text of a learner spec. It is parsed, never evaluated."""
+
+import ast
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from scl_moa.errors import InputError
+
+MOST_CHARACTERS = 10_000
+MOST_BRACKETS = 20
+
+_NAME = r"[^\W\d][\w.]*"
+_CALL = re.compile(rf"(?:({_NAME}):)?({_NAME})\s*(?:\((.*)\))?", re.DOTALL)
+_ARGUMENT = re.compile(r"(\w+)\s*=(.+)", re.DOTALL)
+_TOKEN = re.compile(r""""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|.""", re.DOTALL)
+
+
+@dataclass(frozen=True)
+class Spec:
+    module: str | None
+    """None for a built-in, and "moa" for a MOA learner, whose name then includes its options."""
+    name: str
+    arguments: dict[str, Any] = field(default_factory=dict)
+
+
+def parse(text: str) -> Spec:
+    if len(text) > MOST_CHARACTERS:
+        raise InputError(f"A learner spec can have {MOST_CHARACTERS:,} characters at most.")
+    text = text.strip()
+    if text[:4].lower() == "moa:":
+        return Spec("moa", text[4:].strip())
+    call = _CALL.fullmatch(text)
+    if call is None:
+        raise InputError(
+            f"Cannot read the learner spec {text!r}. Write it like ER, ER(memory_size=200), "
+            "moa:trees.HoeffdingTree -g 50 or my_package.module:MyLearner(k=3)."
+        )
+    arguments: dict[str, Any] = {}
+    for part in _split(call[3] or ""):
+        argument = _ARGUMENT.fullmatch(part)
+        if argument is None:
+            raise InputError(f"In {text!r}, write {part!r} as name=value.")
+        if argument[1] in arguments:
+            raise InputError(f"In {text!r}, {argument[1]} is given twice. Keep one.")
+        arguments[argument[1]] = _value(argument[1], argument[2].strip())
+    return Spec(call[1], call[2], arguments)
+
+
+def _split(arguments: str) -> Iterator[str]:
+    """The parts between the commas that lie outside brackets and quotes."""
+    depth, start = 0, 0
+    for token in _TOKEN.finditer(arguments):
+        depth += (token[0] in "([{") - (token[0] in ")]}")
+        if depth > MOST_BRACKETS:
+            raise InputError(f"A learner spec can nest {MOST_BRACKETS} brackets at most.")
+        if token[0] == "," and depth == 0:
+            yield arguments[start : token.start()].strip()
+            start = token.end()
+    if last := arguments[start:].strip():
+        yield last
+
+
+def _value(name: str, text: str) -> Any:
+    try:
+        return ast.literal_eval(text)
+    except (ValueError, SyntaxError, TypeError, MemoryError, RecursionError):
+        if _CALL.fullmatch(text) or text[:4].lower() == "moa:":
+            return parse(text)
+    raise InputError(
+        f"The value of {name}, {text!r}, is neither a Python literal nor a spec. "
+        "Put text in quotes, and check the brackets."
+    )

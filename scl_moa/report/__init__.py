@@ -1,0 +1,1 @@
+"""Tables and figures. Reads results only, and needs no JVM."""

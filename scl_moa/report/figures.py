@@ -1,0 +1,154 @@
+"""Figures of one run and of a study."""
+
+import io
+import textwrap
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import matplotlib
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.ticker import MaxNLocator, StrMethodFormatter
+
+from scl_moa.report import bands
+from scl_moa.results import Result, Study
+
+Runs = Mapping[str, Sequence[Result]]
+Panel = Callable[[Axes, Runs, Mapping[str, dict[str, Any]]], None]
+
+# Okabe and Ito's colours, which colour-blind readers can tell apart.
+_COLOURS = ("#0072B2", "#E69F00", "#009E73", "#D55E00", "#CC79A7", "#56B4E9", "#000000")
+_DASHES = ("-", "--", ":", "-.")
+_MOST_LABELLED_CELLS = 12
+
+
+def rolling_panel(axes: Axes, runs: Runs, styles: Mapping[str, dict[str, Any]]) -> None:
+    edges = bands.mean_edges([result for results in runs.values() for result in results])
+    for learner, results in runs.items():
+        style = styles[learner]
+        for _, band in bands.rolling_band(results, edges).groupby("segment"):
+            marker = "." if band["x"].nunique() == 1 else ""
+            axes.plot(band["x"], band["mean"], linewidth=1.3, marker=marker, **style)
+            axes.fill_between(
+                band["x"], band["low"], band["high"], color=style["color"], alpha=0.15, linewidth=0
+            )
+    for edge in edges[1:-1]:
+        axes.axvline(edge, color="0.4", linestyle="--", linewidth=0.8, zorder=0)
+    axes.set(xlabel="Rows streamed (dashed: boundaries)", ylabel="Rolling kappa")
+    axes.set_xlim(0, edges[-1])
+    axes.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
+    axes.xaxis.set_major_locator(MaxNLocator(6, integer=True))
+    _finish(axes)
+
+
+def checkpoint_panel(axes: Axes, runs: Runs, styles: Mapping[str, dict[str, Any]]) -> None:
+    for learner, results in runs.items():
+        band, style = bands.checkpoint_band(results), styles[learner]
+        axes.plot(band["x"], band["mean"], marker="o", markersize=4, **style)
+        axes.fill_between(
+            band["x"], band["low"], band["high"], color=style["color"], alpha=0.15, linewidth=0
+        )
+    axes.set(xlabel="Segments finished", ylabel="Mean kappa over seen concepts")
+    axes.xaxis.set_major_locator(MaxNLocator(10, integer=True, min_n_ticks=1))
+    _finish(axes)
+
+
+def _finish(axes: Axes) -> None:
+    axes.set_ylim(max(-1.05, min(0, axes.get_ylim()[0])), 1.03)
+    axes.grid(axis="y", color="0.9")
+    axes.set_axisbelow(True)
+    axes.spines[["top", "right"]].set_visible(False)
+
+
+def study_figure(
+    study: Study, panels: Sequence[Panel] = (rolling_panel, checkpoint_panel)
+) -> Figure:
+    """A row for each kind of panel, and a column for each scenario."""
+    groups = study.groups()
+    styles = _styles([result.learner for result in study.results])
+    figure = _figure(max(7, 6 * len(groups)), 0.8 + 3.6 * len(panels))
+    grid = figure.subplots(len(panels), len(groups), squeeze=False)
+    for column, (scenario, runs) in zip(grid.T, groups.items(), strict=True):
+        for axes, panel in zip(column, panels, strict=True):
+            panel(axes, runs, styles)
+        results = next(iter(runs.values()))
+        spread = f"mean ± sd of {len(results)} runs" if len(results) > 1 else "1 run"
+        title = f"{_short(scenario)} (signals: {results[0].signals}; {spread})"
+        column[0].set_title(title, parse_math=False)
+    legend = figure.legend(
+        [Line2D([], [], color=s["color"], linestyle=s["linestyle"]) for s in styles.values()],
+        [""] * len(styles),
+        loc="outside lower center",
+        ncols=min(len(styles), max(1, 45 * len(groups) // (6 + max(map(len, styles))))),
+        frameon=False,
+    )
+    # Set afterwards, since a legend drops names that start with an underscore.
+    for text, learner in zip(legend.get_texts(), styles, strict=True):
+        text.set(text=textwrap.fill(learner, 80), parse_math=False)
+    return figure
+
+
+def result_figure(result: Result) -> Figure:
+    figure = _figure(11, 7.5)
+    grid = figure.subplot_mosaic([["rolling", "rolling"], ["checkpoints", "matrix"]])
+    runs, styles = {result.learner: [result]}, _styles([result.learner])
+    rolling_panel(grid["rolling"], runs, styles)
+    checkpoint_panel(grid["checkpoints"], runs, styles)
+    _matrix_panel(grid["matrix"], result)
+    scores = {
+        "prequential kappa": result.prequential_kappa,
+        "K_avg": result.k_avg,
+        "BWT": result.bwt,
+    }
+    figure.suptitle(
+        f"{_short(result.learner, 60)} on {_short(result.scenario)} (seed {result.seed}, "
+        f"signals: {result.signals}, batches of {result.batch_size})\n"
+        + ", ".join(f"{k} {'undefined' if np.isnan(v) else f'{v:.3f}'}" for k, v in scores.items()),
+        parse_math=False,
+    )
+    return figure
+
+
+def _matrix_panel(axes: Axes, result: Result) -> None:
+    matrix = result.matrix().to_numpy()
+    rows, columns = matrix.shape
+    colours = matplotlib.colormaps["RdBu"].with_extremes(bad="0.75")
+    extent = (-0.5, columns - 0.5, rows + 0.5, 0.5)
+    image = axes.imshow(matrix, cmap=colours, vmin=-1, vmax=1, aspect="auto", extent=extent)
+    axes.figure.colorbar(image, label="Kappa on held-out rows")
+    axes.set(ylabel="Segments finished", xlabel="Concept")
+    axes.yaxis.set_major_locator(MaxNLocator(10, integer=True, min_n_ticks=1))
+    if max(rows, columns) <= _MOST_LABELLED_CELLS:
+        names = [_short(name, 20) for name in result.concepts]
+        axes.set_xticks(range(columns), names, rotation=30, ha="right", parse_math=False)
+        for (row, column), value in np.ndenumerate(matrix):
+            text = "n/a" if np.isnan(value) else f"{value:z.2f}"
+            colour = "white" if abs(value) > 0.6 else "black"
+            axes.text(column, row + 1, text, ha="center", va="center", color=colour, fontsize=8)
+
+
+def _styles(learners: Sequence[str]) -> dict[str, dict[str, Any]]:
+    count = len(_COLOURS)
+    return {
+        learner: {"color": _COLOURS[i % count], "linestyle": _DASHES[i // count % len(_DASHES)]}
+        for i, learner in enumerate(dict.fromkeys(learners))
+    }
+
+
+def _short(text: str, most: int = 40) -> str:
+    return text if len(text) <= most else text[: most - 1] + "…"
+
+
+class _Figure(Figure):
+    def _repr_png_(self) -> bytes:
+        """Shows the figure in a notebook, whether or not pyplot has been set up there."""
+        image = io.BytesIO()
+        self.savefig(image, format="png")
+        return image.getvalue()
+
+
+def _figure(width: float, height: float) -> Figure:
+    # Not through pyplot, which would keep the figure for good and may want a screen.
+    return _Figure(figsize=(width, height), layout="constrained")

@@ -1,0 +1,59 @@
+"""What `--out` writes: tidy tables, figures, and each run's result."""
+
+import re
+import zlib
+from collections.abc import Callable
+from pathlib import Path
+
+import pandas as pd
+
+from scl_moa.files import replacing
+from scl_moa.report.figures import checkpoint_panel, rolling_panel, study_figure
+from scl_moa.results import Result, Study
+from scl_moa.results.metrics import METRICS
+
+
+def write_folder(study: Study, folder: Path) -> None:
+    for result in study.results:
+        result.save(folder / "runs" / file_name(result))
+    write_csv(study.table().reset_index(), folder / "table.csv")
+    write_csv(study.runs(), folder / "runs.csv")
+    write_csv(_stacked(study, lambda r: r.segments().reset_index()), folder / "segments.csv")
+    write_csv(_stacked(study, _cells), folder / "checkpoints.csv")
+    write_csv(_stacked(study, Result.curve), folder / "rolling.csv")
+    for name, panel in (("rolling", rolling_panel), ("checkpoints", checkpoint_panel)):
+        with replacing(folder / f"{name}.png") as file:
+            study_figure(study, [panel]).savefig(file, format="png", dpi=150)
+
+
+def file_name(result: Result) -> str:
+    """Readable, safe on any file system, and different for different learners."""
+    run = f"{result.scenario}-{result.learner}"
+    readable = re.sub(r"[^A-Za-z0-9]+", "-", run).strip("-")[:60]
+    return f"{readable}-{zlib.crc32(run.encode()):08x}-seed{result.seed}.json"
+
+
+def write_csv(frame: pd.DataFrame, path: Path) -> None:
+    with replacing(path) as file:
+        frame.map(_inert).to_csv(file, index=False)
+
+
+def _inert(cell: object) -> object:
+    """Text that a spreadsheet would run as a formula gets an apostrophe before it."""
+    risky = isinstance(cell, str) and cell.lstrip(" ").startswith(tuple("=+-@\t\r"))
+    return f"'{cell}" if risky else cell
+
+
+def _stacked(study: Study, table: Callable[[Result], pd.DataFrame]) -> pd.DataFrame:
+    tables = {(r.scenario, r.learner, r.seed): table(r) for r in study.results}
+    keys = ["scenario", "learner", "seed"]
+    return pd.concat(tables, names=keys).reset_index(keys)
+
+
+def _cells(result: Result) -> pd.DataFrame:
+    cells = pd.DataFrame(
+        {metric: result.matrix(metric).stack(future_stack=True) for metric in METRICS}
+    ).reset_index()
+    first = result.checkpoints().reset_index().groupby("concept")["checkpoint"].min()
+    cells.insert(2, "seen", cells["checkpoint"] >= cells["concept"].map(first))
+    return cells

@@ -1,0 +1,67 @@
+"""A study as text for a terminal."""
+
+import math
+from collections.abc import Sequence
+
+from scl_moa.results import Study, reference
+
+
+def reference_table(study: Study) -> str:
+    """Our scores beside the published ones, a block for each scenario."""
+    blocks = []
+    agreements: list[bool] = []
+    for scenario, table in study.table().groupby("scenario", sort=False):
+        lines = [["Learner", "Batch", "Prequential", "K_avg", "published", "BWT", "published"]]
+        for (_, learner), row in table.iterrows():
+            line = [learner, str(row["batch_size"])]
+            line.append(_spread(row["prequential_kappa"], row["prequential_kappa_sd"]))
+            theirs = reference.published(scenario, learner)
+            for score in ("k_avg", "bwt"):
+                line.append(_spread(row[score], row[f"{score}_sd"]))
+                if theirs is None:
+                    line.append("")
+                    continue
+                mean, sd = theirs[score]
+                agreements.append(abs(row[score] - mean) <= sd + reference.SLACK)
+                line.append(_spread(mean, sd, 2) + ("" if agreements[-1] else " *"))
+            lines.append(line)
+        runs, signals = table["runs"].iloc[0], table["signals"].iloc[0]
+        spread = f"mean ± sd of {runs} runs" if runs > 1 else "1 run"
+        blocks.append(f"{scenario.capitalize()} drift ({spread}; signals: {signals})")
+        blocks[-1] += "\n" + columns(lines)
+    if agreements:
+        blocks.append(
+            f"{sum(agreements)} of {len(agreements)} means are within the published sd + "
+            f"{reference.SLACK} of the published mean (Cossu et al., 2026)."
+            + ("" if all(agreements) else " * marks the others.")
+        )
+    return "\n\n".join(blocks)
+
+
+def verdicts(study: Study) -> str:
+    lines = []
+    for hypothesis in reference.hypotheses(study):
+        lines.append(f"{hypothesis.name}  {hypothesis.claim}: {hypothesis.verdict}")
+        for e in hypothesis.evidence:
+            if e.finding == "not tested":
+                lines.append(f"    {e.learner}, {e.scenario}: {e.quantity} needs 2 or more runs")
+            else:
+                lines.append(
+                    f"    {e.learner}, {e.scenario}: {e.quantity} is {e.mean:+.3f} "
+                    f"(95%: {e.low:+.3f} to {e.high:+.3f}); below {e.limit:g} {e.finding}"
+                )
+    return "\n".join(lines)
+
+
+def columns(lines: Sequence[Sequence[str]]) -> str:
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    return "\n".join(
+        "  ".join(cell.ljust(width) for cell, width in zip(line, widths, strict=True)).rstrip()
+        for line in lines
+    )
+
+
+def _spread(mean: float, sd: float, digits: int = 3) -> str:
+    if math.isnan(mean):
+        return "undefined"
+    return f"{mean:z.{digits}f}" + ("" if math.isnan(sd) else f" ± {sd:.{digits}f}")

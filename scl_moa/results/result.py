@@ -1,0 +1,220 @@
+"""The outcome of one run."""
+
+import math
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from scl_moa.errors import InputError, one_of
+from scl_moa.files import PathLike
+from scl_moa.results import storage
+from scl_moa.results.metrics import METRICS, NAN, Confusion, mean
+from scl_moa.results.prequential import prequential_scores, recovery
+from scl_moa.results.transfer import Transfer
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+_CURVES = ("rolling", "sliding", "cumulative", "fading")
+
+
+class Result:
+    """Keeps a run's counts, and computes its scores from them. An undefined score is NaN.
+
+    A `metric` is "kappa", "accuracy" or "balanced_accuracy".
+    """
+
+    def __init__(self, record: dict[str, Any]) -> None:
+        self._record = record
+        self._transfers: dict[str, Transfer] = {}
+        settings = record["settings"]
+        self.learner: str = settings["learner"]
+        self.scenario: str = settings["scenario"]
+        self.seed: int = settings["seed"]
+        self.learner_seed: int | None = settings["learner_seed"]
+        self.signals: str = settings["signals"]
+        self.batch_size: int = record["batch_size"]
+        self.rows: int = record["rows"]
+        self.features: int = record["features"]
+        self.classes: tuple[str, ...] = tuple(record["classes"])
+        self.concepts: tuple[str, ...] = tuple(record["concepts"])
+        self.abstentions: int = record["abstentions"]
+        self.seconds: float = record["seconds"]
+        self.model_bytes: int | None = record["model_bytes"]
+        self.versions: dict[str, str] = dict(record["versions"])
+        self._order = [segment["concept"] for segment in record["segments"]]
+        self._ends = np.cumsum([segment["rows"] for segment in record["segments"]], dtype=int)
+
+    @property
+    def prequential_kappa(self) -> float:
+        return float(self.prequential()["kappa"])
+
+    @property
+    def k_avg(self) -> float:
+        return self._transfer("kappa").scores()["average"]
+
+    @property
+    def bwt(self) -> float:
+        return self._transfer("kappa").scores()["bwt"]
+
+    @property
+    def rows_per_second(self) -> float:
+        return self.rows / self.seconds if self.seconds else NAN
+
+    @property
+    def boundaries(self) -> list[int]:
+        """The number of rows streamed before each boundary."""
+        return [int(end) for end in self._ends[:-1]]
+
+    def matrix(self, metric: str = "kappa") -> pd.DataFrame:
+        """The score of each checkpoint (rows) on each concept (columns)."""
+        frame = pd.DataFrame(self._transfer(metric).matrix, columns=self.concepts, copy=True)
+        return frame.rename_axis(index="checkpoint", columns="concept")
+
+    def scores(self, metric: str = "kappa") -> pd.Series:
+        """The scores of the matrix. On kappa, `average` is K_avg; on accuracy, `final` is ACC."""
+        anytime = self._scored(self._record["anytime_checkpoints"], metric)
+        scores = self._transfer(metric).scores() | {"anytime": mean([mean(r) for r in anytime])}
+        return pd.Series(scores, name=metric)
+
+    def checkpoints(self, metric: str = "kappa") -> pd.DataFrame:
+        """At each checkpoint, the mean over the concepts seen, and forgetting."""
+        transfer = self._transfer(metric)
+        taken = self._record["checkpoints"]
+        columns = {
+            "rows": [checkpoint["rows"] for checkpoint in taken],
+            "concept": [self.concepts[concept] for concept in self._order[: len(taken)]],
+            "average": transfer.averages(),
+            "forgetting": transfer.forgetting(),
+        }
+        return pd.DataFrame(columns).rename_axis("checkpoint")
+
+    def segments(self) -> pd.DataFrame:
+        """The scores of each segment's test-then-train predictions."""
+        rows = [
+            {
+                "concept": self.concepts[segment["concept"]],
+                "rows": segment["rows"],
+                **prequential_scores([segment["counts"]], len(self.classes)),
+                "recovery": recovery(segment["counts"]["error_marks"]) if index else NAN,
+            }
+            for index, segment in enumerate(self._record["segments"])
+        ]
+        return pd.DataFrame(rows).rename_axis("segment")
+
+    def prequential(self, *, pooled: bool = False) -> pd.Series:
+        """The test-then-train scores: their mean over segments, or those of all rows pooled."""
+        if pooled:
+            counts = [segment["counts"] for segment in self._record["segments"]]
+            return pd.Series(prequential_scores(counts, len(self.classes)))
+        return self.segments().drop(columns=["concept", "rows"]).mean()
+
+    def curve(self, kind: str = "rolling") -> pd.DataFrame:
+        """Kappa and accuracy along the stream.
+
+        :param kind: "rolling" (a window that is emptied at each boundary), "sliding" (one that is
+            not), "cumulative" or "fading".
+        """
+        kind = one_of("kind", kind, _CURVES)
+        stored = self._record["curve"]
+        frame = pd.DataFrame({"rows": stored["rows"]}, dtype=int)
+        frame["segment"] = np.searchsorted(self._ends, frame["rows"])
+        for metric in ("kappa", "accuracy"):
+            frame[metric] = np.array(stored[f"{kind}_{metric}"], np.float64)
+        return frame
+
+    def predictions(self) -> pd.DataFrame:
+        """Each row's label and prediction, which is missing where the learner abstained."""
+        if self._record["predictions"] is None:
+            raise InputError("This run kept no predictions. Run it with keep_predictions=True.")
+        codes = pd.DataFrame(self._record["predictions"], columns=["label", "prediction"])
+        codes = codes.astype(float).fillna(-1).astype(int)
+        return codes.apply(pd.Categorical.from_codes, categories=self.classes)
+
+    @property
+    def warnings(self) -> list[str]:
+        """Why scores are missing, and what else their reader should know."""
+        messages = list(self._record["notes"])
+        last = self._record["checkpoints"][-1:]
+        for name, cells in zip(self.concepts, last[0]["counts"] if last else [], strict=False):
+            if cells is not None and Confusion(cells).classes_present < 2:
+                fault = "has held-out rows of one class only" if cells else "has no held-out rows"
+                messages.append(
+                    f"Concept {name!r} {fault}: its kappa is NaN and left out of means."
+                )
+        uniform = [
+            repr(self.concepts[segment["concept"]])
+            for segment in self._record["segments"]
+            if Confusion(segment["counts"]["learner"]).classes_present < 2
+        ]
+        if uniform:
+            messages.append(
+                "Prequential kappa leaves out the segments that have fewer than two classes, "
+                f"in the concepts {', '.join(dict.fromkeys(uniform))}."
+            )
+        return messages
+
+    def summary(self) -> dict[str, Any]:
+        """The run as `--json` prints it, with None for what is undefined."""
+        names = ("learner", "scenario", "seed", "signals", "batch_size", "rows", "features")
+        return {
+            **{name: getattr(self, name) for name in names},
+            "classes": len(self.classes),
+            "concepts": len(self.concepts),
+            "abstentions": self.abstentions,
+            "prequential_kappa": _or_none(self.prequential_kappa),
+            "k_avg": _or_none(self.k_avg),
+            "bwt": _or_none(self.bwt),
+            "kappa_matrix": [list(map(_or_none, row)) for row in self._transfer("kappa").matrix],
+            "recall_k_avg": None,
+            "recall_bwt": None,
+            "seconds": self.seconds,
+            "model_bytes": self.model_bytes,
+            "warnings": self.warnings,
+        }
+
+    def plot(self) -> "Figure":
+        """Rolling kappa, the mean over seen concepts, and the matrix."""
+        from scl_moa.report.figures import result_figure
+
+        return result_figure(self)
+
+    def save(self, path: PathLike) -> None:
+        storage.write_record(self._record, path)
+
+    @classmethod
+    def load(cls, path: PathLike) -> "Result":
+        record = storage.read_record(path)
+        try:
+            result = cls(record)
+            result.summary()
+            result.curve()
+        except (KeyError, IndexError, TypeError, ValueError) as error:
+            raise storage.damaged(path, repr(error)) from None
+        return result
+
+    def __repr__(self) -> str:
+        return (
+            f"Result({self.learner!r} on {self.scenario!r}, seed={self.seed}, "
+            f"signals={self.signals!r}, batch_size={self.batch_size}, "
+            f"prequential_kappa={self.prequential_kappa:.3f}, k_avg={self.k_avg:.3f}, "
+            f"bwt={self.bwt:.3f})"
+        )
+
+    def _transfer(self, metric: str) -> Transfer:
+        if metric not in self._transfers:
+            matrix = self._scored(self._record["checkpoints"], metric)
+            self._transfers[metric] = Transfer(matrix, self._order)
+        return self._transfers[metric]
+
+    def _scored(self, checkpoints: list[dict[str, Any]], metric: str) -> np.ndarray:
+        score = METRICS[one_of("metric", metric, METRICS)]
+        matrix = np.full((len(checkpoints), len(self.concepts)), NAN)
+        for row, checkpoint in zip(matrix, checkpoints, strict=True):
+            row[: len(checkpoint["counts"])] = [score(Confusion(c)) for c in checkpoint["counts"]]
+        return matrix
+
+
+def _or_none(value: float) -> float | None:
+    return None if math.isnan(value) else float(value)

@@ -1,0 +1,49 @@
+"""The outcome of many runs."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+import pandas as pd
+
+from scl_moa.results.result import Result
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+HEADLINES = ("prequential_kappa", "k_avg", "bwt", "seconds")
+
+
+class Study:
+    def __init__(self, results: Iterable[Result]) -> None:
+        self.results = list(results)
+
+    def runs(self) -> pd.DataFrame:
+        """One row per run."""
+        frame = pd.DataFrame([result.summary() for result in self.results])
+        frame = frame.drop(columns=["kappa_matrix", "warnings", "recall_k_avg", "recall_bwt"])
+        return frame.astype({"model_bytes": "Int64", **dict.fromkeys(HEADLINES, float)})
+
+    def table(self) -> pd.DataFrame:
+        """Per scenario and learner, each score's mean and sample standard deviation over runs."""
+        columns = {"runs": ("seed", "size")}
+        for setting in ("signals", "batch_size"):
+            columns[setting] = (setting, "first")
+        for score in HEADLINES:
+            columns |= {score: (score, "mean"), f"{score}_sd": (score, "std")}
+        return self.runs().groupby(["scenario", "learner"], sort=False).agg(**columns)
+
+    def plot(self) -> "Figure":
+        """Per scenario, rolling kappa and the mean over seen concepts, with a band across runs."""
+        from scl_moa.report.figures import study_figure
+
+        return study_figure(self)
+
+    def groups(self) -> dict[str, dict[str, list[Result]]]:
+        """The results by scenario, then by learner."""
+        groups: dict[str, dict[str, list[Result]]] = {}
+        for result in self.results:
+            groups.setdefault(result.scenario, {}).setdefault(result.learner, []).append(result)
+        return groups
+
+    def __repr__(self) -> str:
+        return str(self.table().round(3).to_string()) if self.results else "Study([])"

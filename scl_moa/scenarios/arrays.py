@@ -1,0 +1,110 @@
+"""A scenario from arrays that are already cut into segments."""
+
+from collections.abc import Hashable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from scl_moa.data.rows import Layout, Rows
+from scl_moa.errors import InputError, whole_number
+from scl_moa.scenarios.scenario import Concept, Scenario, Segment
+
+MOST_CLASSES = 10_000
+
+
+def from_segments(
+    segments: Sequence[tuple[Hashable, ArrayLike, ArrayLike]],
+    held_out: Mapping[Any, tuple[ArrayLike, ArrayLike]],
+    *,
+    classes: Sequence[Any] | None = None,
+    name: str = "custom",
+    seed: int = 0,
+) -> Scenario:
+    """A scenario that streams the segments in the order given.
+
+    :param segments: `(concept, x, y)` for each. A concept may return.
+    :param held_out: `(x, y)` for each concept. A concept that has no segment is scored but
+        never seen.
+    :param classes: All labels, in the order of their indices. By default, those found, sorted.
+    :param seed: Recorded in results, and the seed of learners given as specs.
+
+    >>> x, y = [[0.0], [1.0]], ["no", "yes"]
+    >>> from_segments([("day", x, y), ("night", x, y)], {"day": (x, y), "night": (x, y)}).rows
+    4
+    """
+    if not len(segments) or any(len(segment) != 3 for segment in segments):
+        raise InputError("segments must be a list of one or more (concept, x, y).")
+    if not isinstance(held_out, Mapping) or any(len(pair) != 2 for pair in held_out.values()):
+        raise InputError("held_out must be a dict from each concept to its (x, y).")
+    names = list(dict.fromkeys([*(concept for concept, _, _ in segments), *held_out]))
+    for concept in names:
+        if concept not in held_out:
+            raise InputError(f"Concept {concept!r} has no held-out rows. Add them to held_out.")
+    given = [(f"Segment {i}", x, y) for i, (_, x, y) in enumerate(segments)]
+    given += [(f"The held-out part of {c!r}", *held_out[c]) for c in names]
+    layout, rows = _read(given, classes)
+    return Scenario(
+        name=str(name),
+        layout=layout,
+        concepts=[Concept(str(c), r) for c, r in zip(names, rows[len(segments) :], strict=True)],
+        segments=[Segment(names.index(s[0]), r) for s, r in zip(segments, rows, strict=False)],
+        seed=whole_number("seed", seed, 0),
+    )
+
+
+def _read(
+    given: list[tuple[str, Any, Any]], classes: Sequence[Any] | None
+) -> tuple[Layout, list[Rows]]:
+    columns = [list(x.columns) for _, x, _ in given if isinstance(x, pd.DataFrame)]
+    if any(other != columns[0] for other in columns):
+        raise InputError("The frames differ in their columns or their order. Make them the same.")
+    parts = [(place, *_arrays(place, x, y)) for place, x, y in given]
+    shape = parts[0][1].shape[1:]
+    labels = _labels([y for _, _, y in parts]) if classes is None else pd.Index(list(classes))
+    if not labels.is_unique or not 2 <= len(labels) <= MOST_CLASSES:
+        raise InputError(
+            f"There must be 2 to {MOST_CLASSES:,} distinct classes; got {len(labels):,}: "
+            f"{labels[:5].tolist()}. Check that y holds the labels, or list them in classes."
+        )
+    rows = []
+    for place, x, y in parts:
+        if x.shape[1:] != shape:
+            raise InputError(f"{place} has inputs of shape {x.shape[1:]}; segment 0 has {shape}.")
+        indices = labels.get_indexer(y)
+        if (indices < 0).any():
+            stray = y[indices < 0].tolist()[0]
+            raise InputError(f"{place} has the label {stray!r}. Add it to classes.")
+        rows.append(Rows(x.reshape(len(x), -1), indices))
+    return Layout(shape, tuple(map(str, labels))), rows
+
+
+def _arrays(place: str, x: Any, y: Any) -> tuple[np.ndarray, np.ndarray]:
+    try:
+        x = np.asarray(x)
+        x = x if x.dtype.kind in "fiub" else x.astype(np.float64)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"{place} must have an array of numbers as x: {error}.") from None
+    y = np.asarray(y, dtype=object if isinstance(y, list | tuple) else None)
+    if x.ndim < 2 or y.shape != x.shape[:1] or not x.size:
+        raise InputError(
+            f"{place} has x of shape {x.shape} and y of shape {y.shape}. "
+            "Give x as rows by features and y as one label per row, with at least one row."
+        )
+    if np.isinf(x).any():
+        raise InputError(f"{place} has infinite inputs. Clip them, or mark them missing with NaN.")
+    if pd.isna(y).any():
+        raise InputError(f"{place} has rows without a label. Leave those rows out.")
+    return x, y
+
+
+def _labels(ys: list[np.ndarray]) -> pd.Index:
+    found = {label for y in ys for label in pd.unique(y).tolist()}
+    for label in found:
+        if isinstance(label, float) and not label.is_integer():
+            raise InputError(f"y holds {label}, which looks like no class. Give class labels.")
+    try:
+        return pd.Index(sorted(found))
+    except TypeError:
+        raise InputError("y mixes text and numbers. Give all labels as one or the other.") from None

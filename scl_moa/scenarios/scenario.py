@@ -1,0 +1,78 @@
+"""What a scenario is made of."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from scl_moa.data.rows import Layout, Rows
+from scl_moa.jvm import runtime
+
+if TYPE_CHECKING:
+    from capymoa.stream import Schema
+
+_BLOCK_VALUES = 1 << 16
+
+
+@dataclass(frozen=True)
+class Concept:
+    """One data distribution."""
+
+    name: str
+    held_out: Rows
+
+
+@dataclass(frozen=True)
+class Segment:
+    """One stay in a concept."""
+
+    concept: int
+    rows: Rows
+
+
+@dataclass(frozen=True)
+class Block:
+    """Rows of one segment that cross to the JVM together."""
+
+    segment: int
+    concept: int
+    rows: Rows
+
+
+@dataclass(frozen=True, eq=False)
+class Scenario:
+    """A stream of segments, and held-out rows for each of their concepts."""
+
+    name: str
+    layout: Layout = field(repr=False)
+    concepts: Sequence[Concept] = field(repr=False)
+    segments: Sequence[Segment] = field(repr=False)
+    seed: int = 0
+    signals: str = "none"
+    """What learners are told unless the evaluation says otherwise."""
+
+    @property
+    def rows(self) -> int:
+        return sum(len(segment.rows) for segment in self.segments)
+
+    @cached_property
+    def schema(self) -> "Schema":
+        """The schema to build learners with. Asking for it starts the JVM."""
+        runtime.start()
+        from capymoa.stream import Schema
+
+        columns = [f"x{i}" for i in range(self.layout.features)] + ["class"]
+        schema = Schema.from_custom(columns, "class", {"class": self.layout.classes}, self.name)
+        schema.shape = self.layout.shape
+        return schema
+
+    def parts(self) -> Iterator[Concept | Block]:
+        """The scenario as the loop reads it: each concept comes before any of its rows."""
+        yield from self.concepts
+        step = max(1, _BLOCK_VALUES // (self.layout.features + 3))
+        for index, segment in enumerate(self.segments):
+            for start in range(0, len(segment.rows), step):
+                yield Block(index, segment.concept, segment.rows[start : start + step])
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "schema"}
