@@ -51,10 +51,10 @@ def real_drift(seed: int = 0, *, rules: str = "code", features: PathLike | None 
     """
     rules = one_of("rules", rules, _LAST_RULE)
     data, rng = _start(seed, features)
-    named = list((_RULES | _LAST_RULE[rules]).items())
-    order = rng.permutation(len(named))
+    named = _RULES | _LAST_RULE[rules]
+    order = rng.permutation(list(named)).tolist()
     train, test = (_by_digit(y, rng) for y in (data.train_y, data.test_y))
-    plans: list[_Plan] = [(*named[r], train[i::5], test[i::5]) for i, r in enumerate(order)]
+    plans: list[_Plan] = [(r, named[r], train[i::5], test[i::5]) for i, r in enumerate(order)]
     return _assemble("real" if rules == "code" else "real-text", plans, data, rng, seed)
 
 

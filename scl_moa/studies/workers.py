@@ -8,9 +8,11 @@ from typing import TypeVar
 from joblib.externals import loky
 
 from scl_moa.errors import InputError
-from scl_moa.jvm import runtime
 
 T = TypeVar("T")
+
+# An idle worker then leaves, so none stays behind if the parent is killed.
+_IDLE_SECONDS = 30
 
 
 def run_all(
@@ -23,7 +25,14 @@ def run_all(
         return
     # loky starts fresh interpreters, as a JVM demands, and needs no `__main__` guard. A pool of
     # our own, since one that is reused would go on running code that the user has since edited.
-    pool = loky.ProcessPoolExecutor(min(processes, len(jobs)), initializer=_prepare)
+    pool = loky.ProcessPoolExecutor(
+        min(processes, len(jobs)),
+        timeout=_IDLE_SECONDS,
+        # Ctrl-C reaches the whole process group, and the parent answers it for all. No code of
+        # ours may run here: a JVM started before loky enables faulthandler crashes.
+        initializer=signal.signal,
+        initargs=(signal.SIGINT, signal.SIG_IGN),
+    )
     try:
         futures = {pool.submit(job): index for index, job in enumerate(jobs)}
         for future in as_completed(futures):
@@ -35,9 +44,3 @@ def run_all(
         ) from error
     finally:
         pool.shutdown(kill_workers=True)
-
-
-def _prepare() -> None:
-    # Ctrl-C reaches the whole process group; the parent answers it for all.
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    runtime.start()

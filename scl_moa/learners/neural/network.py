@@ -38,7 +38,7 @@ class Network:
         self._gradient_parts = self._views(self._gradient)
 
     def _views(self, flat: Tensor) -> list[Tensor]:
-        pieces = flat.split([part.numel() for part in self._parts])
+        pieces = flat.split_with_sizes([part.numel() for part in self._parts])
         return [piece.view(part.shape) for piece, part in zip(pieces, self._parts, strict=True)]
 
     def _forward(self, x: Tensor, training: bool) -> Tensor:
