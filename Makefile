@@ -2,7 +2,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 JAR := scl_moa/jvm/scl-moa.jar
-JAVA_SOURCES := $(shell find java -name '*.java')
+JAVA_SOURCES := $(shell find java-src -name '*.java')
 MOA_JAR = $$($(BIN)/python -c 'import hatch_build; print(hatch_build.moa_jar())')
 
 .PHONY: reproduce test setup lint benchmark wheel
@@ -37,7 +37,7 @@ wheel: setup
 	$(BIN)/pip install --quiet --no-build-isolation --editable .
 	touch $@
 
-$(JAR): .venv/installed hatch_build.py $(JAVA_SOURCES) $(shell find java -type d)
+$(JAR): .venv/installed hatch_build.py $(JAVA_SOURCES) $(shell find java-src -type d)
 	$(BIN)/python hatch_build.py
 
 # The peers need torchvision, and so another torch.

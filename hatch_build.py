@@ -36,7 +36,7 @@ def javac() -> str:
 
 
 def build_jar() -> None:
-    sources = sorted((ROOT / "java").rglob("*.java"))
+    sources = sorted((ROOT / "java-src").rglob("*.java"))
     with tempfile.TemporaryDirectory() as classes:
         options = ["--release", "11", "-encoding", "UTF-8", "-proc:none", "-Xlint:none"]
         compiled = subprocess.run([javac(), *options, "-cp", moa_jar(), "-d", classes, *sources])

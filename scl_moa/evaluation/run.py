@@ -16,7 +16,7 @@ from scl_moa.errors import InputError, ScoreWarning, whole_number
 from scl_moa.evaluation.options import Options
 from scl_moa.evaluation.vetting import batch_size_of, cautions, stays_in_java, vet
 from scl_moa.generators import kept_generators
-from scl_moa.jvm.host import host_for
+from scl_moa.jvm.host import host_for, predicts_purely
 from scl_moa.jvm.proxy import Callbacks, transport
 from scl_moa.jvm.runtime import java_class, java_errors, reclaim_interrupt
 from scl_moa.learners.building import Recipe, build
@@ -148,8 +148,9 @@ class Run:
         settings.signals = java_class("moa.scl.learner.Signals").named(self.signals)
         header = self.scenario.schema.get_moa_header()
         if stays_in_java(self.learner):
-            moa_learner = self.learner.moa_learner
-            learner = java_class("moa.scl.learner.MoaLearner")(moa_learner, self.batch_size)
+            learner = java_class("moa.scl.learner.MoaLearner")(
+                self.learner.moa_learner, self.batch_size, predicts_purely(self.learner)
+            )
         else:
             host = host_for(self.learner, self.scenario.layout.features, self.signals == "ids")
             learner = java_class("moa.scl.bridge.PythonLearner")(

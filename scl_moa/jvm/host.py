@@ -147,3 +147,7 @@ class BatchHost(Host):
 
 def host_for(learner: Classifier, features: int, ids: bool) -> Host:
     return (BatchHost if isinstance(learner, BatchClassifier) else Host)(learner, features, ids)
+
+
+def predicts_purely(learner: Classifier) -> bool:
+    return bool(getattr(learner, "predicts_purely", False))

@@ -7,7 +7,7 @@ from typing import Any
 import jpype
 
 from scl_moa.generators import kept_generators
-from scl_moa.jvm.host import Host, host_for
+from scl_moa.jvm.host import Host, host_for, predicts_purely
 from scl_moa.jvm.runtime import java_class
 from scl_moa.jvm.state import clone
 
@@ -39,7 +39,7 @@ class Callbacks:
         """Wraps the calls into Java during which the functions may run."""
         try:
             yield
-        except jpype.JException:
+        except Exception:
             if self._raised is None:
                 raise
         if self._raised is not None:
@@ -69,7 +69,7 @@ def transport(host: Host, callbacks: Callbacks, close: Callable[[], None] = lamb
         share=lambda frame: host.share(memoryview(frame)),
         exchange=host.exchange,
         copy=copy,
-        predictsPurely=lambda: bool(getattr(host.learner, "predicts_purely", False)),
+        predictsPurely=lambda: predicts_purely(host.learner),
         bytes=host.model_bytes,
         close=close,
     )

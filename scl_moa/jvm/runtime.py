@@ -4,9 +4,11 @@ import ctypes
 import functools
 import os
 import signal
+import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -28,7 +30,7 @@ def start() -> None:
         if str(jar).isascii():  # JPype cannot unpickle from any other path given at the start
             jpype.addClassPath(jar)
         try:
-            import capymoa  # noqa: F401
+            _import_capymoa()
         except (jpype.JVMNotFoundException, jpype.JVMNotSupportedException, OSError) as error:
             raise JavaError(
                 f"The Java in {java.home} cannot be loaded into Python: {error} "
@@ -40,6 +42,17 @@ def start() -> None:
         _extend_system_loader(jar)
         system.setProperty("java.class.path", f"{class_path}{os.pathsep}{jar}")
     reclaim_interrupt()
+
+
+def _import_capymoa() -> None:
+    # A folder called moa or java beside the user's script would hide the Java package.
+    search_path, packages = sys.path[:], ("moa", "java")
+    sys.path[:] = [p for p in search_path if not any(Path(p, n).is_dir() for n in packages)]
+    try:
+        for name in ("capymoa", *packages):
+            import_module(name)
+    finally:
+        sys.path[:] = search_path
 
 
 def java_class(name: str) -> Any:

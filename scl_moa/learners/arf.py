@@ -35,6 +35,7 @@ class ARF(Learner, MOAClassifier):
     ) -> None:
         check_schema(schema)
         options = (
+            "-l (moa.scl.forest.ForestTree -e 2000000 -g 50 -c 0.01) "  # MOA's settings
             f"-s {whole_number('ensemble_size', ensemble_size, 1)} "
             f"-a {real_number('lambda_param', lambda_param, 1, 1000)} "
             f"{_feature_options(max_features)}"

@@ -27,7 +27,11 @@ def moa_classifier(command: str, schema: Schema, seed: int) -> MOAClassifier:
     if own_seed := learner.getOptions().getOption("randomSeed"):
         seed = int(own_seed.getValue())
     with java_errors(f"MOA cannot set up {name}"):
-        return MOAClassifier(learner, schema, random_seed=seed)
+        # CapyMOA gives the header too early for some learners, and resets without reseeding.
+        learner.prepareForUse()
+        wrapped = MOAClassifier(learner, schema, random_seed=seed)
+        java_class("moa.scl.learner.MoaLearner").restart(learner, schema.get_moa_header())
+    return wrapped
 
 
 def _instantiate(name: str) -> Any:

@@ -19,7 +19,7 @@ Runs = Mapping[str, Sequence[Result]]
 Panel = Callable[[Axes, Runs, Mapping[str, dict[str, Any]]], None]
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
-_COLOURS = ("#0072B2", "#E69F00", "#009E73", "#D55E00", "#CC79A7", "#56B4E9", "#000000")
+_COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#D55E00", "#56B4E9", "#000000")
 _DASHES = ("-", "--", ":", "-.")
 _MOST_LABELLED_CELLS = 12
 
@@ -56,7 +56,9 @@ def checkpoint_panel(axes: Axes, runs: Runs, styles: Mapping[str, dict[str, Any]
 
 
 def _finish(axes: Axes) -> None:
-    axes.set_ylim(max(-1.05, min(0, axes.get_ylim()[0])), 1.03)
+    # To the lowest mean: a band's spike at one boundary should not squash the curves.
+    means = np.concatenate([[0.0], *(line.get_ydata() for line in axes.lines)])
+    axes.set_ylim(np.nanmin(means) - 0.08, 1.03)
     axes.grid(axis="y", color="0.9")
     axes.set_axisbelow(True)
     axes.spines[["top", "right"]].set_visible(False)

@@ -11,7 +11,7 @@ from torch.optim import Optimizer
 
 from scl_moa.errors import InputError, one_of, real_number, whole_number
 from scl_moa.learners.neural.generator import OwnGenerator
-from scl_moa.learners.neural.mlp import MLP, perceptron
+from scl_moa.learners.neural.mlp import CompiledMLP, perceptron
 from scl_moa.learners.neural.network import Network
 from scl_moa.learners.neural.optimizers import FlatSGD
 
@@ -65,7 +65,9 @@ def assemble(
         module.to(device)
         _try_out(module, shape, schema.get_num_classes(), device)
         stepper = _stepper(optimizer, module, learning_rate, momentum)
-    return (MLP if model is None else Network)(module, stepper, shape, generator)
+    kinds = [(part.device.type, part.dtype) for part in module.parameters()]
+    compiled = model is None and kinds == 4 * [("cpu", torch.float32)]
+    return (CompiledMLP if compiled else Network)(module, stepper, shape, generator)
 
 
 def _new_module(schema: Schema, model: Model, hidden: int | Sequence[int]) -> nn.Module:

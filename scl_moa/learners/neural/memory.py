@@ -1,12 +1,16 @@
 """Stores of past rows, for replay."""
 
-from collections import Counter
+import random
+from collections import defaultdict
 
 import numpy as np
 import torch
 from torch import Tensor
 
 from scl_moa.errors import whole_number
+
+# Python's generator draws fewer rows than this faster than NumPy's.
+_FEW = 32
 
 
 class ClassBalancedMemory:
@@ -19,10 +23,11 @@ class ClassBalancedMemory:
     def __init__(self, capacity: int, seed: int) -> None:
         self.capacity = whole_number("memory_size", capacity, 0)
         self._rng = np.random.default_rng([seed, *b"memory"])
+        self._random = random.Random(int(self._rng.integers(2**63)))
         self._x = self._y = torch.empty(0)
         self._size = 0
-        self._slots: dict[int, list[int]] = {}
-        self._seen: Counter[int] = Counter()
+        self._slots: dict[int, list[int]] = defaultdict(list)
+        self._seen: dict[int, int] = defaultdict(int)
         self._saturated: set[int] = set()
 
     def __len__(self) -> int:
@@ -30,7 +35,11 @@ class ClassBalancedMemory:
 
     def sample(self, count: int) -> tuple[Tensor, Tensor]:
         """`count` different rows, or all if there are fewer. The memory must not be empty."""
-        chosen = self._rng.choice(self._size, min(count, self._size), replace=False, shuffle=False)
+        count = min(count, self._size)
+        if count < _FEW:
+            chosen = np.array(self._random.sample(range(self._size), count))
+        else:
+            chosen = self._rng.choice(self._size, count, replace=False, shuffle=False)
         slots = torch.from_numpy(chosen).to(self._y.device)
         return self._x.index_select(0, slots), self._y.index_select(0, slots)
 
@@ -39,11 +48,11 @@ class ClassBalancedMemory:
             return
         labels = y.tolist()
         self._make_room(x, y)
-        for row, draw in enumerate(self._rng.random(len(labels)).tolist()):
-            slot = self._slot_for(labels[row], draw)
+        for row, label in enumerate(labels):
+            slot = self._slot_for(label, self._random.random())
             if slot is not None:
                 self._x[slot] = x[row]
-                self._y[slot] = labels[row]
+                self._y[slot] = label
 
     def _make_room(self, x: Tensor, y: Tensor) -> None:
         room = self._y.shape[0]
@@ -54,7 +63,7 @@ class ClassBalancedMemory:
 
     def _slot_for(self, label: int, draw: float) -> int | None:
         self._seen[label] += 1
-        own = self._slots.setdefault(label, [])
+        own = self._slots[label]
         if label in self._saturated:
             place = int(draw * self._seen[label])
             return own[place] if place < len(own) else None
@@ -62,8 +71,7 @@ class ClassBalancedMemory:
             own.append(self._size)
             self._size += 1
         else:
-            largest = self._largest()
-            donor = self._slots[largest[self._rng.integers(len(largest))]]
+            donor = self._slots[self._random.choice(self._largest())]
             own.append(donor.pop(int(draw * len(donor))))
         if self._size == self.capacity:
             self._saturated.update(self._largest())

@@ -1,15 +1,14 @@
-"""The built-in network, whose gradient is written out: small batches spend more on autograd's
-bookkeeping than on arithmetic."""
+"""The built-in network."""
 
 from collections.abc import Sequence
 from itertools import pairwise
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 
+from scl_moa.learners.neural import kernels
 from scl_moa.learners.neural.network import Network
-
-_relu_backward = torch.ops.aten.threshold_backward.default
 
 
 def perceptron(widths: Sequence[int]) -> nn.Sequential:
@@ -20,34 +19,34 @@ def perceptron(widths: Sequence[int]) -> nn.Sequential:
     return nn.Sequential(*layers[:-1])
 
 
-class MLP(Network):
-    """A network whose module came from `perceptron`."""
+class CompiledMLP(Network):
+    """A `perceptron` with one hidden layer, on the CPU, with its gradient in closed form.
+
+    On small batches, PyTorch spends more on calling its operations than on their arithmetic.
+    """
 
     def _flatten(self) -> None:
         super()._flatten()
-        views = self._views(self.parameters)
-        self._weights = views[::2]
-        self._layers = [(w.T, b) for w, b in zip(views[::2], views[1::2], strict=True)]
-        self._witness = self._gradient[-1]
+        self._arrays = self._as_arrays(self.parameters)
+        self._gradient_arrays = self._as_arrays(self._gradient)
+        self._gradient_array = self._gradient.numpy()
 
-    def _activations(self, x: Tensor) -> list[Tensor]:
-        """The input of each layer, then the logits."""
-        values = [x]
-        for weight, bias in self._layers[:-1]:
-            values.append(torch.addmm(bias, values[-1], weight).relu_())
-        weight, bias = self._layers[-1]
-        values.append(torch.addmm(bias, values[-1], weight))
-        return values
+    def _views(self, flat: Tensor) -> list[Tensor]:
+        first, *others = super()._views(flat)
+        return [first.view(first.shape[::-1]).T, *others]
+
+    def _as_arrays(self, flat: Tensor) -> tuple[np.ndarray, ...]:
+        first, *others = self._views(flat)
+        return tuple(part.numpy() for part in (first.T, *others))
 
     def logits(self, x: Tensor) -> Tensor:
-        return self._activations(x)[-1]
+        return torch.from_numpy(kernels.forward(self._rows(x), self._arrays)[1])
 
     def gradient(self, x: Tensor, y: Tensor) -> Tensor:
-        *inputs, logits = self._activations(x)
-        error = logits.softmax(1).scatter_(1, y.unsqueeze(1), -1.0, reduce="add").div_(len(y))
-        for layer in reversed(range(len(inputs))):
-            torch.mm(error.T, inputs[layer], out=self._gradient_parts[2 * layer])
-            torch.sum(error, 0, out=self._gradient_parts[2 * layer + 1])
-            if layer:
-                error = _relu_backward(error.mm(self._weights[layer]), inputs[layer], 0)
-        return self._checked(self._witness.item(), x)
+        self._gradient_array.fill(0)
+        labels = np.ascontiguousarray(y.numpy())
+        witness = kernels.gradient(self._rows(x), labels, self._arrays, self._gradient_arrays)
+        return self._checked(witness, x)
+
+    def _rows(self, x: Tensor) -> np.ndarray:
+        return np.ascontiguousarray(x.numpy())

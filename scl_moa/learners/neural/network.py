@@ -31,9 +31,10 @@ class Network:
 
     def _flatten(self) -> None:
         self._parts = [part for part in self.module.parameters() if part.requires_grad]
-        self.parameters = torch.cat([part.detach().reshape(-1) for part in self._parts])
+        size = sum(part.numel() for part in self._parts)
+        self.parameters = self._parts[0].new_empty(size)
         for part, view in zip(self._parts, self._views(self.parameters), strict=True):
-            part.data = view
+            part.data = view.copy_(part.detach())
         self._gradient = torch.zeros_like(self.parameters)
         self._gradient_parts = self._views(self._gradient)
 

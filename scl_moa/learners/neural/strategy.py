@@ -10,7 +10,7 @@ from capymoa.core import Instance
 from capymoa.stream import Schema
 from torch import Tensor, nn
 
-from scl_moa.errors import whole_number
+from scl_moa.errors import InputError, whole_number
 from scl_moa.learners.base import Learner, check_schema
 from scl_moa.learners.neural import assembly
 
@@ -51,6 +51,7 @@ class Strategy(Learner, BatchClassifier):
         )
         self.x_dtype = self.network.parameters.dtype
         self.steps = 0
+        self._features, self._classes = schema.get_num_attributes(), schema.get_num_classes()
         self._waiting: tuple[Tensor, Tensor] | None = None
 
     @property
@@ -64,18 +65,24 @@ class Strategy(Learner, BatchClassifier):
 
     def batch_train(self, x: Tensor, y: Tensor) -> None:
         x, y = self._inputs(x), y.to(self.device, torch.int64)
-        if min(y.tolist(), default=0) < 0:  # CapyMOA's mark of a row without a label
+        labels = y.tolist()
+        if y.shape != x.shape[:1] or max(labels, default=0) >= self._classes:
+            raise InputError(
+                f"y must hold one class index below {self._classes} for each of the {len(x)} rows; "
+                f"got {y}."
+            )
+        if min(labels, default=0) < 0:  # CapyMOA's mark of a row without a label
             x, y = x[y >= 0], y[y >= 0]
         if self._waiting is not None:
             x, y = torch.cat((self._waiting[0], x)), torch.cat((self._waiting[1], y))
             self._waiting = None
-        size = self.batch_size
-        while len(y) > size:
+        size, rows = self.batch_size, y.shape[0]
+        while rows > size:
             self._step(x[:size], y[:size])
-            x, y = x[size:], y[size:]
-        if len(y) == size:
+            x, y, rows = x[size:], y[size:], rows - size
+        if rows == size:
             self._step(x, y)
-        elif len(y):
+        elif rows:
             self._waiting = x.clone(), y.clone()
 
     def on_batch_end(self) -> None:
@@ -99,4 +106,8 @@ class Strategy(Learner, BatchClassifier):
         return vote.to("cpu", torch.float64).numpy() if vote.isfinite().all() else None
 
     def _inputs(self, x: Tensor) -> Tensor:
-        return x.detach().flatten(1).to(self.device, self.x_dtype)
+        if x.requires_grad or x.ndim != 2 or x.dtype != self.x_dtype or x.device != self.device:
+            x = x.detach().flatten(1).to(self.device, self.x_dtype)
+        if x.shape[1] != self._features:
+            raise InputError(f"x must have {self._features} features; got {x.shape[1]}.")
+        return x

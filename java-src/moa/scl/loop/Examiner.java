@@ -29,9 +29,8 @@ final class Examiner {
             ledger.notes.add(
                     "Checkpoint scores are unavailable: the learner cannot be copied ("
                             + reason.getMessage()
-                            + "), and held-out rows might change it. A Python learner that does"
-                            + " not change when it predicts can say so with"
-                            + " `predicts_purely = True`.");
+                            + "), and held-out rows might change it. If it does not change when it"
+                            + " predicts, say so: in Python, set its `predicts_purely = True`.");
             return new double[concepts.size()][][];
         }
     }

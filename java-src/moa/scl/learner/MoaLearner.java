@@ -1,5 +1,6 @@
 package moa.scl.learner;
 
+import com.yahoo.labs.samoa.instances.InstancesHeader;
 import java.io.IOException;
 import java.util.List;
 import java.util.Set;
@@ -16,14 +17,25 @@ public final class MoaLearner implements LoopLearner {
     private static final Set<String> PURE =
             Set.of(
                     "moa.classifiers.meta.StreamingRandomPatches",
+                    "moa.classifiers.meta.OnlineAccuracyUpdatedEnsemble",
                     "moa.classifiers.meta.AdaptiveRandomForest");
 
     private final Classifier classifier;
     private final int batchSize;
+    private final boolean vouchedPure;
 
-    public MoaLearner(Classifier classifier, int batchSize) {
+    /** @param vouchedPure the user's word that the classifier does not change when it predicts */
+    public MoaLearner(Classifier classifier, int batchSize, boolean vouchedPure) {
+        this.vouchedPure = vouchedPure;
         this.classifier = classifier;
         this.batchSize = batchSize;
+    }
+
+    /** Puts a prepared classifier in the state from which every run with its seed starts. */
+    public static void restart(Classifier classifier, InstancesHeader header) {
+        classifier.setModelContext(header);
+        classifier.resetLearning();
+        classifier.setModelContext(header);
     }
 
     /** Why a learner of MOA's must not be run as a classifier, or null if it may be. */
@@ -73,7 +85,7 @@ public final class MoaLearner implements LoopLearner {
     @Override
     public LoopLearner copy() throws CannotCopy {
         try {
-            return new MoaLearner(classifier.copy(), batchSize);
+            return new MoaLearner(classifier.copy(), batchSize, vouchedPure);
         } catch (RuntimeException | StackOverflowError error) {
             throw new CannotCopy(String.valueOf(error.getCause() == null ? error : error.getCause()));
         }
@@ -81,7 +93,7 @@ public final class MoaLearner implements LoopLearner {
 
     @Override
     public boolean predictsPurely() {
-        return PURE.contains(classifier.getClass().getName());
+        return vouchedPure || PURE.contains(classifier.getClass().getName());
     }
 
     @Override

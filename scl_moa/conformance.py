@@ -1,0 +1,192 @@
+"""Checks that a learner behaves as the loop, and those who read its scores, assume.
+
+>>> check("Naive(hidden=8)")
+"""
+
+import copy
+import pickle
+import random
+from collections.abc import Callable
+
+import numpy as np
+import torch
+
+import scl_moa.learners  # noqa: F401  (starts the JVM before CapyMOA is imported)
+
+# isort: split
+from capymoa.base import BatchClassifier, Classifier
+from capymoa.core import Instance, LabeledInstance
+from capymoa.evaluation import prequential_evaluation
+from capymoa.stream import NumpyStream
+
+from scl_moa.jvm.state import clone, dumps
+from scl_moa.learners.base import Learner
+from scl_moa.learners.building import Recipe, build
+
+_CLASSES = 3
+# In mid-batch for most batch sizes, and past the point where a default memory is full.
+_HALF = 603
+
+
+class ConformanceError(AssertionError):
+    pass
+
+
+class _Bench:
+    """A small stream of overlapping classes, and a way to make learners for it."""
+
+    def __init__(self, recipe: Recipe) -> None:
+        self.recipe = recipe
+        rng = np.random.default_rng(0)
+        self.y = rng.integers(_CLASSES, size=2 * _HALF)
+        self.x = rng.normal(size=(_CLASSES, 8))[self.y] + rng.normal(size=(len(self.y), 8))
+        self.queries = rng.normal(size=(30, 8))
+        self.stream = NumpyStream(self.x, self.y)
+        self.schema = self.stream.get_schema()
+
+    def learner(self, seed: int = 1) -> Classifier:
+        return build(self.recipe, self.schema, seed)
+
+    def train(self, learner: Classifier, start: int = 0, stop: int | None = None) -> Classifier:
+        for x, y in zip(self.x[start:stop], self.y[start:stop], strict=True):
+            learner.train(LabeledInstance.from_array(self.schema, x, y))
+        return learner
+
+    def votes(self, learner: Classifier) -> np.ndarray:
+        """One row per query; zeros where the learner abstains."""
+        votes = [learner.predict_proba(Instance.from_array(self.schema, x)) for x in self.queries]
+        for vote in votes:
+            _require(
+                vote is None or (np.shape(vote) == (_CLASSES,) and np.isclose(np.sum(vote), 1)),
+                f"predict_proba gave {vote}, not None or {_CLASSES} numbers that sum to 1",
+            )
+        return np.array([np.zeros(_CLASSES) if vote is None else vote for vote in votes])
+
+    def agree(self, one: Classifier, other: Classifier) -> bool:
+        return np.array_equal(self.votes(one), self.votes(other))
+
+
+def _require(holds: object, fault: str) -> None:
+    if not holds:
+        raise ConformanceError(fault)
+
+
+def same_seed(bench: _Bench) -> None:
+    one, other = bench.train(bench.learner()), bench.train(bench.learner())
+    _require(bench.agree(one, other), "two learners with one seed differ")
+
+
+def other_seed(bench: _Bench) -> None:
+    one, other = bench.train(bench.learner(1)), bench.train(bench.learner(2))
+    _require(not bench.agree(one, other), "the seed changes nothing")
+
+
+def predicts_untrained(bench: _Bench) -> None:
+    bench.votes(bench.learner())
+
+
+def prediction_changes_nothing(bench: _Bench) -> None:
+    asked = bench.learner()
+    for start in range(0, len(bench.y), 201):
+        bench.votes(asked)
+        bench.train(asked, start, start + 201)
+    _require(bench.agree(asked, bench.train(bench.learner())), "predicting changed the learner")
+
+
+def copy_keeps_training(bench: _Bench) -> None:
+    original = bench.train(bench.learner(), stop=_HALF)
+    copier = copy.deepcopy if isinstance(original, Learner) else clone
+    twins = [copier(original), pickle.loads(dumps(original))]
+    for twin in twins:
+        bench.train(twin, _HALF)
+    bench.train(original, _HALF)
+    unbroken = bench.votes(bench.train(bench.learner()))
+    _require(np.array_equal(bench.votes(original), unbroken), "a copy trained the original")
+    for twin in twins:
+        _require(np.array_equal(bench.votes(twin), unbroken), "a copy lost some of its training")
+
+
+def inputs_untouched(bench: _Bench) -> None:
+    def feed(reuse: bool) -> Classifier:
+        learner = bench.learner()
+        for start in range(0, len(bench.y), 7):
+            x, y = bench.x[start : start + 7], bench.y[start : start + 7]
+            if isinstance(learner, BatchClassifier):
+                rows = torch.tensor(x, dtype=learner.x_dtype, device=learner.device)
+                labels = torch.tensor(y, device=learner.device)
+                learner.batch_predict_proba(rows)
+                learner.batch_train(rows, labels)
+                intact = np.allclose(rows.cpu(), x) and np.array_equal(labels.cpu(), y)
+                if reuse:
+                    rows.zero_()
+                    labels.zero_()
+            else:
+                instance = LabeledInstance.from_array(bench.schema, x[0], y[0])
+                java = instance.java_instance.getData()
+                learner.predict_proba(instance)
+                learner.train(instance)
+                intact = np.array_equal(instance.x, x[0]) and java.weight() == 1
+                intact &= np.array_equal(java.toDoubleArray(), [*x[0], y[0]])
+            _require(intact, "the learner changed its inputs")
+        return learner
+
+    _require(bench.agree(feed(True), feed(False)), "the learner keeps the caller's tensors")
+
+
+def global_generators_untouched(bench: _Bench) -> None:
+    def states() -> bytes:
+        return pickle.dumps(
+            (random.getstate(), np.random.get_state(), torch.get_rng_state().numpy())
+        )
+
+    # A draw first, so that a learner which sets the same seed again is caught too.
+    random.random(), np.random.random(), torch.rand(1)
+    before = states()
+    bench.votes(bench.train(bench.learner()))
+    _require(states() == before, "the learner used or seeded a global random generator")
+
+
+def runs_in_capymoa(bench: _Bench) -> None:
+    learner = bench.learner()
+    prequential_evaluation(bench.stream, learner)
+    by_hand = bench.learner()
+    for row, x in enumerate(bench.x):
+        by_hand.predict(Instance.from_array(bench.schema, x))
+        bench.train(by_hand, row, row + 1)
+    _require(bench.agree(learner, by_hand), "CapyMOA's evaluator trains it unlike a plain loop")
+
+
+CHECKS: dict[str, Callable[[_Bench], None]] = {
+    check.__name__: check
+    for check in (
+        same_seed,
+        other_seed,
+        predicts_untrained,
+        prediction_changes_nothing,
+        copy_keeps_training,
+        inputs_untouched,
+        global_generators_untouched,
+        runs_in_capymoa,
+    )
+}
+
+
+def check(learner: Recipe) -> None:
+    """Run every check on a spec or a learner's class; raise `ConformanceError` if any fails.
+
+    A learner is excused from a check by naming it, with the reason, in its `exceptions`.
+    """
+    bench = _Bench(learner)
+    excused = getattr(bench.learner(), "exceptions", {})
+    faults = [
+        f"exceptions: {name!r} needs a reason, and must be one of {', '.join(CHECKS)}"
+        for name, reason in excused.items()
+        if name not in CHECKS or not reason
+    ]
+    for name, run in CHECKS.items():
+        try:
+            if name not in excused:
+                run(bench)
+        except ConformanceError as fault:
+            faults.append(f"{name}: {fault}")
+    _require(not faults, "\n".join(faults))

@@ -1,0 +1,78 @@
+"""The arithmetic of a network with one hidden layer, compiled by Numba and cached on disk.
+
+`first` is features by hidden units and `second` classes by hidden units, so that every inner loop
+runs along the hidden units.
+"""
+
+import numpy as np
+from numba import njit
+
+# Sums may be reordered, but NaN must still spread.
+_compiled = njit(cache=True, fastmath={"reassoc", "contract"})
+
+# Smaller errors would end as denormal numbers, on which processors crawl.
+_VANISHED = 1e-20
+
+
+@_compiled
+def _add_product(out: np.ndarray, a: np.ndarray, b: np.ndarray) -> None:
+    """out += a @ b, four terms at a time."""
+    terms, width = b.shape
+    for i in range(out.shape[0]):
+        for k in range(0, terms - 3, 4):
+            a0, a1, a2, a3 = a[i, k], a[i, k + 1], a[i, k + 2], a[i, k + 3]
+            b0, b1, b2, b3 = b[k], b[k + 1], b[k + 2], b[k + 3]
+            for j in range(width):
+                out[i, j] += a0 * b0[j] + a1 * b1[j] + a2 * b2[j] + a3 * b3[j]
+        for k in range(terms - terms % 4, terms):
+            a0 = a[i, k]
+            for j in range(width):
+                out[i, j] += a0 * b[k, j]
+
+
+@_compiled
+def forward(x: np.ndarray, parts: tuple[np.ndarray, ...]) -> tuple[np.ndarray, np.ndarray]:
+    """The hidden units and the logits."""
+    first, first_bias, second, second_bias = parts
+    rows, width, classes = len(x), len(first_bias), len(second_bias)
+    hidden = np.zeros((rows, width), np.float32)
+    logits = np.empty((rows, classes), np.float32)
+    _add_product(hidden, x, first)
+    for i in range(rows):
+        for j in range(width):
+            unit = hidden[i, j] + first_bias[j]
+            hidden[i, j] = np.float32(0) if unit < 0 else unit
+        for c in range(classes):
+            total = second_bias[c]
+            for j in range(width):
+                total += hidden[i, j] * second[c, j]
+            logits[i, c] = total
+    return hidden, logits
+
+
+@_compiled
+def gradient(
+    x: np.ndarray, y: np.ndarray, parts: tuple[np.ndarray, ...], out: tuple[np.ndarray, ...]
+) -> float:
+    """Adds the gradient of the mean cross-entropy to `out`. Returns NaN if it is not finite."""
+    first, first_bias, second, second_bias = out
+    hidden, error = forward(x, parts)
+    rows, classes = error.shape
+    for i in range(rows):
+        top, total = error[i].max(), np.float32(0)
+        for c in range(classes):
+            error[i, c] = np.exp(error[i, c] - top)
+            total += error[i, c]
+        for c in range(classes):
+            miss = (error[i, c] / total - (c == y[i])) / rows
+            error[i, c] = 0 if abs(miss) < _VANISHED else miss
+            second_bias[c] += error[i, c]
+    _add_product(second, error.T, hidden)
+    back = np.zeros_like(hidden)
+    _add_product(back, error, parts[2])
+    for i in range(rows):
+        for j in range(len(first_bias)):
+            back[i, j] = back[i, j] if hidden[i, j] > 0 else np.float32(0)
+            first_bias[j] += back[i, j]
+    _add_product(first, x.T, back)
+    return second_bias[0]
