@@ -1,0 +1,119 @@
+"""Times one peer on the rows that speed.py wrote. Runs in the peers' environment.
+
+Usage: peers.py NAME ROWS.npz. The last line printed is JSON: the seconds, and the final mean
+accuracy on held-out rows, which shows that the peer did learn.
+"""
+
+import json
+import sys
+import time
+
+import numpy as np
+import torch
+from torch import nn
+from torch.utils.data import DataLoader, TensorDataset
+
+CONCEPTS = 5
+
+
+def network_and_optimizer():
+    network = nn.Sequential(nn.Linear(30, 512), nn.ReLU(), nn.Linear(512, 2))
+    return network, torch.optim.SGD(network.parameters(), lr=0.001, momentum=0.9)
+
+
+def tensors(part):
+    return [TensorDataset(torch.from_numpy(x), torch.from_numpy(y)) for x, y in part]
+
+
+def capymoa_er(train, test):
+    from capymoa.classifier import Finetune
+    from capymoa.ocl.evaluation import ocl_train_eval_loop
+    from capymoa.ocl.strategy import ExperienceReplay
+    from capymoa.stream import Schema
+
+    schema = Schema.from_custom([*map(str, range(30)), "y"], "y", {"y": ["0", "1"]})
+    learner = ExperienceReplay(Finetune(schema, *network_and_optimizer()), buffer_size=500)
+    train = [DataLoader(rows, batch_size=10) for rows in tensors(train)]
+    test = [DataLoader(rows, batch_size=256) for rows in tensors(test)]
+    return lambda: ocl_train_eval_loop(learner, train, test).accuracy_final
+
+
+def avalanche_er(train, test):
+    from avalanche.benchmarks import benchmark_from_datasets
+    from avalanche.benchmarks.scenarios.online import split_online_stream
+    from avalanche.benchmarks.utils import _make_taskaware_classification_dataset as wrap
+    from avalanche.training import Naive
+    from avalanche.training.plugins import EvaluationPlugin, ReplayPlugin
+    from avalanche.training.storage_policy import ClassBalancedBuffer
+
+    datasets = [wrap(d, targets=d.tensors[1].tolist(), task_labels=0) for d in tensors(train)]
+    stream = benchmark_from_datasets(train=datasets)
+    network, optimizer = network_and_optimizer()
+    strategy = Naive(
+        model=network,
+        optimizer=optimizer,
+        criterion=nn.CrossEntropyLoss(),
+        train_mb_size=10,
+        plugins=[ReplayPlugin(500, storage_policy=ClassBalancedBuffer(500))],
+        evaluator=EvaluationPlugin(loggers=[]),
+    )
+
+    # Avalanche only trains. Its checkpoints are plain PyTorch, and it is spared the prequential
+    # predictions; both favour it.
+    def run():
+        for concept in stream.train_stream:
+            for batch in split_online_stream([concept], experience_size=10, shuffle=False):
+                strategy.train(batch)
+            with torch.no_grad():
+                votes = [network(torch.from_numpy(x)).argmax(1).numpy() for x, _ in test]
+            accuracies = [np.mean(vote == y) for vote, (_, y) in zip(votes, test, strict=True)]
+        return np.mean(accuracies)
+
+    return run
+
+
+def river_arf(train, test):
+    from river import forest, metrics
+
+    def dicts(part):
+        return [
+            [
+                (dict(enumerate(row)), label)
+                for row, label in zip(x.tolist(), y.tolist(), strict=True)
+            ]
+            for x, y in part
+        ]
+
+    train, test = dicts(train), dicts(test)
+    model = forest.ARFClassifier(n_models=10, seed=0)
+
+    def run():
+        for concept in train:
+            kappa = metrics.CohenKappa()
+            for x, y in concept:
+                kappa.update(y, model.predict_one(x))
+                model.learn_one(x, y)
+            accuracies = [np.mean([model.predict_one(x) == y for x, y in rows]) for rows in test]
+        return np.mean(accuracies)
+
+    return run
+
+
+def main(name, path):
+    torch.set_num_threads(1)
+    torch.manual_seed(0)
+    with np.load(path) as rows:
+        train, test = (
+            [(rows[f"{part}_x{i}"], rows[f"{part}_y{i}"]) for i in range(CONCEPTS)]
+            for part in ("train", "test")
+        )
+    prepare = {peer.__name__: peer for peer in (capymoa_er, avalanche_er, river_arf)}[name]
+    prepare([(x[:200], y[:200]) for x, y in train], test)()  # warm up
+    run = prepare(train, test)
+    start = time.perf_counter()
+    accuracy = run()
+    print(json.dumps({"seconds": time.perf_counter() - start, "accuracy": float(accuracy)}))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,174 @@
+"""Speed against CapyMOA, Avalanche and River, and how time and memory grow with the rows.
+
+Run it with `make benchmark`, on an idle machine. It exits with status 1 if a target is missed.
+"""
+
+import argparse
+import contextlib
+import json
+import os
+import signal
+import statistics
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from pathlib import Path
+
+# One core for everything, the JVM's compiler and collector and the peers' processes included.
+os.environ.update(OMP_NUM_THREADS="1", MKL_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
+if hasattr(os, "sched_setaffinity"):
+    os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
+
+import numpy as np  # noqa: E402
+from torch import nn  # noqa: E402
+
+import scl_moa as scl  # noqa: E402
+from scl_moa.jvm.runtime import java_class  # noqa: E402
+from scl_moa.report.text import columns  # noqa: E402
+from scl_moa.scenarios.scenario import Scenario  # noqa: E402
+
+
+def as_module(schema, random_seed):
+    def model(schema):
+        return nn.Sequential(nn.Linear(30, 512), nn.ReLU(), nn.Linear(512, 2))
+
+    return scl.learners.ER(schema, model=model, random_seed=random_seed)
+
+
+OURS = {"ER, built-in MLP": "ER", "ER, nn.Module": as_module, "ARF, 10 trees": "ARF"}
+PEERS = ("capymoa_er", "avalanche_er", "river_arf")
+TARGETS = [
+    ("ER, built-in MLP", "capymoa_er", 6),
+    ("ER, built-in MLP", "avalanche_er", 40),
+    ("ER, nn.Module", "capymoa_er", 2),
+    ("ARF, 10 trees", "river_arf", 2),
+]
+
+
+def time_ours(learner, scenario):
+    """The whole call, which is more than the result's own `seconds`."""
+    start = time.perf_counter()
+    result = scl.evaluate(learner, scenario, progress=False)
+    return {"seconds": time.perf_counter() - start, "accuracy": result.scores("accuracy")["final"]}
+
+
+def time_peer(python, name, rows):
+    script = Path(__file__).with_name("peers.py")
+    done = subprocess.run([python, script, name, rows], capture_output=True, text=True)
+    if done.returncode:
+        sys.exit(f"{name} failed:\n{done.stderr}")
+    return json.loads(done.stdout.splitlines()[-1])
+
+
+def write_rows(scenario, path):
+    arrays = {}
+    for i, (segment, concept) in enumerate(zip(scenario.segments, scenario.concepts, strict=True)):
+        for part, rows in (("train", segment.rows), ("test", concept.held_out)):
+            arrays |= {f"{part}_x{i}": rows.x, f"{part}_y{i}": rows.y}
+    np.savez(path, **arrays)
+
+
+def against_peers(python, repeats):
+    scenario = scl.scenarios.virtual_drift(seed=0)
+    for learner in 3 * list(OURS.values()):
+        time_ours(learner, scl.scenarios.virtual_drift(seed=100))  # warm up
+    timings = {name: [] for name in (*OURS, *PEERS)}
+    with tempfile.TemporaryDirectory() as folder:
+        rows = Path(folder, "rows.npz")
+        write_rows(scenario, rows)
+        for _ in range(repeats):  # in turns, so that a slow spell falls on all alike
+            for name, runs in timings.items():
+                if name == "avalanche_er" and runs:  # once is minutes
+                    continue
+                ours = name in OURS
+                runs.append(
+                    time_ours(OURS[name], scenario) if ours else time_peer(python, name, rows)
+                )
+                print(name, runs[-1], file=sys.stderr)
+    seconds = {n: statistics.median(run["seconds"] for run in runs) for n, runs in timings.items()}
+    for ours, peer, target in TARGETS:
+        ratio = seconds[peer] / seconds[ours]
+        detail = f"{seconds[peer]:.2f} s / {seconds[ours]:.2f} s"
+        yield f"{peer} / {ours}", detail, ratio, f"at least {target}", ratio >= target
+
+
+def repeated(scenario, times):
+    """The scenario with each segment's rows `times` over, in the same memory."""
+
+    class Repeated(Scenario):
+        def parts(self):
+            for part in super().parts():
+                yield from [part] * (times if hasattr(part, "segment") else 1)
+
+    return Repeated(scenario.name, scenario.layout, scenario.concepts, scenario.segments)
+
+
+def heap_at_end(learner, scenario):
+    """Bytes that are alive in the JVM once the last block has been handed over."""
+    readings = []
+
+    class Watched(type(scenario)):
+        def parts(self):
+            yield from super().parts()
+            java_class("java.lang.System").gc()
+            runtime = java_class("java.lang.Runtime").getRuntime()
+            readings.append(int(runtime.totalMemory() - runtime.freeMemory()))
+
+    fields = (scenario.name, scenario.layout, scenario.concepts, scenario.segments)
+    scl.evaluate(learner, Watched(*fields), progress=False)
+    return readings[0]
+
+
+def growth(repeats):
+    base = scl.scenarios.real_drift(seed=0)
+    for learner, times in (("moa:bayes.NaiveBayes", 10), ("ER", 1)):
+        scenarios = repeated(base, times), repeated(base, 10 * times)
+        time_ours(learner, scenarios[0])
+        pairs = [[time_ours(learner, s)["seconds"] for s in scenarios] for _ in range(repeats)]
+        short, long = np.median(pairs, axis=0)
+        what = f"{learner}: time for {10 * times * base.rows:,} / {times * base.rows:,} rows"
+        yield what, f"{long:.2f} s / {short:.2f} s", long / short, "at most 11", long / short <= 11
+    short, long = (heap_at_end("moa:bayes.NaiveBayes", repeated(base, t)) for t in (10, 100))
+    what = "moa:bayes.NaiveBayes: live heap after 6,000,000 / 600,000 rows"
+    detail = f"{long / 1e6:.2f} MB / {short / 1e6:.2f} MB"
+    yield what, detail, long / short, "at most 1.05", long / short <= 1.05
+
+
+def interrupts():
+    long = repeated(scl.scenarios.real_drift(seed=0), 167)
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    for learner in ("ARF", "ER"):
+        threading.Timer(3, os.kill, (os.getpid(), signal.SIGINT)).start()
+        start = time.perf_counter()
+        with contextlib.suppress(KeyboardInterrupt):
+            scl.evaluate(learner, long, progress=False)
+        delay = time.perf_counter() - start - 3
+        yield (
+            f"{learner}: seconds to obey Ctrl-C in 10 million rows",
+            "",
+            delay,
+            "at most 2",
+            delay <= 2,
+        )
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--peers", help="the Python of the peers' environment; else no peers")
+    parser.add_argument("--repeats", type=int, default=3, help="the median of this many is used")
+    arguments = parser.parse_args()
+    findings = [*growth(arguments.repeats), *interrupts()]
+    if arguments.peers:
+        findings += against_peers(arguments.peers, arguments.repeats)
+    lines = [
+        [what, detail, f"{ratio:.2f}", target, "ok" if met else "MISSED"]
+        for what, detail, ratio, target, met in findings
+    ]
+    print(columns([["Ratio", "Measured", "Value", "Target", ""], *lines]))
+    sys.exit(0 if all(finding[-1] for finding in findings) else 1)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,83 @@
+import numpy as np
+import pytest
+import torch
+from capymoa.core import Instance, LabeledInstance
+from helpers import blobs
+from torch import nn
+
+import scl_moa as scl
+from scl_moa import conformance
+from scl_moa.learners.building import build, built_in
+
+
+@pytest.mark.parametrize("name", built_in())
+def test_every_built_in_learner_conforms(name):
+    assert conformance.check(name) is None
+
+
+def noisy_network(schema):
+    layers = nn.Linear(8, 16), nn.BatchNorm1d(16), nn.Dropout(0.3), nn.Linear(16, 3)
+    return nn.Sequential(*layers)
+
+
+def test_a_users_module_and_optimizer_conform():
+    spec = "ER(model=test_conformance:noisy_network, optimizer='adam')"
+    assert conformance.check(spec) is None
+
+
+@pytest.mark.parametrize("name", built_in())
+def test_probabilities_cover_classes_not_yet_seen(name):
+    schema = blobs(classes=7).schema
+    learner = build(name, schema, 1)
+    for row, label in enumerate((4, 4, 1)):
+        learner.train(LabeledInstance.from_array(schema, np.full(4, row), label))
+    vote = learner.predict_proba(Instance.from_array(schema, np.ones(4)))
+    assert vote.shape == (7,)
+    assert vote.sum() == pytest.approx(1)
+
+
+class Unseeded(scl.learners.Naive):
+    def update(self, x, y):
+        super().update(x + torch.rand(x.shape), y)
+
+
+class Drifting(scl.learners.Naive):
+    def batch_predict_proba(self, x):
+        self.network.parameters *= 0.999
+        return super().batch_predict_proba(x)
+
+
+class Scribbling(scl.learners.Naive):
+    def batch_train(self, x, y):
+        super().batch_train(x.mul_(2), y)
+
+
+class Forgetful(scl.learners.Naive):
+    def __deepcopy__(self, memo):
+        return Forgetful(self.schema)
+
+
+@pytest.mark.parametrize(
+    ("learner", "check"),
+    [
+        (Unseeded, "same_seed"),
+        (Unseeded, "global_generators_untouched"),
+        (Drifting, "prediction_changes_nothing"),
+        (Scribbling, "inputs_untouched"),
+        (Forgetful, "copy_keeps_training"),
+        ("moa:bayes.NaiveBayes", "other_seed"),
+    ],
+)
+def test_the_suite_catches_a_learner_that_breaks_a_rule(learner, check):
+    with pytest.raises(conformance.ConformanceError, match=check):
+        conformance.check(learner)
+
+
+def test_an_exception_needs_a_reason():
+    class Excused(Scribbling):
+        exceptions = {"inputs_untouched": "It scales in place to save memory."}
+
+    assert conformance.check(Excused) is None
+    Excused.exceptions = {"inputs_untouched": ""}
+    with pytest.raises(conformance.ConformanceError, match="needs a reason"):
+        conformance.check(Excused)
