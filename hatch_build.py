@@ -45,6 +45,7 @@ def build_jar() -> None:
         # A new file, since a running JVM may have the old one open.
         JAR.unlink(missing_ok=True)
         with zipfile.ZipFile(JAR, "w", zipfile.ZIP_DEFLATED) as jar:
+            jar.write(ROOT / "java-src" / "MANIFEST.MF", "META-INF/MANIFEST.MF")
             for path in sorted(Path(classes).rglob("*")):
                 jar.write(path, path.relative_to(classes))
 

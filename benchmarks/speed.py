@@ -25,6 +25,8 @@ import numpy as np  # noqa: E402
 from torch import nn  # noqa: E402
 
 import scl_moa as scl  # noqa: E402
+from scl_moa.evaluation.serving import serve_this_jvm  # noqa: E402
+from scl_moa.jvm.callbacks import implement  # noqa: E402
 from scl_moa.jvm.runtime import java_class  # noqa: E402
 from scl_moa.report.text import columns  # noqa: E402
 from scl_moa.scenarios.scenario import Scenario  # noqa: E402
@@ -136,6 +138,39 @@ def growth(repeats):
     yield what, detail, long / short, "at most 1.05", long / short <= 1.05
 
 
+def time_under_moa(command):
+    """Wall time of MOA's task, table and all, from when its worker is ready."""
+    task = java_class("moa.options.ClassOption").cliStringToObject(
+        command, java_class("moa.tasks.MainTask"), None
+    )
+    changes = []
+    monitor = implement(
+        "moa.tasks.TaskMonitor",
+        setCurrentActivity=lambda activity, _: changes.append(time.perf_counter()),
+        setCurrentActivityFractionComplete=lambda _: None,
+        **dict.fromkeys(("taskShouldAbort", "isCancelled", "resultPreviewRequested"), bool),
+    )
+    java_class("moa.scl.bridge.Python").setHost(None)  # so that it starts a worker
+    try:
+        task.doTask(monitor, None)
+    finally:
+        serve_this_jvm()
+    return changes[-1] - changes[-2]
+
+
+def under_moa(repeats):
+    scenario = scl.scenarios.real_drift(seed=0)
+    command = "EvaluateSCL -l scl.ER -s (scl.Scenario -n real -r 0) -r 0"
+    pairs = [
+        (time_ours("ER", scenario)["seconds"], time_under_moa(command))
+        for _ in range(4 + 3 * repeats)
+    ]
+    python, moa = np.median(pairs[4:], axis=0)  # the first ones warm the JVM
+    print("ER under Python and MOA", pairs, file=sys.stderr)
+    detail = f"{moa:.2f} s / {python:.2f} s"
+    yield "ER under MOA / under Python", detail, moa / python, "at most 1.5", moa / python <= 1.5
+
+
 def interrupts():
     long = repeated(scl.scenarios.real_drift(seed=0), 167)
     signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -159,7 +194,7 @@ def main():
     parser.add_argument("--peers", help="the Python of the peers' environment; else no peers")
     parser.add_argument("--repeats", type=int, default=3, help="the median of this many is used")
     arguments = parser.parse_args()
-    findings = [*growth(arguments.repeats), *interrupts()]
+    findings = [*growth(arguments.repeats), *under_moa(arguments.repeats), *interrupts()]
     if arguments.peers:
         findings += against_peers(arguments.peers, arguments.repeats)
     lines = [

@@ -7,7 +7,7 @@ from scl_moa.errors import InputError, JavaError, ScoreWarning
 
 if TYPE_CHECKING:
     from scl_moa import learners, scenarios
-    from scl_moa.evaluation import evaluate
+    from scl_moa.evaluation import as_moa, evaluate
     from scl_moa.results import Result, Study
     from scl_moa.studies import compare
 
@@ -19,6 +19,7 @@ __all__ = [
     "Result",
     "ScoreWarning",
     "Study",
+    "as_moa",
     "compare",
     "evaluate",
     "learners",
@@ -26,7 +27,13 @@ __all__ = [
 ]
 
 # Loaded on first use, since some of them start a JVM.
-_HOMES = {"evaluate": "evaluation", "compare": "studies", "Result": "results", "Study": "results"}
+_HOMES = {
+    "as_moa": "evaluation",
+    "evaluate": "evaluation",
+    "compare": "studies",
+    "Result": "results",
+    "Study": "results",
+}
 
 
 def __getattr__(name: str) -> Any:

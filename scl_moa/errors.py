@@ -3,6 +3,7 @@
 import difflib
 import math
 import numbers
+import traceback
 from collections.abc import Iterable
 
 
@@ -45,3 +46,11 @@ def one_of(name: str, value: object, choices: Iterable[str]) -> str:
         f" Did you mean {known[near]}?" for near in difflib.get_close_matches(typed, known, 1)
     )
     raise InputError(f"{name} must be one of {', '.join(known.values())}; got {value!r}.{hint}")
+
+
+def explain(error: BaseException) -> str:
+    """An exception for someone who is not in Python: its gist, then any traceback worth having."""
+    if isinstance(error, InputError | JavaError):
+        return str(error)
+    trace = "".join(traceback.format_exception(error))
+    return f"Python raised {type(error).__name__}: {error}\n{trace}"

@@ -14,15 +14,19 @@ def kept_generators(seed: int | None = None) -> Iterator[None]:
     with ExitStack() as restore:
         restore.callback(random.setstate, random.getstate())
         restore.callback(np.random.set_state, np.random.get_state())
-        if seed is not None:
-            random.seed(seed)
-            np.random.seed(seed)
         if torch := sys.modules.get("torch"):
             restore.callback(torch.set_rng_state, torch.get_rng_state())
-            if seed is not None:
-                torch.default_generator.manual_seed(seed)
             if torch.cuda.is_initialized():
                 restore.callback(torch.cuda.set_rng_state_all, torch.cuda.get_rng_state_all())
-                if seed is not None:
-                    torch.cuda.manual_seed_all(seed)
+        if seed is not None:
+            seed_generators(seed)
         yield
+
+
+def seed_generators(seed: int) -> None:
+    random.seed(seed)
+    np.random.seed(seed)
+    if torch := sys.modules.get("torch"):
+        torch.default_generator.manual_seed(seed)
+        if torch.cuda.is_initialized():
+            torch.cuda.manual_seed_all(seed)

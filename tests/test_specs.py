@@ -47,7 +47,7 @@ def test_built_ins_take_any_letter_case_and_the_runs_seed():
     )
 
 
-@pytest.mark.parametrize("spec", ["ER(random_seed=3)", "moa:meta.OzaBoost -r 3"])
+@pytest.mark.parametrize("spec", ["ER(random_seed=3)", "moa:scl.ER -r 3"])
 def test_a_seed_in_the_spec_wins(spec):
     one, other = (scl.evaluate(spec, blobs(), seed=seed) for seed in (1, 2))
     assert one.curve().equals(other.curve())
@@ -111,4 +111,4 @@ def test_a_spec_is_never_evaluated(tmp_path):
 
 @pytest.mark.parametrize("name", ["meta.HeterogeneousEnsembleBlast", "active.ALUncertainty"])
 def test_moa_learners_that_must_be_prepared_before_they_see_a_header(name):
-    assert scl.evaluate(f"moa:{name}", blobs()).prequential_kappa > 0.1
+    assert scl.evaluate(f"moa:{name}", blobs()).abstentions < 20

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import click
 
+from scl_moa.catalogue import SIGNALS
 from scl_moa.cli.console import chatter_to_stderr, check_writable, writing_to
 
 
@@ -28,7 +29,7 @@ from scl_moa.cli.console import chatter_to_stderr, check_writable, writing_to
 @click.option(
     "--signals",
     default="boundaries",
-    type=click.Choice(["none", "boundaries", "ids"], case_sensitive=False),
+    type=click.Choice(SIGNALS, case_sensitive=False),
     help="What learners are told.",
 )
 @click.option("--jobs", default=-1, type=int, help="Processes to run on; -1 for one per core.")

@@ -1,7 +1,8 @@
 """Rows in memory, and the description of their columns."""
 
+import json
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -13,10 +14,25 @@ class Layout:
     shape: tuple[int, ...]
     """The shape of one input: (features,), or that of an image."""
     classes: tuple[str, ...]
+    names: tuple[str, ...] = ()
+    """The features' names, if they have any."""
+    nominal: dict[int, tuple[str, ...]] = field(default_factory=dict)
+    """The values of each nominal feature, by its position. Rows hold their indices."""
 
     @property
     def features(self) -> int:
         return math.prod(self.shape)
+
+    def to_json(self) -> str:
+        """The form of moa.scl.source.Layout."""
+        names = self.names or [f"x{i}" for i in range(self.features)]
+        return json.dumps({"names": names, "nominal": self.nominal, "classes": self.classes})
+
+    @classmethod
+    def from_json(cls, text: str) -> "Layout":
+        parts = json.loads(text)
+        nominal = {int(position): tuple(values) for position, values in parts["nominal"].items()}
+        return cls((len(parts["names"]),), tuple(parts["classes"]), tuple(parts["names"]), nominal)
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,3 +60,8 @@ class Rows:
         block[:, -2] = 1 if self.weight is None else self.weight
         block[:, -1] = concept if self.concept is None else self.concept
         return block.ravel()
+
+    @classmethod
+    def unpacked(cls, block: np.ndarray, features: int) -> "Rows":
+        table = block.reshape(-1, features + 3)
+        return cls(table[:, :-3], table[:, -3], table[:, -2])

@@ -2,5 +2,8 @@
 
 import scl_moa.learners  # noqa: F401  (starts the JVM before CapyMOA is imported)
 from scl_moa.evaluation.run import evaluate
+from scl_moa.evaluation.serving import as_moa, serve_this_jvm
 
-__all__ = ["evaluate"]
+serve_this_jvm()
+
+__all__ = ["as_moa", "evaluate"]

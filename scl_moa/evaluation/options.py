@@ -3,10 +3,9 @@
 from dataclasses import dataclass
 from typing import Any
 
+from scl_moa.catalogue import SIGNALS
 from scl_moa.errors import one_of, real_number, whole_number
 from scl_moa.jvm.runtime import java_class
-
-SIGNALS = ("none", "boundaries", "ids")
 
 
 @dataclass

@@ -13,14 +13,14 @@ from tqdm import tqdm
 
 from scl_moa import __version__
 from scl_moa.errors import InputError, ScoreWarning, whole_number
+from scl_moa.evaluation.entry import check_schema, in_loop, was_trained
 from scl_moa.evaluation.options import Options
-from scl_moa.evaluation.vetting import batch_size_of, cautions, stays_in_java, vet
 from scl_moa.generators import kept_generators
-from scl_moa.jvm.host import host_for, predicts_purely
-from scl_moa.jvm.proxy import Callbacks, transport
+from scl_moa.jvm.callbacks import implement, reraising
 from scl_moa.jvm.runtime import java_class, java_errors, reclaim_interrupt
 from scl_moa.learners.building import Recipe, build
 from scl_moa.results import Result
+from scl_moa.scenarios.packing import packed_parts
 from scl_moa.scenarios.scenario import Concept, Scenario
 
 _CHUNK_ROWS = 10_000
@@ -95,7 +95,6 @@ class Run:
             )
         self.scenario = scenario
         self.options = options
-        self.signals = options.signals or scenario.signals
         # For a learner built here, the seed also covers what it draws from global generators.
         self._global_seed = None
         if isinstance(learner, Classifier):
@@ -107,74 +106,76 @@ class Run:
             with kept_generators(self._global_seed):
                 self.learner = build(learner, scenario.schema, self._global_seed)
         self.name = name or (learner if isinstance(learner, str) else str(self.learner))
-        vet(self.learner, self.name, scenario.schema, self.signals)
-        self.batch_size = batch_size_of(self.learner, self.name, options.batch_size)
+        check_schema(self.learner, self.name, scenario.schema)
+        self._settings = self._java_settings()
+        with reraising(), java_errors(f"{self.name} cannot start"):
+            self._java_learner = in_loop(
+                self.learner, scenario.schema, self._settings.signals, options.batch_size or 0
+            )
 
     def finish(self, progress: bool = False) -> Result:
-        notes = cautions(self.learner)
-        self.learner._has_run = True
-        callbacks = Callbacks()
-        total = min(self.scenario.rows, self.options.max_rows or self.scenario.rows)
         reclaim_interrupt()
         with ExitStack() as stack:
-            bar = tqdm(
-                desc=self.name, total=total, unit="row", delay=2, leave=False, disable=not progress
-            )
-            stack.enter_context(bar)
             stack.enter_context(_torch_threads(self.options.threads))
             if self._global_seed is not None:
                 stack.enter_context(kept_generators(self._global_seed))
+            bar = stack.enter_context(self._bar()) if progress else None
             # The listener also gives Python its turn to raise KeyboardInterrupt.
-            listener = callbacks.implement(
-                "java.lang.Runnable", run=lambda: bar.update(loop.rows() - bar.n)
+            listener = implement(
+                "java.lang.Runnable",
+                run=lambda: None if bar is None else bar.update(loop.rows() - bar.n),
             )
-            loop = self._loop(callbacks, listener)
-            with callbacks.reraising(), java_errors(f"{self.name} failed"):
+            loop = self._loop(listener)
+            if was_trained(self.learner):
+                loop.noteEarlierTraining()
+            self.learner._has_run = True
+            with reraising(), java_errors(f"{self.name} failed"):
                 while loop.advance(_CHUNK_ROWS):
                     pass
                 record = json.loads(str(loop.record().toJson()))
-        record["notes"] += notes
         libraries = {library: version(library) for library in ("capymoa", "torch", "numpy")}
         record["versions"] |= {"scl_moa": __version__, **libraries}
         return Result(record)
 
-    def _loop(self, callbacks: Callbacks, listener: Any) -> Any:
+    def _bar(self) -> tqdm:
+        total = min(self.scenario.rows, self.options.max_rows or self.scenario.rows)
+        return tqdm(desc=self.name, total=total, unit="row", delay=2, leave=False)
+
+    def _java_settings(self) -> Any:
         settings = self.options.for_java()
         settings.learner = self.name
         settings.scenario = self.scenario.name
         settings.seed = self.scenario.seed
         if isinstance(seed := getattr(self.learner, "random_seed", None), int) and seed < 2**63:
             settings.learnerSeed = java_class("java.lang.Long")(seed)
-        settings.signals = java_class("moa.scl.learner.Signals").named(self.signals)
-        header = self.scenario.schema.get_moa_header()
-        if stays_in_java(self.learner):
-            learner = java_class("moa.scl.learner.MoaLearner")(
-                self.learner.moa_learner, self.batch_size, predicts_purely(self.learner)
-            )
-        else:
-            host = host_for(self.learner, self.scenario.layout.features, self.signals == "ids")
-            learner = java_class("moa.scl.bridge.PythonLearner")(
-                transport(host, callbacks), header, self.batch_size, settings.signals
-            )
-        source = java_class("moa.scl.source.BlockSource")(header, _feed(self.scenario, callbacks))
+        signals = self.options.signals or self.scenario.signals
+        settings.signals = java_class("moa.scl.learner.Signals").named(signals)
+        return settings
+
+    def _loop(self, listener: Any) -> Any:
+        scenario, settings = self.scenario, self._settings
+        source = java_class("moa.scl.source.BlockSource")(
+            scenario.schema.get_moa_header(), scenario.rows, _feed(scenario)
+        )
         scoring = java_class("moa.scl.score.ClassificationScoring")(
             settings.window, settings.fadingFactor
         )
-        return java_class("moa.scl.loop.Loop")(source, learner, scoring, settings, listener)
+        loop = java_class("moa.scl.loop.Loop")
+        return loop(source, self._java_learner, scoring, settings, listener)
 
 
-def _feed(scenario: Scenario, callbacks: Callbacks) -> Any:
-    parts = scenario.parts()
+def _feed(scenario: Scenario) -> Any:
+    blocks = packed_parts(scenario)
 
     def fill(source: Any) -> bool:
-        part = next(parts, None)
+        part, block = next(blocks, (None, None))
         if isinstance(part, Concept):
-            source.addConcept(part.name, part.held_out.packed(source.concepts().size()))
+            source.addConcept(part.name, block)
         elif part is not None:
-            source.addRows(part.segment, part.concept, part.rows.packed(part.concept))
+            source.addRows(part.segment, part.concept, block)
         return part is not None
 
-    return callbacks.implement("moa.scl.source.BlockSource$Feed", fill=fill)
+    return implement("moa.scl.source.BlockSource$Feed", fill=fill)
 
 
 @contextmanager

@@ -4,6 +4,8 @@ The frame's layout and the steps are those of moa.scl.bridge.Transport.
 """
 
 import copy
+import pickle
+from contextlib import ExitStack
 from typing import Any
 
 import numpy as np
@@ -12,19 +14,23 @@ from capymoa.base import BatchClassifier, Classifier
 from capymoa.core import Instance, LabeledInstance
 
 from scl_moa.errors import InputError
-from scl_moa.jvm.state import dumps
+from scl_moa.generators import kept_generators
+from scl_moa.jvm.state import clone, dumps
 
 PREDICT, TRAIN, END_SEGMENT, START_SEGMENT = 1, 2, 4, 8
+
+# With the format version of the learners that MOA saves.
+_EXPORT_HEADER = b"scl-moa-learner 1"
 
 
 class Host:
     """Serves a learner with CapyMOA's row-by-row interface."""
 
-    def __init__(self, learner: Any, features: int, ids: bool) -> None:
+    def __init__(self, learner: Any) -> None:
         self.learner = learner
-        self.features = features
-        self.ids = ids
-        self._tell_concepts = getattr(learner, "on_concept_ids", None) if ids else None
+        self.features: int = learner.schema.get_num_attributes()
+        self._tell_concepts = getattr(learner, "on_concept_ids", None)
+        self._lifetime = ExitStack()
         self._frame = np.empty(0)
         self._shape = (0, 0)
 
@@ -43,6 +49,27 @@ class Host:
             self._hook("on_segment_end")
         if steps & START_SEGMENT:
             self._hook("on_segment_start")
+
+    def copy(self) -> "Host":
+        """A host for a copy of the learner. Closing it undoes its draws on global generators."""
+        try:
+            twin = host_for(clone(self.learner))
+        except Exception as error:
+            raise InputError(f"{type(error).__name__}: {error}") from None
+        twin._lifetime.enter_context(kept_generators())
+        return twin
+
+    def close(self) -> None:
+        self._lifetime.close()
+
+    def export(self) -> bytes:
+        try:
+            return b"%s\n%s" % (_EXPORT_HEADER, dumps(self.learner))
+        except Exception as error:
+            raise InputError(
+                f"{type(self.learner).__name__} cannot be pickled ({error}), which MOA needs in "
+                "order to copy or save it. Give it __getstate__ and __setstate__."
+            ) from None
 
     def model_bytes(self) -> int:
         """The length of the learner's pickle, or -1 if it has none."""
@@ -65,7 +92,7 @@ class Host:
             hook()
 
     def _announce(self, rows: slice) -> None:
-        if self._tell_concepts:
+        if self._tell_concepts and self._concepts[0] >= 0:
             self._tell_concepts(self._concepts[rows].astype(np.int64))
 
     def _predict(self) -> None:
@@ -145,9 +172,17 @@ class BatchHost(Host):
         self._hook("on_batch_end")
 
 
-def host_for(learner: Classifier, features: int, ids: bool) -> Host:
-    return (BatchHost if isinstance(learner, BatchClassifier) else Host)(learner, features, ids)
+def host_for(learner: Classifier) -> Host:
+    return (BatchHost if isinstance(learner, BatchClassifier) else Host)(learner)
 
 
-def predicts_purely(learner: Classifier) -> bool:
-    return bool(getattr(learner, "predicts_purely", False))
+def restore(exported: bytes) -> Host:
+    header, _, content = exported.partition(b"\n")
+    if header != _EXPORT_HEADER:
+        raise InputError("This learner was saved by a newer scl_moa. Upgrade scl_moa to load it.")
+    try:
+        return host_for(pickle.loads(content))
+    except (ImportError, AttributeError) as error:
+        raise InputError(
+            f"Cannot load the saved learner: {error}. Run where its class can be imported."
+        ) from None

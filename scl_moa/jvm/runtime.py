@@ -14,7 +14,7 @@ from typing import Any
 
 import jpype
 
-from scl_moa.errors import JavaError
+from scl_moa.errors import InputError, JavaError
 from scl_moa.jvm.jars import moa_jar, own_jar
 from scl_moa.jvm.java import find_java
 
@@ -41,6 +41,7 @@ def start() -> None:
     if str(jar) not in class_path.split(os.pathsep):
         _extend_system_loader(jar)
         system.setProperty("java.class.path", f"{class_path}{os.pathsep}{jar}")
+    system.setProperty("scl.python", sys.executable)
     reclaim_interrupt()
 
 
@@ -60,6 +61,12 @@ def java_class(name: str) -> Any:
     return jpype.JClass(name)
 
 
+def schema_of(layout: str, name: str) -> Any:
+    """CapyMOA's schema for a layout in JSON."""
+    header = java_class("moa.scl.source.Layout").fromJson(layout).header(name)
+    return import_module("capymoa.stream").Schema(header)
+
+
 def reclaim_interrupt() -> None:
     """Give Ctrl-C back to Python. The JVM takes it, and would end the process on the spot."""
     handler = signal.getsignal(signal.SIGINT)
@@ -72,6 +79,8 @@ def java_errors(what: str) -> Iterator[None]:
     """Turn a Java exception into one that says what failed and can cross between processes."""
     try:
         yield
+    except java_class("moa.scl.Mistake") as mistake:
+        raise InputError(str(mistake.getMessage())) from None
     except jpype.JException as error:
         frames = error.getStackTrace()
         place = f" (at {frames[0]})" if len(frames) else ""

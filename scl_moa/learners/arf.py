@@ -35,12 +35,11 @@ class ARF(Learner, MOAClassifier):
     ) -> None:
         check_schema(schema)
         options = (
-            "-l (moa.scl.forest.ForestTree -e 2000000 -g 50 -c 0.01) "  # MOA's settings
             f"-s {whole_number('ensemble_size', ensemble_size, 1)} "
             f"-a {real_number('lambda_param', lambda_param, 1, 1000)} "
             f"{_feature_options(max_features)}"
         )
-        forest = java_class("moa.classifiers.meta.AdaptiveRandomForest")
+        forest = java_class("moa.classifiers.scl.ARF")
         super().__init__(forest, schema, options, whole_number("random_seed", random_seed, 0))
 
     def __str__(self) -> str:

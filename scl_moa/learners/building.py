@@ -10,6 +10,7 @@ from capymoa.base import Classifier
 from capymoa.stream import Schema
 
 from scl_moa import learners
+from scl_moa.catalogue import LEARNERS
 from scl_moa.errors import InputError, one_of
 from scl_moa.learners.base import check_names, parameters
 from scl_moa.learners.moa import moa_classifier
@@ -19,7 +20,7 @@ Recipe = str | Callable[..., Classifier]
 
 
 def built_in() -> dict[str, type[Classifier]]:
-    return {name: getattr(learners, name) for name in learners.__all__}
+    return {name: getattr(learners, name) for name in LEARNERS}
 
 
 def build(recipe: Recipe, schema: Schema, seed: int) -> Classifier:

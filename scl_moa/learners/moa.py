@@ -14,9 +14,6 @@ def moa_classifier(command: str, schema: Schema, seed: int) -> MOAClassifier:
     """A seed among the options takes the place of `seed`."""
     name, _, options = " ".join(command.split()).partition(" ")
     learner = _instantiate(name)
-    if objection := java_class("moa.scl.learner.MoaLearner").objectionTo(learner):
-        raise InputError(str(objection))
-    learner.setRandomSeed(seed)
     try:
         learner.getOptions().setViaCLIString(options)
     except jpype.JException as error:
@@ -24,13 +21,13 @@ def moa_classifier(command: str, schema: Schema, seed: int) -> MOAClassifier:
             f"MOA refuses the options {options!r} of {name}: {_causes(error)}\n"
             f"Its options are:\n{learner.getOptions().getHelpString()}"
         ) from None
-    if own_seed := learner.getOptions().getOption("randomSeed"):
-        seed = int(own_seed.getValue())
+    classifiers = java_class("moa.scl.learner.Classifiers")
     with java_errors(f"MOA cannot set up {name}"):
+        classifiers.vet(learner)
         # CapyMOA gives the header too early for some learners, and resets without reseeding.
         learner.prepareForUse()
-        wrapped = MOAClassifier(learner, schema, random_seed=seed)
-        java_class("moa.scl.learner.MoaLearner").restart(learner, schema.get_moa_header())
+        wrapped = MOAClassifier(learner, schema)
+        wrapped.random_seed = int(classifiers.restart(learner, schema.get_moa_header(), seed))
     return wrapped
 
 

@@ -1,7 +1,8 @@
 """Streams cut into concepts, each with held-out rows."""
 
 from scl_moa.scenarios.arrays import from_segments
+from scl_moa.scenarios.generated import from_generators
 from scl_moa.scenarios.mnist import real_drift, virtual_drift
 from scl_moa.scenarios.scenario import Scenario
 
-__all__ = ["Scenario", "from_segments", "real_drift", "virtual_drift"]
+__all__ = ["Scenario", "from_generators", "from_segments", "real_drift", "virtual_drift"]

@@ -6,7 +6,6 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from scl_moa.data.rows import Layout, Rows
-from scl_moa.jvm import runtime
 
 if TYPE_CHECKING:
     from capymoa.stream import Schema
@@ -58,11 +57,9 @@ class Scenario:
     @cached_property
     def schema(self) -> "Schema":
         """The schema to build learners with. Asking for it starts the JVM."""
-        runtime.start()
-        from capymoa.stream import Schema
+        from scl_moa.jvm.runtime import schema_of
 
-        columns = [f"x{i}" for i in range(self.layout.features)] + ["class"]
-        schema = Schema.from_custom(columns, "class", {"class": self.layout.classes}, self.name)
+        schema = schema_of(self.layout.to_json(), self.name)
         schema.shape = self.layout.shape
         return schema
 

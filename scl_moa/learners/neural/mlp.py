@@ -30,6 +30,10 @@ class CompiledMLP(Network):
         self._arrays = self._as_arrays(self.parameters)
         self._gradient_arrays = self._as_arrays(self._gradient)
         self._gradient_array = self._gradient.numpy()
+        # Numba compiles, or loads, on the first call. That is no part of a run's time.
+        x, y = np.zeros((1, len(self._arrays[0])), np.float32), np.zeros(1, np.int64)
+        kernels.forward(x, self._arrays)
+        kernels.gradient(x, y, self._arrays, self._gradient_arrays)
 
     def _views(self, flat: Tensor) -> list[Tensor]:
         first, *others = super()._views(flat)

@@ -1,11 +1,17 @@
 package moa.scl.bridge;
 
 import com.yahoo.labs.samoa.instances.InstancesHeader;
+import java.io.IOException;
+import java.io.NotSerializableException;
+import java.io.ObjectInputStream;
+import java.io.ObjectOutputStream;
+import java.io.Serializable;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.DoubleBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import moa.scl.Mistake;
 import moa.scl.learner.CannotCopy;
 import moa.scl.learner.LoopLearner;
 import moa.scl.learner.Signals;
@@ -17,26 +23,80 @@ import moa.scl.source.Row;
  * <p>CapyMOA's interface has no weights, so a row is repeated as often as it weighs. Fractions
  * carry over to the next row.
  */
-public final class PythonLearner implements LoopLearner {
+public final class PythonLearner implements LoopLearner, Serializable {
+    private static final long serialVersionUID = 1L;
+
     private static final int CHECKPOINT_ROWS = 256;
     private static final int CHECKPOINT_VALUES = 1 << 20;
 
-    private final Transport transport;
     private final InstancesHeader header;
-    private final int batchSize;
-    private final Signals signals;
     private final double[] features;
-    private final List<Row> waiting = new ArrayList<>();
+    private final ArrayList<Row> waiting = new ArrayList<>();
+    private final Traits traits;
+    private int batchSize;
+    private Signals signals = Signals.NONE;
     private double weightOwed;
-    private DoubleBuffer frame;
 
-    public PythonLearner(
-            Transport transport, InstancesHeader header, int batchSize, Signals signals) {
+    /** A deserialised learner stays a pickle until it is used, so copying starts no Python. */
+    private transient byte[] pickle;
+
+    private transient Transport transport;
+    private transient DoubleBuffer frame;
+
+    public PythonLearner(Transport transport, InstancesHeader header) {
         this.transport = transport;
         this.header = header;
-        this.batchSize = batchSize;
-        this.signals = signals;
         features = new double[header.numAttributes() - 1];
+        traits = Traits.parse(transport.traits());
+        batchSize = Math.max(1, traits.batchSize);
+    }
+
+    /**
+     * Settles what the learner is told and how it is fed, or refuses.
+     *
+     * @param askedBatchSize 0 for the learner's own
+     */
+    public PythonLearner runWith(Signals given, int askedBatchSize) {
+        if (!given.includes(Signals.named(traits.needsSignals))) {
+            throw new Mistake(
+                    String.format(
+                            "%s needs the signals '%2$s', but gets '%3$s'. Run it with"
+                                    + " signals='%2$s' (--signals %2$s); in MOA, directly under"
+                                    + " EvaluateSCL -g %2$s.",
+                            traits.name, traits.needsSignals, given));
+        }
+        if (askedBatchSize > 0 && traits.batchSize > 0 && askedBatchSize != traits.batchSize) {
+            throw new Mistake(
+                    String.format(
+                            "%s has its own batch_size of %d, but the run asks for %3$d."
+                                    + " Build the learner with batch_size=%3$d.",
+                            traits.name, traits.batchSize, askedBatchSize));
+        }
+        signals = given;
+        batchSize = askedBatchSize > 0 ? askedBatchSize : batchSize;
+        return this;
+    }
+
+    private Transport transport() {
+        if (transport == null) {
+            transport = Python.backend().restore(pickle);
+            pickle = null;
+        }
+        return transport;
+    }
+
+    private void writeObject(ObjectOutputStream out) throws IOException {
+        out.defaultWriteObject();
+        try {
+            out.writeObject(transport == null ? pickle : transport.export());
+        } catch (Mistake cannotPickle) {
+            throw new NotSerializableException(cannotPickle.getMessage());
+        }
+    }
+
+    private void readObject(ObjectInputStream in) throws IOException, ClassNotFoundException {
+        in.defaultReadObject();
+        pickle = (byte[]) in.readObject();
     }
 
     @Override
@@ -90,12 +150,12 @@ public final class PythonLearner implements LoopLearner {
 
     @Override
     public void segmentStarts() {
-        transport.exchange(Transport.START_SEGMENT, 0, 0);
+        transport().exchange(Transport.START_SEGMENT, 0, 0);
     }
 
     @Override
     public void segmentEnds() {
-        transport.exchange(Transport.END_SEGMENT, 0, 0);
+        transport().exchange(Transport.END_SEGMENT, 0, 0);
     }
 
     private double[][] exchange(int steps, List<Row> rows) {
@@ -111,7 +171,7 @@ public final class PythonLearner implements LoopLearner {
         for (Row row : rows) {
             frame.put(signals == Signals.IDS ? row.concept : Row.UNKNOWN_CONCEPT);
         }
-        transport.exchange(steps, rows.size(), classes);
+        transport().exchange(steps, rows.size(), classes);
         double[][] votes = new double[(steps & Transport.PREDICT) == 0 ? 0 : rows.size()][];
         for (int i = 0; i < votes.length; i++) {
             votes[i] = new double[classes];
@@ -124,14 +184,15 @@ public final class PythonLearner implements LoopLearner {
         if (frame == null || frame.capacity() < values) {
             ByteBuffer bytes = ByteBuffer.allocateDirect(Math.multiplyExact(values, Double.BYTES));
             frame = bytes.order(ByteOrder.nativeOrder()).asDoubleBuffer();
-            transport.share(bytes);
+            transport().share(bytes);
         }
         frame.clear();
     }
 
     @Override
     public PythonLearner copy() throws CannotCopy {
-        PythonLearner copy = new PythonLearner(transport.copy(), header, batchSize, signals);
+        PythonLearner copy = new PythonLearner(transport().copy(), header);
+        copy.runWith(signals, batchSize);
         copy.waiting.addAll(waiting);
         copy.weightOwed = weightOwed;
         return copy;
@@ -139,17 +200,24 @@ public final class PythonLearner implements LoopLearner {
 
     @Override
     public boolean predictsPurely() {
-        return transport.predictsPurely();
+        return traits.predictsPurely;
+    }
+
+    @Override
+    public List<String> cautions() {
+        return List.of(traits.cautions);
     }
 
     @Override
     public Long bytes() {
-        long bytes = transport.bytes();
+        long bytes = transport == null ? pickle.length : transport.bytes();
         return bytes < 0 ? null : bytes;
     }
 
     @Override
     public void close() {
-        transport.close();
+        if (transport != null) {
+            transport.close();
+        }
     }
 }

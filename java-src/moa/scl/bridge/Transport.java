@@ -22,7 +22,11 @@ public interface Transport extends AutoCloseable {
 
     Transport copy() throws CannotCopy;
 
-    boolean predictsPurely();
+    /** The learner's {@link Traits}, as JSON. */
+    String traits();
+
+    /** The pickled learner, for {@link Backend#restore}. */
+    byte[] export();
 
     /** The length of the pickled learner, or -1 if it cannot be pickled. */
     long bytes();

@@ -36,6 +36,9 @@ public interface LoopLearner extends AutoCloseable {
     /** Whether the learner is known not to change when it predicts. */
     boolean predictsPurely();
 
+    /** What a reader of this learner's scores should know. */
+    List<String> cautions();
+
     /** The length of the serialised model, or null if it has none. */
     Long bytes();
 

@@ -36,6 +36,7 @@ public final class Loop {
         this.settings = settings;
         boundariesShown = settings.signals.includes(Signals.BOUNDARIES);
         ledger = new Ledger(settings, scoring);
+        ledger.notes.addAll(learner.cautions());
         pulse = new Pulse(listener);
         examiner = new Examiner(ledger, pulse);
     }
@@ -129,6 +130,13 @@ public final class Loop {
 
     private RunRecord.Checkpoint checkpoint(IntPredicate concepts) {
         return ledger.checkpoint(examiner.examine(learner, source.concepts(), concepts));
+    }
+
+    /** Notes in the result that the learner did not start from scratch. */
+    public void noteEarlierTraining() {
+        ledger.notes.add(
+                "The learner had been trained before this run, and its scores include that."
+                        + " Build a new one for a run from scratch.");
     }
 
     public long rows() {

@@ -15,7 +15,16 @@ public final class Agreement implements Serializable {
     private double correct;
     private double total;
 
-    public void add(int label, int prediction, double weight) {
+    /** From the stored form of a {@link Confusion}, which may be null. */
+    public static Agreement of(double[][] cells) {
+        Agreement agreement = new Agreement();
+        for (double[] cell : cells == null ? new double[0][] : cells) {
+            agreement.add((int) cell[0], (int) cell[1], cell[2]);
+        }
+        return agreement;
+    }
+
+    void add(int label, int prediction, double weight) {
         int classes = Math.max(label, prediction) + 1;
         if (classes > actual.length) {
             actual = Arrays.copyOf(actual, classes);
@@ -48,17 +57,21 @@ public final class Agreement implements Serializable {
         return correct / total;
     }
 
-    /** Cohen's kappa, or NaN unless the labels are of at least two classes. */
+    /** Cohen's kappa. */
     public double kappa() {
         double chance = 0;
-        double largest = 0;
         for (int c = 0; c < actual.length; c++) {
             chance += actual[c] / total * (predicted[c] / total);
-            largest = Math.max(largest, actual[c]);
         }
-        if (largest >= total * (1 - NEGLIGIBLE)) {
+        return gainOver(chance);
+    }
+
+    /** The share of a baseline's errors that are avoided; NaN unless there are two classes. */
+    double gainOver(double baselineAccuracy) {
+        double largest = Arrays.stream(actual).max().orElse(0);
+        if (largest >= total * (1 - NEGLIGIBLE) || baselineAccuracy >= 1) {
             return Double.NaN;
         }
-        return (accuracy() - chance) / (1 - chance);
+        return (accuracy() - baselineAccuracy) / (1 - baselineAccuracy);
     }
 }

@@ -16,6 +16,8 @@ public final class ClassificationScoring implements Scoring {
                     "fading_kappa", "fading_accuracy");
 
     private final Window window;
+    private final Window majorityWindow;
+    private final Window noChangeWindow;
     private final double fadingFactor;
     private final Agreement cumulative = new Agreement();
     private final Agreement fading = new Agreement();
@@ -32,8 +34,13 @@ public final class ClassificationScoring implements Scoring {
     private Confusion noChange;
     private ErrorMarks errors;
 
+    /** Rows scored in the segment of the latest prediction, even once the next has started. */
+    private long rowsOfLatestSegment;
+
     public ClassificationScoring(int window, double fadingFactor) {
         this.window = new Window(window);
+        majorityWindow = new Window(window);
+        noChangeWindow = new Window(window);
         this.fadingFactor = fadingFactor;
     }
 
@@ -81,6 +88,9 @@ public final class ClassificationScoring implements Scoring {
         noChange.add(label, lastLabel, weight);
         errors.add(label != prediction);
         window.add(label, prediction, weight);
+        majorityWindow.add(label, majorityLabel, weight);
+        noChangeWindow.add(label, lastLabel, weight);
+        rowsOfLatestSegment = errors.rows();
         cumulative.add(label, prediction, weight);
 
         emphasis /= fadingFactor;
@@ -109,6 +119,17 @@ public final class ClassificationScoring implements Scoring {
         counts.put("no_change", noChange.stored());
         counts.put("error_marks", errors.stored());
         return counts;
+    }
+
+    /** Accuracy, kappa, kappa-temporal and kappa-M of the rolling window at the latest row. */
+    public double[] rollingScores() {
+        Agreement rolling = window.latest(rowsOfLatestSegment);
+        return new double[] {
+            rolling.accuracy(),
+            rolling.kappa(),
+            rolling.gainOver(noChangeWindow.latest(rowsOfLatestSegment).accuracy()),
+            rolling.gainOver(majorityWindow.latest(rowsOfLatestSegment).accuracy())
+        };
     }
 
     @Override

@@ -3,6 +3,7 @@ package moa.scl.source;
 import com.yahoo.labs.samoa.instances.DenseInstance;
 import com.yahoo.labs.samoa.instances.Instance;
 import com.yahoo.labs.samoa.instances.InstancesHeader;
+import java.nio.DoubleBuffer;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -20,12 +21,14 @@ public final class BlockSource implements Source {
     }
 
     private final InstancesHeader header;
+    private final long length;
     private final Feed feed;
     private final List<Concept> concepts = new ArrayList<>();
     private final ArrayDeque<Row> waiting = new ArrayDeque<>();
     private boolean more = true;
 
-    public BlockSource(InstancesHeader header, Feed feed) {
+    public BlockSource(InstancesHeader header, long length, Feed feed) {
+        this.length = length;
         this.header = header;
         this.feed = feed;
     }
@@ -50,6 +53,17 @@ public final class BlockSource implements Source {
         }
     }
 
+    /** Rows as a block, with the class last: the way back out of the JVM. */
+    public static double[] pack(List<Row> rows, InstancesHeader header) {
+        double[] features = new double[header.numAttributes() - 1];
+        DoubleBuffer block = DoubleBuffer.allocate(rows.size() * (features.length + 3));
+        for (Row row : rows) {
+            row.copyFeatures(features);
+            block.put(features).put(row.label()).put(row.weight()).put(row.concept);
+        }
+        return block.array();
+    }
+
     @Override
     public InstancesHeader header() {
         return header;
@@ -61,6 +75,11 @@ public final class BlockSource implements Source {
             more = feed.fill(this);
         }
         return waiting.poll();
+    }
+
+    @Override
+    public long length() {
+        return length;
     }
 
     @Override

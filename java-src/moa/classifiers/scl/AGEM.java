@@ -1,0 +1,14 @@
+package moa.classifiers.scl;
+
+public final class AGEM extends ReplayStrategy {
+    private static final long serialVersionUID = 1L;
+
+    public AGEM() {
+        super(200);
+    }
+
+    @Override
+    public String getPurposeString() {
+        return "Averaged gradient episodic memory on a PyTorch network.";
+    }
+}

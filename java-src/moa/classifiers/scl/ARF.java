@@ -1,0 +1,48 @@
+package moa.classifiers.scl;
+
+import com.github.javacliparser.IntOption;
+import com.github.javacliparser.MultiChoiceOption;
+import moa.capabilities.ImmutableCapabilities;
+import moa.classifiers.meta.AdaptiveRandomForest;
+import moa.classifiers.trees.ARFHoeffdingTree;
+import moa.options.ClassOption;
+import moa.scl.Views;
+import moa.scl.forest.ForestTree;
+
+/** MOA's forest with the reference study's settings as its defaults. Python's ARF is this class. */
+public final class ARF extends AdaptiveRandomForest {
+    private static final long serialVersionUID = 1L;
+
+    public ARF() {
+        ClassOption tree = treeLearnerOption;
+        treeLearnerOption =
+                new ClassOption(
+                        tree.getName(),
+                        tree.getCLIChar(),
+                        tree.getPurpose(),
+                        ARFHoeffdingTree.class,
+                        ForestTree.class.getName() + " -e 2000000 -g 50 -c 0.01");
+        IntOption size = ensembleSizeOption;
+        ensembleSizeOption =
+                new IntOption(size.getName(), size.getCLIChar(), size.getPurpose(), 10, 1, Integer.MAX_VALUE);
+        MultiChoiceOption mode = mFeaturesModeOption;
+        mFeaturesModeOption =
+                new MultiChoiceOption(
+                        mode.getName(),
+                        mode.getCLIChar(),
+                        mode.getPurpose(),
+                        mode.getOptionLabels(),
+                        mode.getOptionDescriptions(),
+                        FEATURES_SQRT);
+    }
+
+    @Override
+    public String getPurposeString() {
+        return "Adaptive Random Forest with ten trees, each trying about the root of the features.";
+    }
+
+    @Override
+    public ImmutableCapabilities defineImmutableCapabilities() {
+        return Views.all();
+    }
+}

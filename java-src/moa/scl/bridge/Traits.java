@@ -1,0 +1,26 @@
+package moa.scl.bridge;
+
+import com.google.gson.FieldNamingPolicy;
+import com.google.gson.GsonBuilder;
+import java.io.Serializable;
+
+/** What a Python learner declares about itself. */
+final class Traits implements Serializable {
+    private static final long serialVersionUID = 1L;
+
+    String name;
+
+    /** 0 if it has none of its own. */
+    int batchSize;
+
+    String needsSignals;
+    boolean predictsPurely;
+    String[] cautions;
+
+    static Traits parse(String json) {
+        return new GsonBuilder()
+                .setFieldNamingPolicy(FieldNamingPolicy.LOWER_CASE_WITH_UNDERSCORES)
+                .create()
+                .fromJson(json, Traits.class);
+    }
+}

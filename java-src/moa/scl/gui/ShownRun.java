@@ -1,0 +1,46 @@
+package moa.scl.gui;
+
+import java.awt.Color;
+import java.util.Arrays;
+import moa.scl.loop.RunRecord;
+import moa.scl.task.Scores;
+
+/** One task's run, as far as it has come, with the name and colour that it is shown in. */
+final class ShownRun {
+    /** Okabe and Ito's colours, which colour-blind readers can tell apart. */
+    private static final int[] COLOURS = {0x0072B2, 0xE69F00, 0x009E73, 0xCC79A7, 0xD55E00, 0x56B4E9, 0};
+
+    final String name;
+    final Color colour;
+
+    /** How many times the colours have been used up before this run. */
+    final int round;
+
+    final String status;
+    final RunRecord record;
+    final Scores scores;
+
+    /** @param number counts tasks from 1, in the order in which they were started */
+    ShownRun(int number, String status, RunRecord record) {
+        this.status = status;
+        this.record = record;
+        name = "#" + number + " " + record.settings.learner;
+        colour = new Color(COLOURS[(number - 1) % COLOURS.length]);
+        round = (number - 1) / COLOURS.length;
+        scores = new Scores(record);
+    }
+
+    /** The number of rows streamed before each boundary. */
+    long[] boundaries() {
+        long[] ends = record.segments.stream().mapToLong(segment -> segment.rows).toArray();
+        Arrays.parallelPrefix(ends, Long::sum);
+        return Arrays.copyOf(ends, Math.max(0, ends.length - 1));
+    }
+
+    static String shortened(String text, int most) {
+        int half = most / 2;
+        return text.length() <= most
+                ? text
+                : text.substring(0, half - 1) + "…" + text.substring(text.length() - half);
+    }
+}

@@ -1,0 +1,78 @@
+package moa.scl.source;
+
+import com.google.gson.Gson;
+import com.yahoo.labs.samoa.instances.Attribute;
+import com.yahoo.labs.samoa.instances.Instances;
+import com.yahoo.labs.samoa.instances.InstancesHeader;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import moa.scl.Mistake;
+
+/** A header in the form in which it crosses to and from Python: features first, the class last. */
+public final class Layout {
+    private final List<String> names = new ArrayList<>();
+
+    /** The values of each nominal feature, by its position. */
+    private final Map<Integer, List<String>> nominal = new TreeMap<>();
+
+    private final List<String> classes = new ArrayList<>();
+
+    private Layout() {}
+
+    public Layout(List<String> classes) {
+        this.classes.addAll(classes);
+    }
+
+    public static Layout of(InstancesHeader header) {
+        Attribute target = header.classAttribute();
+        if (!target.isNominal()) {
+            throw new Mistake(
+                    "The stream's target, " + target.name() + ", is not nominal."
+                            + " Choose a stream with classes.");
+        }
+        Layout layout = new Layout(target.getAttributeValues());
+        for (int i = 0; i < header.numAttributes(); i++) {
+            if (i != header.classIndex()) {
+                layout.addFeature(header.attribute(i).name(), header.attribute(i).getAttributeValues());
+            }
+        }
+        return layout;
+    }
+
+    /** @param values null for a numeric feature */
+    public void addFeature(String name, List<String> values) {
+        if (values != null) {
+            nominal.put(names.size(), new ArrayList<>(values));
+        }
+        names.add(name);
+    }
+
+    /** Whether a row means the same under both, whatever its features are called. */
+    public boolean fits(Layout other) {
+        return names.size() == other.names.size()
+                && nominal.equals(other.nominal)
+                && classes.equals(other.classes);
+    }
+
+    public InstancesHeader header(String relation) {
+        List<Attribute> attributes = new ArrayList<>();
+        for (String name : names) {
+            List<String> values = nominal.get(attributes.size());
+            attributes.add(values == null ? new Attribute(name) : new Attribute(name, values));
+        }
+        attributes.add(new Attribute("class", classes));
+        Instances instances = new Instances(relation, attributes, 0);
+        instances.setClassIndex(names.size());
+        return new InstancesHeader(instances);
+    }
+
+    public String toJson() {
+        return new Gson().toJson(this);
+    }
+
+    public static Layout fromJson(String json) {
+        return new Gson().fromJson(json, Layout.class);
+    }
+}

@@ -1,0 +1,206 @@
+package moa.tasks;
+
+import com.github.javacliparser.FileOption;
+import com.github.javacliparser.IntOption;
+import com.github.javacliparser.MultiChoiceOption;
+import java.io.File;
+import java.nio.charset.StandardCharsets;
+import moa.capabilities.ImmutableCapabilities;
+import moa.classifiers.Classifier;
+import moa.classifiers.MultiClassClassifier;
+import moa.core.ObjectRepository;
+import moa.evaluation.preview.LearningCurve;
+import moa.gui.experimentertab.ExpTaskThread;
+import moa.options.ClassOption;
+import moa.scl.Mistake;
+import moa.scl.Output;
+import moa.scl.Views;
+import moa.scl.bridge.Python;
+import moa.scl.learner.Classifiers;
+import moa.scl.learner.LoopLearner;
+import moa.scl.learner.Signals;
+import moa.scl.loop.RunRecord;
+import moa.scl.loop.Settings;
+import moa.scl.source.Layout;
+import moa.scl.source.PlainSource;
+import moa.scl.source.ScenarioStream;
+import moa.scl.source.Source;
+import moa.scl.task.Scores;
+import moa.scl.task.Table;
+import moa.scl.task.TaskRun;
+import moa.streams.ExampleStream;
+
+/** Test-then-train with checkpoints on held-out rows: adaptation and forgetting from one pass. */
+public final class EvaluateSCL extends ClassificationMainTask {
+    private static final long serialVersionUID = 1L;
+
+    private static final int MOST = Integer.MAX_VALUE;
+
+    public ClassOption learnerOption =
+            new ClassOption("learner", 'l', "The classifier.", MultiClassClassifier.class, "scl.ARF");
+
+    public ClassOption streamOption =
+            new ClassOption(
+                    "stream",
+                    's',
+                    "The stream. Those under scl have the concepts that K_avg and BWT need.",
+                    ExampleStream.class,
+                    "scl.Concepts");
+
+    public IntOption seedOption = new IntOption("randomSeed", 'r', "The learner's seed.", 0, 0, MOST);
+
+    public MultiChoiceOption signalsOption =
+            new MultiChoiceOption(
+                    "signals",
+                    'g',
+                    "What the learner is told.",
+                    new String[] {"default", "none", "boundaries", "ids"},
+                    new String[] {
+                        "boundaries for scl.Scenario, and otherwise none",
+                        "nothing",
+                        "that a segment has ended",
+                        "also each row's concept"
+                    },
+                    0);
+
+    public IntOption instanceLimitOption =
+            new IntOption("instanceLimit", 'i', "The most rows to stream; -1 for no limit.", 100_000_000, -1, MOST);
+
+    public IntOption sampleFrequencyOption =
+            new IntOption("sampleFrequency", 'f', "Rows between the rows of the table.", 1000, 1, MOST);
+
+    public IntOption measureFrequencyOption =
+            new IntOption("memCheckFrequency", 'q', "Rows between measurements of the model's size.", 10_000, 1, MOST);
+
+    public IntOption windowOption =
+            new IntOption("window", 'w', "Rows in the rolling scores.", 1000, 1, 10_000_000);
+
+    public IntOption batchSizeOption =
+            new IntOption(
+                    "batchSize", 'b', "Rows predicted before any is trained on; 0 for the learner's own.", 0, 0, MOST);
+
+    public IntOption anytimeOption =
+            new IntOption("anytimeEvery", 'a', "Rows between extra checkpoints; 0 for none.", 0, 0, MOST);
+
+    public FileOption dumpFileOption =
+            new FileOption("dumpFile", 'd', "A file to append the table to, as CSV.", null, "csv", true);
+
+    public FileOption jsonFileOption =
+            new FileOption("jsonFile", 'j', "A file for the result, which Python can load.", null, "json", true);
+
+    private transient volatile RunRecord record;
+
+    @Override
+    public String getPurposeString() {
+        return "Tests then trains on each row, and scores every concept's held-out rows at each"
+                + " boundary, which gives K_avg and BWT.";
+    }
+
+    @Override
+    public Class<?> getTaskResultType() {
+        return LearningCurve.class;
+    }
+
+    /** The run so far, or null before it has started. Any thread may ask. */
+    public RunRecord record() {
+        return record;
+    }
+
+    @Override
+    public Object doTask(TaskMonitor monitor, ObjectRepository repository) {
+        try {
+            return Python.during(monitor::isCancelled, () -> super.doTask(monitor, repository));
+        } catch (RuntimeException error) {
+            if (monitor.isCancelled()) {
+                return null;
+            }
+            if (!(Thread.currentThread() instanceof ExpTaskThread)) {
+                throw error;
+            }
+            // The Experimenter catches nothing and would wait for ever. Its Summary would take a
+            // part of a table for the whole; it has made the file's folder anew for this run.
+            if (dumpFileOption.getFile() != null) {
+                dumpFileOption.getFile().delete();
+            }
+            System.err.println(getCLICreationString(MainTask.class) + " failed: " + error.getMessage());
+            return new FailedTaskReport(error);
+        }
+    }
+
+    @Override
+    protected Object doMainTask(TaskMonitor monitor, ObjectRepository repository) {
+        if (instanceLimitOption.getValue() == 0) {
+            throw new Mistake("The instance limit is 0. Give a number of rows, or -1 for no limit.");
+        }
+        File json = jsonFileOption.getFile();
+        for (File file : new File[] {json, dumpFileOption.getFile()}) {
+            if (file != null) {
+                Output.checkWritable(file);
+            }
+        }
+        Table table = new Table(dumpFileOption.getFile());
+        ExampleStream<?> stream = (ExampleStream<?>) getPreparedClassOption(streamOption);
+        monitor.setCurrentActivity("Loading the stream...", -1);
+        try (Source source =
+                stream instanceof ScenarioStream ? ((ScenarioStream) stream).open() : new PlainSource(stream)) {
+            run(source, settings(stream, source), table, monitor);
+        }
+        if (record.rows == 0) {
+            throw new Mistake("The stream has no rows. Check its options.");
+        }
+        new Scores(record).warnings().forEach(warning -> System.err.println("Warning: " + warning));
+        if (json != null) {
+            Output.replace(json, record.toJson().getBytes(StandardCharsets.UTF_8));
+        }
+        return table.curve;
+    }
+
+    private Settings settings(ExampleStream<?> stream, Source source) {
+        Settings settings = new Settings();
+        settings.learner = learnerOption.getValueAsCLIString();
+        settings.scenario = streamOption.getValueAsCLIString();
+        if (stream instanceof ScenarioStream) {
+            settings.scenario = ((ScenarioStream) stream).name(source);
+            settings.seed = ((ScenarioStream) stream).seedOption.getValue();
+            settings.signals = ((ScenarioStream) stream).signals();
+        }
+        if (signalsOption.getChosenIndex() > 0) {
+            settings.signals = Signals.named(signalsOption.getChosenLabel());
+        }
+        settings.window = windowOption.getValue();
+        settings.anytimeEvery = anytimeOption.getValue();
+        settings.maxRows = Math.max(0, instanceLimitOption.getValue());
+        return settings;
+    }
+
+    private void run(Source source, Settings settings, Table table, TaskMonitor monitor) {
+        monitor.setCurrentActivity("Starting the learner...", -1);
+        Layout.of(source.header()); // refuses a numeric target
+        Classifier classifier = (Classifier) getPreparedClassOption(learnerOption);
+        Classifiers.vet(classifier);
+        try {
+            // So that the task keeps the options that it was given, and no trained model.
+            classifier = classifier.copy();
+        } catch (RuntimeException notSerialisable) {
+            // The original serves as well; a second run would say that it had been trained.
+        }
+        boolean trained = classifier.trainingHasStarted();
+        if (!trained) {
+            settings.learnerSeed = (long) Classifiers.restart(classifier, source.header(), seedOption.getValue());
+        }
+        int batchSize = batchSizeOption.getValue();
+        try (LoopLearner learner = Classifiers.inLoop(classifier, source.header(), settings.signals, batchSize, false)) {
+            TaskRun run = new TaskRun(source, learner, settings, table, monitor, latest -> record = latest);
+            if (trained) {
+                run.loop.noteEarlierTraining();
+            }
+            monitor.setCurrentActivity("Evaluating the learner...", -1);
+            run.finish(sampleFrequencyOption.getValue(), measureFrequencyOption.getValue());
+        }
+    }
+
+    @Override
+    public ImmutableCapabilities defineImmutableCapabilities() {
+        return Views.all();
+    }
+}

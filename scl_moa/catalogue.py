@@ -1,0 +1,10 @@
+"""Names that must be known quickly, without a JVM."""
+
+LEARNERS = ("AGEM", "ARF", "ER", "Naive")
+SCENARIOS = ("virtual", "real")
+SIGNALS = ("none", "boundaries", "ids")
+
+
+def names(kind: str) -> str:
+    """What MOA's GUI offers in its lists."""
+    return "\n".join({"learners": LEARNERS, "scenarios": SCENARIOS}[kind])

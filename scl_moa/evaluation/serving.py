@@ -1,0 +1,68 @@
+"""Python learners for MOA's own tasks and meta-learners."""
+
+from typing import Any
+
+from capymoa.base import Classifier
+
+from scl_moa.catalogue import names
+from scl_moa.errors import InputError
+from scl_moa.evaluation.entry import check_schema
+from scl_moa.generators import kept_generators
+from scl_moa.jvm.callbacks import implement
+from scl_moa.jvm.host import Host, host_for, restore
+from scl_moa.jvm.proxy import transport
+from scl_moa.jvm.runtime import java_class, schema_of
+from scl_moa.learners.building import build
+from scl_moa.learners.specs import parse
+from scl_moa.scenarios.packing import packed_scenario
+
+
+def as_moa(learner: Classifier | str) -> Any:
+    """A `moa.classifiers.Classifier` that runs a Python learner in this process.
+
+    :param learner: A spec, which is built for the first stream that it meets; or a learner, of
+        which a copy is taken. MOA's `resetLearning` returns to the state that it has now.
+
+    >>> import scl_moa as scl
+    >>> from capymoa.base import MOAClassifier
+    >>> from moa.classifiers.meta import OzaBag
+    >>> scenario = scl.scenarios.virtual_drift(seed=0)
+    >>> bag = OzaBag()
+    >>> bag.baseLearnerOption.setCurrentObject(as_moa("Naive"))
+    >>> scl.evaluate(MOAClassifier(bag, scenario.schema), scenario, max_rows=2000).k_avg > 0.5
+    True
+    """
+    if isinstance(learner, str):
+        parse(learner)
+        classifier = java_class("moa.classifiers.scl.Python")()
+        classifier.specOption.setValue(learner)
+    elif isinstance(learner, Classifier):
+        classifier = java_class("moa.scl.bridge.WrappedLearner")(
+            str(learner), host_for(learner).export(), learner.schema.get_moa_header()
+        )
+    else:
+        raise InputError(
+            f"as_moa takes a spec or a CapyMOA classifier; got a {type(learner).__name__}."
+        )
+    classifier.prepareForUse()
+    return classifier
+
+
+def host_spec(spec: str, layout: str, seed: int) -> Host:
+    schema = schema_of(layout, "stream")
+    with kept_generators(seed):
+        learner = build(spec, schema, seed)
+    check_schema(learner, spec, schema)
+    return host_for(learner)
+
+
+def serve_this_jvm() -> None:
+    """Have MOA's classes call on this process, and start no worker."""
+    backend = implement(
+        "moa.scl.bridge.Backend",
+        build=lambda spec, layout, seed: transport(host_spec(str(spec), str(layout), int(seed))),
+        restore=lambda exported: transport(restore(bytes(exported))),
+        scenario=lambda name, seed: packed_scenario(str(name), int(seed)),
+        names=lambda kind: names(str(kind)),
+    )
+    java_class("moa.scl.bridge.Python").setHost(backend)

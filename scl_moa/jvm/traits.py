@@ -1,0 +1,27 @@
+"""What a learner declares about itself, as moa.scl.bridge.Traits has it."""
+
+from typing import Any
+
+from capymoa.base import BatchClassifier, Classifier
+
+from scl_moa.catalogue import SIGNALS
+from scl_moa.errors import one_of, whole_number
+
+_DEAF = (
+    "The learner may listen for the events of capymoa.ocl, which this loop does not send. "
+    "Whatever it does at task boundaries was not done."
+)
+
+
+def traits_of(learner: Classifier) -> dict[str, Any]:
+    name = type(learner).__name__
+    # Only a batch learner's attribute is sure to mean the rows per step.
+    size = getattr(learner, "batch_size", None) if isinstance(learner, BatchClassifier) else None
+    needs = getattr(learner, "needs_signals", "none")
+    return {
+        "name": name,
+        "batch_size": 0 if size is None else whole_number(f"batch_size of {name}", size, 1),
+        "needs_signals": one_of(f"needs_signals of {name}", needs, SIGNALS),
+        "predicts_purely": bool(getattr(learner, "predicts_purely", False)),
+        "cautions": [_DEAF] if hasattr(learner, "attach_with") else [],
+    }

@@ -1,0 +1,32 @@
+"""A scenario in the blocks in which it crosses to the JVM."""
+
+import json
+from collections.abc import Iterator
+
+import numpy as np
+
+from scl_moa.scenarios.registry import named_scenario
+from scl_moa.scenarios.scenario import Block, Concept, Scenario
+
+
+def packed_parts(scenario: Scenario) -> Iterator[tuple[Concept | Block, np.ndarray]]:
+    concepts = 0
+    for part in scenario.parts():
+        if isinstance(part, Concept):
+            yield part, part.held_out.packed(concepts)
+            concepts += 1
+        else:
+            yield part, part.rows.packed(part.concept)
+
+
+def packed_scenario(name: str, seed: int) -> bytes:
+    """A built-in scenario, as moa.streams.scl.Scenario reads it."""
+    scenario = named_scenario(name)(seed)
+    parts, blocks = [], []
+    for part, block in packed_parts(scenario):
+        keys = ("name",) if isinstance(part, Concept) else ("segment", "concept")
+        parts.append({key: getattr(part, key) for key in keys} | {"values": len(block)})
+        blocks.append(block.tobytes())
+    layout = scenario.layout.to_json()
+    about = {"name": scenario.name, "rows": scenario.rows, "layout": layout, "parts": parts}
+    return b"".join((json.dumps(about).encode(), b"\n", *blocks))
