@@ -1,4 +1,6 @@
+import gc
 import traceback
+import weakref
 
 import jpype
 import numpy as np
@@ -7,6 +9,7 @@ import torch
 from capymoa import classifier
 from capymoa.base import BatchClassifier, Classifier, MOAClassifier
 from helpers import Echo, blobs, plain_loop, predicted, quietly
+from moa_helpers import wait_for
 from sklearn.metrics import cohen_kappa_score
 
 import scl_moa as scl
@@ -159,3 +162,17 @@ def test_a_vote_for_more_classes_than_there_are_is_an_error():
     for learner in voting([0.1, 0.1, 0.8]):
         with pytest.raises(scl.InputError, match="stream has 2 classes"):
             scl.evaluate(learner, blobs())
+
+
+def test_a_finished_run_keeps_nothing_alive():
+    scenario = blobs()
+    learner = scl.learners.ER(scenario.schema)
+    scl.evaluate(learner, scenario)
+    watched = weakref.ref(learner), weakref.ref(scenario)
+    del learner, scenario
+    wait_for(
+        lambda: (
+            (gc.collect(), java_class("java.lang.System").gc()) and not any(w() for w in watched)
+        )
+    )
+    assert [reference() for reference in watched] == [None, None]

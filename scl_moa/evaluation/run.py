@@ -120,10 +120,11 @@ class Run:
             if self._global_seed is not None:
                 stack.enter_context(kept_generators(self._global_seed))
             bar = stack.enter_context(self._bar()) if progress else None
-            # The listener also gives Python its turn to raise KeyboardInterrupt.
+            # The listener also gives Python its turn to raise KeyboardInterrupt. It must not refer
+            # to the loop: no collector frees a cycle that runs through both heaps.
             listener = implement(
-                "java.lang.Runnable",
-                run=lambda: None if bar is None else bar.update(loop.rows() - bar.n),
+                "java.util.function.LongConsumer",
+                accept=lambda rows: None if bar is None else bar.update(rows - bar.n),
             )
             loop = self._loop(listener)
             if was_trained(self.learner):

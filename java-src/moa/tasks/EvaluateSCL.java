@@ -114,17 +114,17 @@ public final class EvaluateSCL extends ClassificationMainTask {
             if (monitor.isCancelled()) {
                 return null;
             }
-            if (!(Thread.currentThread() instanceof ExpTaskThread)) {
+            if (!inExperimenter()) {
                 throw error;
             }
-            // The Experimenter catches nothing and would wait for ever. Its Summary would take a
-            // part of a table for the whole; it has made the file's folder anew for this run.
-            if (dumpFileOption.getFile() != null) {
-                dumpFileOption.getFile().delete();
-            }
+            // The Experimenter catches nothing, and would wait for ever.
             System.err.println(getCLICreationString(MainTask.class) + " failed: " + error.getMessage());
             return new FailedTaskReport(error);
         }
+    }
+
+    private static boolean inExperimenter() {
+        return Thread.currentThread() instanceof ExpTaskThread;
     }
 
     @Override
@@ -133,12 +133,13 @@ public final class EvaluateSCL extends ClassificationMainTask {
             throw new Mistake("The instance limit is 0. Give a number of rows, or -1 for no limit.");
         }
         File json = jsonFileOption.getFile();
-        for (File file : new File[] {json, dumpFileOption.getFile()}) {
+        File dump = dumpFileOption.getFile();
+        for (File file : new File[] {json, dump}) {
             if (file != null) {
                 Output.checkWritable(file);
             }
         }
-        Table table = new Table(dumpFileOption.getFile());
+        Table table = new Table(inExperimenter() ? null : dump);
         ExampleStream<?> stream = (ExampleStream<?>) getPreparedClassOption(streamOption);
         monitor.setCurrentActivity("Loading the stream...", -1);
         try (Source source =
@@ -151,6 +152,9 @@ public final class EvaluateSCL extends ClassificationMainTask {
         new Scores(record).warnings().forEach(warning -> System.err.println("Warning: " + warning));
         if (json != null) {
             Output.replace(json, record.toJson().getBytes(StandardCharsets.UTF_8));
+        }
+        if (dump != null && inExperimenter()) {
+            table.writeForSummary(record, dump);
         }
         return table.curve;
     }
@@ -189,7 +193,8 @@ public final class EvaluateSCL extends ClassificationMainTask {
             settings.learnerSeed = (long) Classifiers.restart(classifier, source.header(), seedOption.getValue());
         }
         int batchSize = batchSizeOption.getValue();
-        try (LoopLearner learner = Classifiers.inLoop(classifier, source.header(), settings.signals, batchSize, false)) {
+        try (LoopLearner learner =
+                Classifiers.inLoop(classifier, source.header(), settings.signals, batchSize, false)) {
             TaskRun run = new TaskRun(source, learner, settings, table, monitor, latest -> record = latest);
             if (trained) {
                 run.loop.noteEarlierTraining();

@@ -2,6 +2,7 @@ package moa.classifiers.scl;
 
 import com.github.javacliparser.IntOption;
 import com.github.javacliparser.MultiChoiceOption;
+import java.util.List;
 import moa.capabilities.ImmutableCapabilities;
 import moa.classifiers.meta.AdaptiveRandomForest;
 import moa.classifiers.trees.ARFHoeffdingTree;
@@ -34,6 +35,10 @@ public final class ARF extends AdaptiveRandomForest {
                         mode.getOptionLabels(),
                         mode.getOptionDescriptions(),
                         FEATURES_SQRT);
+        // MOA spells these defaults unlike their values, and so lists them in every task's name.
+        for (ClassOption detector : List.of(driftDetectionMethodOption, warningDetectionMethodOption)) {
+            detector.setDefaultCLIString(detector.getValueAsCLIString());
+        }
     }
 
     @Override

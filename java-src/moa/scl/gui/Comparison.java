@@ -46,7 +46,7 @@ final class Comparison extends JPanel {
         super(new BorderLayout());
         table.setName("scores");
         ((DefaultTableCellRenderer) table.getDefaultRenderer(Object.class)).putClientProperty("html.disable", true);
-        int[] widths = {230, 170, 50, 105, 85, 50, 85, 70, 130, 65, 65, 70};
+        int[] widths = {140, 100, 44, 98, 84, 48, 80, 62, 134, 52, 54, 68};
         for (int i = 0; i < widths.length; i++) {
             table.getColumnModel().getColumn(i).setPreferredWidth(widths[i]);
         }

@@ -38,8 +38,11 @@ public final class ContinualTab extends AbstractTabPanel {
     public ContinualTab() {
         setLayout(new BorderLayout());
         tasks.setTaskString(FIRST_TASK, false);
-        tasks.setPreferredSize(new Dimension(0, 175));
-        add(new JSplitPane(JSplitPane.VERTICAL_SPLIT, tasks, comparison));
+        tasks.setMinimumSize(new Dimension(0, 160));
+        comparison.setMinimumSize(new Dimension(0, 0));
+        JSplitPane split = new JSplitPane(JSplitPane.VERTICAL_SPLIT, tasks, comparison);
+        split.setDividerLocation(160);
+        add(split);
         new Timer(TaskManagerPanel.MILLISECS_BETWEEN_REFRESH, event -> refresh()).start();
     }
 
@@ -82,7 +85,7 @@ public final class ContinualTab extends AbstractTabPanel {
         }
         RunRecord record = recordOf(thread);
         if (record != null) {
-            ShownRun run = new ShownRun(number, status, record);
+            ShownRun run = new ShownRun(number, runs.size(), status, record);
             runs.add(run);
             run.scores.warnings().forEach(warning -> remarks.add("#" + number + ": " + warning));
         } else if (!(thread.getTask() instanceof EvaluateSCL)) {

@@ -10,7 +10,7 @@ final class ScoreTable extends AbstractTableModel {
 
     static final List<String> COLUMNS =
             List.of(
-                    "Task", "Stream", "Seed", "Learner's seed", "Signals", "Batch", "Status", "Rows",
+                    "Task", "Stream", "Seed", "Learner seed", "Signals", "Batch", "Status", "Rows",
                     "Prequential kappa", "K_avg", "BWT", "Seconds");
 
     private transient List<ShownRun> runs = List.of();

@@ -20,13 +20,16 @@ final class ShownRun {
     final RunRecord record;
     final Scores scores;
 
-    /** @param number counts tasks from 1, in the order in which they were started */
-    ShownRun(int number, String status, RunRecord record) {
+    /**
+     * @param number counts tasks from 1, in the order in which they were started
+     * @param place counts the runs on show, from 0
+     */
+    ShownRun(int number, int place, String status, RunRecord record) {
         this.status = status;
         this.record = record;
         name = "#" + number + " " + record.settings.learner;
-        colour = new Color(COLOURS[(number - 1) % COLOURS.length]);
-        round = (number - 1) / COLOURS.length;
+        colour = new Color(COLOURS[place % COLOURS.length]);
+        round = place / COLOURS.length;
         scores = new Scores(record);
     }
 

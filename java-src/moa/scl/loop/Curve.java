@@ -3,6 +3,7 @@ package moa.scl.loop;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import moa.scl.score.Scoring;
 
@@ -58,11 +59,19 @@ final class Curve implements Serializable {
     }
 
     Map<String, double[]> columns() {
+        List<String> names = scoring.curveNames();
+        double[] rows = new double[points.size()];
+        double[][] values = new double[names.size()][points.size()];
+        for (int i = 0; i < rows.length; i++) {
+            rows[i] = points.get(i).rows;
+            for (int column = 0; column < values.length; column++) {
+                values[column][i] = points.get(i).values[column];
+            }
+        }
         Map<String, double[]> columns = new LinkedHashMap<>();
-        columns.put("rows", points.stream().mapToDouble(point -> point.rows).toArray());
-        for (String name : scoring.curveNames()) {
-            int column = scoring.curveNames().indexOf(name);
-            columns.put(name, points.stream().mapToDouble(point -> point.values[column]).toArray());
+        columns.put("rows", rows);
+        for (int column = 0; column < values.length; column++) {
+            columns.put(names.get(column), values[column]);
         }
         return columns;
     }

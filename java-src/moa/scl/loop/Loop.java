@@ -3,6 +3,7 @@ package moa.scl.loop;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntPredicate;
+import java.util.function.LongConsumer;
 import java.util.stream.Collectors;
 import moa.scl.learner.LoopLearner;
 import moa.scl.learner.Signals;
@@ -26,18 +27,18 @@ public final class Loop {
     private boolean finished;
 
     /**
-     * @param listener is called some ten times a second. It can show progress, wait, or end the run
-     *     by throwing.
+     * @param listener is told the rows so far, some ten times a second. It can show progress, wait,
+     *     or end the run by throwing.
      */
     public Loop(
-            Source source, LoopLearner learner, Scoring scoring, Settings settings, Runnable listener) {
+            Source source, LoopLearner learner, Scoring scoring, Settings settings, LongConsumer listener) {
         this.source = source;
         this.learner = learner;
         this.settings = settings;
         boundariesShown = settings.signals.includes(Signals.BOUNDARIES);
         ledger = new Ledger(settings, scoring);
         ledger.notes.addAll(learner.cautions());
-        pulse = new Pulse(listener);
+        pulse = new Pulse(() -> listener.accept(ledger.rows));
         examiner = new Examiner(ledger, pulse);
     }
 

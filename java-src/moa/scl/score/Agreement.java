@@ -68,7 +68,10 @@ public final class Agreement implements Serializable {
 
     /** The share of a baseline's errors that are avoided; NaN unless there are two classes. */
     double gainOver(double baselineAccuracy) {
-        double largest = Arrays.stream(actual).max().orElse(0);
+        double largest = 0;
+        for (double weight : actual) {
+            largest = Math.max(largest, weight);
+        }
         if (largest >= total * (1 - NEGLIGIBLE) || baselineAccuracy >= 1) {
             return Double.NaN;
         }

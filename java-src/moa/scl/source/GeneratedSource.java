@@ -27,8 +27,12 @@ public final class GeneratedSource implements Source {
         this.order = order.clone();
         this.segmentRows = segmentRows;
         for (String command : commands) {
-            generators.add(generator(command, 1_000_003 * seed + 1_009 * generators.size()));
-            concepts.add(new Concept(generators.size() + ": " + command));
+            OptionHandler generator = parse(command);
+            String name = ClassOption.objectToCLIString(generator, ExampleStream.class);
+            shiftSeed(generator, 1_000_003 * seed + 1_009 * generators.size());
+            generator.prepareForUse();
+            generators.add((ExampleStream<?>) generator);
+            concepts.add(new Concept(generators.size() + ": " + name.replace("generators.", "")));
         }
         header = generators.get(0).getHeader();
         for (int concept = 0; concept < concepts.size(); concept++) {
@@ -44,8 +48,7 @@ public final class GeneratedSource implements Source {
         }
     }
 
-    /** The shift keeps two concepts, or two runs, from drawing the same inputs. */
-    private static ExampleStream<?> generator(String command, int seedShift) {
+    private static OptionHandler parse(String command) {
         Object made;
         try {
             made = ClassOption.cliStringToObject(command, ExampleStream.class, null);
@@ -55,12 +58,15 @@ public final class GeneratedSource implements Source {
         if (!(made instanceof ExampleStream && made instanceof OptionHandler)) {
             throw new Mistake(command + " is no stream. Give one such as generators.SEAGenerator.");
         }
-        Option seed = ((OptionHandler) made).getOptions().getOption("instanceRandomSeed");
+        return (OptionHandler) made;
+    }
+
+    /** Keeps two concepts, or two runs, from drawing the same inputs. */
+    private static void shiftSeed(OptionHandler generator, int shift) {
+        Option seed = generator.getOptions().getOption("instanceRandomSeed");
         if (seed instanceof IntOption) {
-            ((IntOption) seed).setValue(((IntOption) seed).getValue() + seedShift);
+            ((IntOption) seed).setValue(((IntOption) seed).getValue() + shift);
         }
-        ((OptionHandler) made).prepareForUse();
-        return (ExampleStream<?>) made;
     }
 
     private Row draw(int concept, Segment segment) {

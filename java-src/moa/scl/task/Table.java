@@ -2,15 +2,18 @@ package moa.scl.task;
 
 import java.io.File;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
+import java.util.List;
 import moa.core.Measurement;
 import moa.evaluation.LearningEvaluation;
 import moa.evaluation.preview.LearningCurve;
 import moa.scl.Output;
 import moa.scl.loop.RunRecord;
 
-/** The task's table: the columns that MOA's plot and Experimenter read, then ours. */
+/** The task's table: the columns that MOA's plot reads, then ours. */
 public final class Table {
     private static final String ROWS = "learning evaluation instances";
     private static final double BYTE_SECONDS_PER_RAM_HOUR = 3600.0 * (1 << 30);
@@ -18,6 +21,7 @@ public final class Table {
     public final LearningCurve curve = new LearningCurve(ROWS);
 
     private final File dump;
+    private final List<List<Measurement>> usualColumns = new ArrayList<>();
     private double ramHours;
     private double seconds;
 
@@ -34,36 +38,66 @@ public final class Table {
         double bytes = modelBytes == null ? Double.NaN : modelBytes;
         ramHours += bytes * (record.seconds - seconds) / BYTE_SECONDS_PER_RAM_HOUR;
         seconds = record.seconds;
-        Scores scores = new Scores(record);
-        Measurement[] row = {
-            new Measurement(ROWS, record.rows),
-            // MOA's name for a time that is not CPU time, which would miss the worker's.
-            new Measurement("evaluation time (seconds)", seconds),
-            new Measurement("model cost (RAM-Hours)", ramHours),
-            new Measurement("classified instances", record.rows),
-            new Measurement("classifications correct (percent)", 100 * rolling[0]),
-            new Measurement("Kappa Statistic (percent)", 100 * rolling[1]),
-            new Measurement("Kappa Temporal Statistic (percent)", 100 * rolling[2]),
-            new Measurement("Kappa M Statistic (percent)", 100 * rolling[3]),
-            new Measurement("model training instances", record.rows),
-            new Measurement("model serialized size (bytes)", bytes),
-            new Measurement("K_avg", scores.kAvg()),
-            new Measurement("BWT", scores.bwt()),
-            new Measurement("prequential kappa", scores.prequentialKappa()),
-            new Measurement("ACC", scores.acc()),
-            new Measurement("forgetting", scores.forgetting()),
-            new Measurement("positive BWT", Math.max(scores.bwt(), 0)),
-            new Measurement("FWT", scores.fwt()),
-            new Measurement("next-concept kappa", scores.nextConceptKappa()),
-            new Measurement("anytime accuracy", scores.anytimeAccuracy()),
-            new Measurement("checkpoints", record.checkpoints.size()),
-            new Measurement("abstentions", record.abstentions)
-        };
-        curve.insertEntry(new LearningEvaluation(row));
+        List<Measurement> usual =
+                List.of(
+                        new Measurement(ROWS, record.rows),
+                        // MOA's name for a time that is not CPU time, which would miss the worker's.
+                        new Measurement("evaluation time (seconds)", seconds),
+                        new Measurement("model cost (RAM-Hours)", ramHours),
+                        new Measurement("classified instances", record.rows),
+                        new Measurement("classifications correct (percent)", 100 * rolling[0]),
+                        new Measurement("Kappa Statistic (percent)", 100 * rolling[1]),
+                        new Measurement("Kappa Temporal Statistic (percent)", 100 * rolling[2]),
+                        new Measurement("Kappa M Statistic (percent)", 100 * rolling[3]),
+                        new Measurement("model training instances", record.rows),
+                        new Measurement("model serialized size (bytes)", bytes));
+        usualColumns.add(usual);
+        List<Measurement> ours = scores(record);
+        ours.add(new Measurement("checkpoints", record.checkpoints.size()));
+        ours.add(new Measurement("abstentions", record.abstentions));
+        curve.insertEntry(row(usual, ours));
         if (dump != null) {
             int entry = curve.numEntries() - 1;
             append((entry == 0 ? curve.headerToString() + "\n" : "") + curve.entryToString(entry) + "\n");
         }
+    }
+
+    /**
+     * The finished table for the Experimenter. Its Summary takes a column's mean over the rows, or
+     * rounds its last value to a whole number, and reads an undefined one as 0. So our scores are
+     * their final values in every row, in percent, and left out if undefined.
+     */
+    public void writeForSummary(RunRecord record, File file) {
+        List<Measurement> finals = new ArrayList<>();
+        for (Measurement score : scores(record)) {
+            if (!Double.isNaN(score.getValue())) {
+                finals.add(new Measurement("final " + score.getName() + " (percent)", 100 * score.getValue()));
+            }
+        }
+        LearningCurve table = new LearningCurve(ROWS);
+        usualColumns.forEach(usual -> table.insertEntry(row(usual, finals)));
+        Output.replace(file, (table + "\n").getBytes(StandardCharsets.UTF_8));
+    }
+
+    private static List<Measurement> scores(RunRecord record) {
+        Scores scores = new Scores(record);
+        return new ArrayList<>(
+                List.of(
+                        new Measurement("K_avg", scores.kAvg()),
+                        new Measurement("BWT", scores.bwt()),
+                        new Measurement("prequential kappa", scores.prequentialKappa()),
+                        new Measurement("ACC", scores.acc()),
+                        new Measurement("forgetting", scores.forgetting()),
+                        new Measurement("positive BWT", Math.max(scores.bwt(), 0)),
+                        new Measurement("FWT", scores.fwt()),
+                        new Measurement("next-concept kappa", scores.nextConceptKappa()),
+                        new Measurement("anytime accuracy", scores.anytimeAccuracy())));
+    }
+
+    private static LearningEvaluation row(List<Measurement> usual, List<Measurement> ours) {
+        List<Measurement> all = new ArrayList<>(usual);
+        all.addAll(ours);
+        return new LearningEvaluation(all.toArray(Measurement[]::new));
     }
 
     private void append(String lines) {

@@ -58,9 +58,9 @@ public final class TaskRun {
         }
     }
 
-    private void report() {
+    private void report(long rows) {
         watcher.accept(loop.record());
-        monitor.setCurrentActivityFractionComplete(length > 0 ? Math.min(1, (double) loop.rows() / length) : -1);
+        monitor.setCurrentActivityFractionComplete(length > 0 ? Math.min(1, (double) rows / length) : -1);
         if (monitor.resultPreviewRequested() && table.curve.numEntries() > 0) {
             monitor.setLatestResultPreview(table.curve.copy());
         }
