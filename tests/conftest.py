@@ -1,6 +1,11 @@
-from hypothesis import HealthCheck, settings
+import os
 
-import scl_moa.learners  # noqa: F401  (starts the JVM before any test imports CapyMOA)
+# Short runs spend more on the JVM's optimising compiler than they gain from it.
+os.environ.setdefault("CAPYMOA_JVM_ARGS", "-Xmx4g -Xss10M -XX:TieredStopAtLevel=1")
+
+from hypothesis import HealthCheck, settings  # noqa: E402
+
+import scl_moa.learners  # noqa: E402, F401  (starts the JVM before any test imports CapyMOA)
 
 settings.register_profile(
     "seeded",

@@ -68,6 +68,7 @@ def test_scores_follow_their_definitions_with_returns_and_gaps(order, seed):
         (scl.learners.AGEM, 10),
     ],
 )
+@pytest.mark.filterwarnings("ignore:y_pred contains classes")  # the abstentions
 def test_a_run_equals_a_plain_loop_scored_by_scikit_learn(make, batch_size):
     scenario = blobs("ABCAB", classes=3)
     streamed, examined = plain_loop(make(scenario.schema), scenario, batch_size)

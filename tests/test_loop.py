@@ -103,7 +103,7 @@ class Restless(Classifier):
     "recipe", ["ARF", "ER", "AGEM", "moa:lazy.SAMkNN", "moa:meta.RCD", Restless]
 )
 def test_checkpoints_do_not_change_the_prequential_predictions(recipe):
-    scenario = blobs()
+    scenario = blobs(rows=105)
     random.seed(0), np.random.seed(0), torch.manual_seed(0)
     learner = build(recipe, scenario.schema, 0)
     unexamined, _ = plain_loop(learner, scenario, getattr(learner, "batch_size", 1), False)

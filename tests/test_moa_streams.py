@@ -44,6 +44,8 @@ def test_capymoas_drift_stream_gives_its_own_rows():
     assert streamed(scenario) == [
         [*row.x, row.y_index] for row, _ in zip(drifting, range(100), strict=False)
     ]
+    reseeded = scl.scenarios.from_generators([drifting], rows=100, held_out=0, seed=1)
+    assert streamed(reseeded)[0] != streamed(scenario)[0]
 
 
 def test_no_input_comes_twice_across_concepts_returns_seeds_and_held_out_rows():

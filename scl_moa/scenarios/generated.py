@@ -61,6 +61,8 @@ def from_generators(
 def _command(generator: Any) -> str:
     if isinstance(generator, str):
         return generator
+    if hasattr(generator, "to_moa_stream"):  # a DriftStream
+        generator = generator.to_moa_stream()
     stream = getattr(generator, "moa_stream", None)
     if stream is None:
         raise InputError(

@@ -9,7 +9,9 @@ public final class Launcher {
     private Launcher() {}
 
     public static void main(String[] arguments) {
-        OwnPreferences.install();
+        // Here and first: merely initialising OwnPreferences makes Java choose its factory.
+        System.setProperty("java.util.prefs.PreferencesFactory", OwnPreferences.class.getName());
+        OwnPreferences.load();
         Properties defaults = GUIDefaults.getProperties();
         String tab = ContinualTab.class.getName();
         defaults.setProperty("Tabs", tab + "," + String.join(",", GUIDefaults.getTabs()));

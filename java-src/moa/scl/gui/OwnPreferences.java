@@ -23,9 +23,8 @@ public final class OwnPreferences implements PreferencesFactory {
     private static final Node ROOT = new Node(null, "");
     private static final File STORE = new File(System.getProperty("user.home"), ".scl-moa/gui.xml");
 
-    /** Must be called before any preference is read. */
-    static void install() {
-        System.setProperty(PreferencesFactory.class.getName(), OwnPreferences.class.getName());
+    /** Reads them, and has them saved at exit. */
+    static void load() {
         if (STORE.isFile()) {
             try (InputStream stored = new FileInputStream(STORE)) {
                 Preferences.importPreferences(stored);

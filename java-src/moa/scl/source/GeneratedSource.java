@@ -63,9 +63,15 @@ public final class GeneratedSource implements Source {
 
     /** Keeps two concepts, or two runs, from drawing the same inputs. */
     private static void shiftSeed(OptionHandler generator, int shift) {
-        Option seed = generator.getOptions().getOption("instanceRandomSeed");
-        if (seed instanceof IntOption) {
-            ((IntOption) seed).setValue(((IntOption) seed).getValue() + shift);
+        for (Option option : generator.getOptions().getOptionArray()) {
+            if (option instanceof IntOption && option.getName().equals("instanceRandomSeed")) {
+                ((IntOption) option).setValue(((IntOption) option).getValue() + shift);
+            } else if (option instanceof ClassOption) {
+                Object inner = ((ClassOption) option).getPreMaterializedObject();
+                if (inner instanceof OptionHandler) {
+                    shiftSeed((OptionHandler) inner, shift);
+                }
+            }
         }
     }
 
