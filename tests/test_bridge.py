@@ -8,7 +8,7 @@ import pytest
 import torch
 from capymoa import classifier
 from capymoa.base import BatchClassifier, Classifier, MOAClassifier
-from helpers import Echo, blobs, plain_loop, predicted, quietly
+from helpers import Echo, blobs, plain_loop, predicted, quietly, scripted
 from moa_helpers import wait_for
 from sklearn.metrics import cohen_kappa_score
 
@@ -53,6 +53,14 @@ def test_capymoa_learners_score_as_in_a_plain_loop(make):
     labels = [concept.held_out.y for concept in scenario.concepts]
     expected = [list(map(cohen_kappa_score, labels, row)) for row in examined]
     assert result.matrix().to_numpy() == pytest.approx(np.array(expected))
+
+
+def test_a_learner_that_keeps_no_schema_runs():
+    class Bare(Echo):
+        def __init__(self):
+            pass
+
+    assert scl.evaluate(Bare(), scripted([("A", [0, 1], [0, 1])], 2)).prequential_kappa == 1
 
 
 def count_exchanges(monkeypatch):

@@ -1,3 +1,4 @@
+import dataclasses
 import os
 import statistics
 from types import SimpleNamespace
@@ -40,6 +41,18 @@ def test_run_r_gives_scenario_and_learner_the_seed_plus_r():
     row = study.table().loc["custom", "ER"]
     assert row["k_avg"] == pytest.approx(statistics.mean(alone))
     assert row["k_avg_sd"] == pytest.approx(statistics.stdev(alone))
+
+
+def test_a_ready_scenario_keeps_its_own_seed():
+    scenario = dataclasses.replace(blobs(), seed=9)
+    runs = compare("ARF", scenario, runs=2).runs()
+    assert runs[["seed", "learner_seed"]].to_numpy().tolist() == [[9, 0], [9, 1]]
+
+
+def test_runs_with_different_signals_are_not_averaged():
+    results = [scl.evaluate("ARF", blobs(), signals=signals) for signals in ("none", "ids")]
+    with pytest.raises(scl.InputError, match="differ in signals"):
+        scl.Study(results)
 
 
 @pytest.mark.parametrize("spec", [*scl.learners.__all__, "moa:meta.OzaBag"])
@@ -94,6 +107,8 @@ def made_up(scenario, learner, bwt=(0, 0, 0), adaptation=(0.9, 0.8, 0.7)):
             scenario=scenario,
             learner=learner,
             seed=seed,
+            signals="boundaries",
+            batch_size=10,
             bwt=bwt[seed],
             segments=lambda seed=seed: pd.DataFrame({"kappa": [seed / 9, adaptation[seed]]}),
         )

@@ -15,9 +15,9 @@ _HOOKS = ("on_segment_start", "on_segment_end", "on_concept_ids")
 
 
 def check_schema(learner: Classifier, name: str, schema: Schema) -> None:
-    own = getattr(learner, "schema", None)
-    if not isinstance(own, Schema):
-        raise InputError(f"{name} has no schema. Have it call super().__init__(schema).")
+    if getattr(learner, "schema", None) is None:  # CapyMOA's OSNN keeps none
+        learner.schema = schema
+    own = learner.schema
     if _outline(own) != _outline(schema):
         raise InputError(
             f"{name} was built for another stream ({'; '.join(own.describe_difference(schema))}). "

@@ -1,5 +1,6 @@
 """The JVM inside this process."""
 
+import atexit
 import ctypes
 import functools
 import os
@@ -13,6 +14,7 @@ from pathlib import Path
 from typing import Any
 
 import jpype
+import jpype.config
 
 from scl_moa.errors import InputError, JavaError
 from scl_moa.jvm.jars import moa_jar, own_jar
@@ -43,6 +45,7 @@ def start() -> None:
         system.setProperty("java.class.path", f"{class_path}{os.pathsep}{jar}")
     system.setProperty("scl.python", sys.executable)
     reclaim_interrupt()
+    atexit.register(_leave_thread_pools)
 
 
 def _import_capymoa() -> None:
@@ -54,6 +57,14 @@ def _import_capymoa() -> None:
             import_module(name)
     finally:
         sys.path[:] = search_path
+
+
+def _leave_thread_pools() -> None:
+    # A MOA learner with several jobs never ends its threads, and JPype would wait for them.
+    if jpype.isJVMStarted():
+        threads = jpype.JClass("java.lang.Thread").getAllStackTraces().keySet()
+        if any(str(thread.getName()).startswith("pool-") for thread in threads):
+            jpype.config.destroy_jvm = False
 
 
 def java_class(name: str) -> Any:

@@ -157,9 +157,11 @@ class Result:
 
     def summary(self) -> dict[str, Any]:
         """The run as `--json` prints it, with None for what is undefined."""
-        names = ("learner", "scenario", "seed", "signals", "batch_size", "rows", "features")
+        names = ("learner", "scenario", "seed", "learner_seed", "signals", "batch_size")
         return {
             **{name: getattr(self, name) for name in names},
+            "rows": self.rows,
+            "features": self.features,
             "classes": len(self.classes),
             "concepts": len(self.concepts),
             "abstentions": self.abstentions,

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
+from scl_moa.errors import InputError
 from scl_moa.results.result import Result
 
 if TYPE_CHECKING:
@@ -16,12 +17,24 @@ HEADLINES = ("prequential_kappa", "k_avg", "bwt", "seconds")
 class Study:
     def __init__(self, results: Iterable[Result]) -> None:
         self.results = list(results)
+        if not self.results:
+            raise InputError("A study needs at least one result.")
+        for scenario, learners in self.groups().items():
+            for learner, runs in learners.items():
+                if len({(run.signals, run.batch_size) for run in runs}) > 1:
+                    raise InputError(
+                        f"The runs of {learner} on {scenario} differ in signals or batch size, so "
+                        "they have no common mean. Give each kind its own `learner` name."
+                    )
 
     def runs(self) -> pd.DataFrame:
         """One row per run."""
         frame = pd.DataFrame([result.summary() for result in self.results])
         frame = frame.drop(columns=["kappa_matrix", "warnings", "recall_k_avg", "recall_bwt"])
-        return frame.astype({"model_bytes": "Int64", **dict.fromkeys(HEADLINES, float)})
+        return frame.astype(
+            dict.fromkeys(("learner_seed", "model_bytes"), "Int64")
+            | dict.fromkeys(HEADLINES, "float")
+        )
 
     def table(self) -> pd.DataFrame:
         """Per scenario and learner, each score's mean and sample standard deviation over runs."""
@@ -46,4 +59,4 @@ class Study:
         return groups
 
     def __repr__(self) -> str:
-        return str(self.table().round(3).to_string()) if self.results else "Study([])"
+        return str(self.table().round(3).to_string())

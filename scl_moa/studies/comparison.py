@@ -87,7 +87,7 @@ def _scenario(source: ScenarioChoice, seed: int) -> Scenario:
             "A scenario must be a name, a Scenario, or a function from a seed to one; "
             f"got an object of type {type(scenario).__name__}."
         )
-    return dataclasses.replace(scenario, seed=seed)
+    return scenario if scenario is source else dataclasses.replace(scenario, seed=seed)
 
 
 def _named(learners: Recipe | Sequence[Recipe] | Mapping[str, Recipe]) -> dict[str, Recipe]:

@@ -103,7 +103,7 @@ class Strategy(Learner, BatchClassifier):
 
     def predict_proba(self, instance: Instance) -> np.ndarray | None:
         vote = self.batch_predict_proba(torch.from_numpy(instance.x).unsqueeze(0))[0]
-        return vote.to("cpu", torch.float64).numpy() if vote.isfinite().all() else None
+        return vote.cpu().double().numpy() if vote.isfinite().all() else None
 
     def _inputs(self, x: Tensor) -> Tensor:
         if x.requires_grad or x.ndim != 2 or x.dtype != self.x_dtype or x.device != self.device:
