@@ -42,10 +42,15 @@ def one_of(name: str, value: object, choices: Iterable[str]) -> str:
     typed = str(value).lower()
     if isinstance(value, str) and typed in known:
         return known[typed]
-    hint = "".join(
-        f" Did you mean {known[near]}?" for near in difflib.get_close_matches(typed, known, 1)
-    )
+    hint = suggestion(typed, known.values())
     raise InputError(f"{name} must be one of {', '.join(known.values())}; got {value!r}.{hint}")
+
+
+def suggestion(typed: str, choices: Iterable[str]) -> str:
+    """A sentence that offers the nearest choice, if any is near."""
+    known = {choice.lower(): choice for choice in choices}
+    nearest = difflib.get_close_matches(typed.lower(), known, 1)
+    return f" Did you mean {known[nearest[0]]}?" if nearest else ""
 
 
 def explain(error: BaseException) -> str:

@@ -154,7 +154,7 @@ def voting(vote):
         ([], -1),
         ([0.0, 0.0, 0.0], -1),
         ([0.9, np.nan, 0.1], -1),
-        ([0.2, 0.8], 1),
+        ([0.2, 0.8, 0.0], 1),
         ([0.4, 0.4, 0.2], 0),
         ([1e-30, 0.0, 2e-30], 2),
     ],
@@ -166,10 +166,11 @@ def test_votes_become_predictions_by_one_rule(vote, label):
         assert result.abstentions == (6 if label < 0 else 0)
 
 
-def test_a_vote_for_more_classes_than_there_are_is_an_error():
-    for learner in voting([0.1, 0.1, 0.8]):
-        with pytest.raises(scl.InputError, match="stream has 2 classes"):
-            scl.evaluate(learner, blobs())
+@pytest.mark.parametrize("vote", [[0.1, 0.1, 0.1, 0.7], [0.2, 0.8], {0: 1.0, 1: 0.0, 2: 0.0}])
+def test_a_vote_that_is_not_one_number_per_class_is_an_error(vote):
+    for learner in voting(vote)[: 1 if isinstance(vote, dict) else 2]:
+        with pytest.raises(scl.InputError, match="stream has 3 classes"):
+            scl.evaluate(learner, blobs(classes=3))
 
 
 def test_a_finished_run_keeps_nothing_alive():

@@ -136,9 +136,10 @@ def test_held_out_rows_come_from_all_over_a_concept(tmp_path):
         HEADER + "\n" + "".join(f"{a},{b},{c},{d},\n" for a, b, c, d in ROWS),
         "% a title\n" + HEADER + "".join(f"'{a}', {b}.0, \"{c}\", {d}\n\n" for a, b, c, d in ROWS),
         HEADER + "".join(f"{{0 {a}, 1 {b}, 2 {c}, 3 {d}}}\n" for a, b, c, d in ROWS),
+        CLEAN.replace("yes\n", "yes, {1}\n"),
         CLEAN.rstrip(),
     ],
-    ids=["windows", "as MOA writes it", "quoted", "sparse", "no last newline"],
+    ids=["windows", "as MOA writes it", "quoted", "sparse", "weighted", "no last newline"],
 )
 def test_an_arff_file_as_people_save_it_reads_like_a_clean_one(tmp_path, text):
     clean = rest(stream(arff(tmp_path, CLEAN)))
@@ -152,7 +153,9 @@ def test_an_arff_file_as_people_save_it_reads_like_a_clean_one(tmp_path, text):
         (CLEAN, "-k id", "Sort the file by it"),
         (CLEAN, "-k (sky colour)", "Sort the file by it"),
         (CLEAN, "-k site -c id", "must be a nominal attribute"),
-        (CLEAN + "north,1,grey\n", "-k site", "after 400 rows"),
+        (CLEAN + "north,1,grey\n", "-k site", "after 400 good rows"),
+        (CLEAN + "north,1,grey,no,yes\n", "-k site", "more values than attributes"),
+        (CLEAN + "north,Infinity,grey,no\n", "-k site", "infinite id"),
         (CLEAN + "north,1,green,no\n", "-k site", "not declared"),
         (CLEAN + "north,one,grey,no\n", "-k site", "line 407"),
         (CLEAN + "?,1,grey,no\n", "-k site", "Row 401"),

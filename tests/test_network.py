@@ -96,6 +96,13 @@ def test_images_reach_a_module_in_their_shape():
     assert scl.evaluate("ER", scenario).k_avg > 0.9
 
 
+def test_batch_normalisation_survives_a_last_batch_of_one_row():
+    scenario = blobs("AB", rows=21)
+    learner = Naive(scenario.schema, model=with_frozen_and_unused_parts)
+    scl.evaluate(learner, scenario, signals="boundaries")
+    assert (learner.steps, learner.module[1].num_batches_tracked) == (6, 4)
+
+
 def test_single_rows_and_large_batches_make_the_same_steps():
     [(x, y)] = batches(1, rows=47)
     at_once, one_by_one = ER(blobs().schema), ER(blobs().schema)

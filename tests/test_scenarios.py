@@ -106,6 +106,8 @@ def test_labels_keep_their_names(labels, classes, indices):
         (("A", [0.0, 1.0], [0, 1]), "rows by features"),
         (("A", [[0, 1], [1, 0]], [0, 1]), "inputs of shape"),
         (("A", [["a"], ["b"]], [0, 1]), "array of numbers"),
+        (("A", pd.DataFrame({"when": pd.date_range("2020", periods=2)}), [0, 1]), "'when'"),
+        (("A", X, np.ma.masked_equal([0, 9], 9)), "without a label"),
         (("A", [[np.inf], [0]], [0, 1]), "infinite"),
         (("A", X, [0, None]), "without a label"),
         (("A", X, [0.5, 1]), "looks like no class"),
@@ -123,3 +125,16 @@ def test_frames_must_agree_on_their_columns():
     frame = pd.DataFrame({"a": [0, 1], "b": [1, 2]})
     with pytest.raises(scl.InputError, match="columns"):
         from_segments([("A", frame, [0, 1])], {"A": (frame[["b", "a"]], [0, 1])})
+
+
+@pytest.mark.parametrize(
+    "x",
+    [
+        np.ma.masked_equal([[1], [-9999]], -9999),
+        pd.DataFrame({"a": pd.array([1, None], "Int64")}),
+        [[1], [None]],
+    ],
+)
+def test_every_mark_of_a_missing_input_becomes_nan(x):
+    scenario = from_segments([("A", x, [0, 1])], {"A": (X, [0, 1])})
+    np.testing.assert_array_equal(scenario.segments[0].rows.x, [[1], [np.nan]])

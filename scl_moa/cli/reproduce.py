@@ -57,11 +57,11 @@ def reproduce(
         check_writable(out)
     with chatter_to_stderr():
         from scl_moa.report import text
-        from scl_moa.results.reference import LEARNERS
+        from scl_moa.results.reference import LEARNERS, paper_name
         from scl_moa.studies import compare
 
         study = compare(
-            learners or LEARNERS,
+            list({paper_name(spec): spec for spec in learners or LEARNERS}.values()),
             scenarios or ("virtual", "real"),
             runs=runs,
             seed=seed,

@@ -105,10 +105,12 @@ class Host:
             if own_rule:
                 self._vote_for(row, learner.predict(instance))
             elif (vote := learner.predict_proba(instance)) is not None:
-                vote = np.asarray(vote, np.float64)
-                if vote.ndim != 1 or len(vote) > votes.shape[1]:
-                    raise self._misfit("predict_proba", f"an array of shape {vote.shape}")
-                votes[row, : len(vote)] = vote
+                vote = np.asarray(vote)
+                # A short vote is refused too: nothing says which classes it leaves out.
+                if vote.shape == votes.shape[1:]:
+                    votes[row] = vote
+                elif vote.size:
+                    raise self._misfit("predict_proba", f"{vote!s:.80}, of shape {vote.shape}")
 
     def _vote_for(self, row: int, label: Any) -> None:
         if label is None or label == -1 or label != label:
@@ -157,12 +159,12 @@ class BatchHost(Host):
             return
         answer = learner.batch_predict_proba(self._inputs())
         votes = torch.zeros(rows, 0) if answer is None else torch.as_tensor(answer).detach()
-        if votes.shape != (rows, classes):
-            if votes.ndim != 2 or len(votes) != rows or votes.shape[1] > classes:
-                got = f"shape {tuple(votes.shape)} for {rows} rows"
-                raise self._misfit("batch_predict_proba", got)
-            votes = torch.nn.functional.pad(votes, (0, classes - votes.shape[1]))
-        self._vote_tensor.copy_(votes)
+        if votes.shape == (rows, classes):
+            self._vote_tensor.copy_(votes)
+        elif votes.numel():
+            raise self._misfit("batch_predict_proba", f"shape {tuple(votes.shape)} for {rows} rows")
+        else:
+            self._votes[:] = 0
 
     def _train(self) -> None:
         learner = self.learner

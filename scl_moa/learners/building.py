@@ -11,7 +11,7 @@ from capymoa.stream import Schema
 
 from scl_moa import learners
 from scl_moa.catalogue import LEARNERS
-from scl_moa.errors import InputError, one_of
+from scl_moa.errors import InputError, one_of, suggestion
 from scl_moa.learners.base import check_names, parameters
 from scl_moa.learners.moa import moa_classifier
 from scl_moa.learners.specs import Spec, parse
@@ -46,14 +46,16 @@ def _find(spec: Spec) -> Any:
             return built_in()[one_of("A learner's name", spec.name, built_in())]
         except InputError as error:
             raise InputError(
-                f"{error} Other learners are written moa:bayes.NaiveBayes or my_module:MyLearner."
+                f"{error} Other learners are written with a colon, as in "
+                "moa:bayes.NaiveBayes, capymoa.classifier:KNN or my_module:MyLearner."
             ) from None
     try:
         return functools.reduce(getattr, spec.name.split("."), _import(spec.module))
     except AttributeError as error:
         if error.name not in spec.name.split("."):
             raise
-        raise InputError(f"The module {spec.module} has no {spec.name}. Check the name.") from None
+        hint = suggestion(spec.name, dir(error.obj)) or " Check the name."
+        raise InputError(f"The module {spec.module} has no {spec.name}.{hint}") from None
 
 
 def _import(module: str) -> Any:

@@ -6,7 +6,7 @@ import jpype
 from capymoa.base import MOAClassifier
 from capymoa.stream import Schema
 
-from scl_moa.errors import InputError
+from scl_moa.errors import InputError, suggestion
 from scl_moa.jvm.runtime import java_class, java_errors
 
 
@@ -38,9 +38,11 @@ def _instantiate(name: str) -> Any:
     except jpype.JException:
         found = None
     if not isinstance(found, classifier):
+        known = java_class("moa.core.AutoClassDiscovery").findClassNames("moa.classifiers")
+        hint = suggestion(name, (str(full).removeprefix("moa.classifiers.") for full in known))
         raise InputError(
-            f"MOA has no classifier {name!r}. Give its class below moa.classifiers, in MOA's own "
-            "letter case, as in moa:bayes.NaiveBayes or moa:trees.HoeffdingTree."
+            f"MOA has no classifier {name!r}.{hint} Give its class below moa.classifiers, "
+            "in MOA's own letter case, as in moa:bayes.NaiveBayes."
         )
     return found
 

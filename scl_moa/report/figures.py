@@ -106,6 +106,7 @@ def result_figure(result: Result) -> Figure:
     }
     figure.suptitle(
         f"{_short(result.learner, 60)} on {_short(result.scenario)} (seed {result.seed}, "
+        f"learner's seed {result.learner_seed}, "
         f"signals: {result.signals}, batches of {result.batch_size})\n"
         + ", ".join(f"{k} {'undefined' if np.isnan(v) else f'{v:.3f}'}" for k, v in scores.items()),
         parse_math=False,

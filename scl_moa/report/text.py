@@ -42,14 +42,14 @@ def verdicts(study: Study) -> str:
     lines = []
     for hypothesis in reference.hypotheses(study):
         lines.append(f"{hypothesis.name}  {hypothesis.claim}: {hypothesis.verdict}")
-        for e in hypothesis.evidence:
-            if e.finding == "not tested":
-                lines.append(f"    {e.learner}, {e.scenario}: {e.quantity} needs 2 or more runs")
-            else:
-                lines.append(
-                    f"    {e.learner}, {e.scenario}: {e.quantity} is {e.mean:+.3f} "
-                    f"(95%: {e.low:+.3f} to {e.high:+.3f}); below {e.limit:g} {e.finding}"
-                )
+        lines += [
+            f"    {e.learner}, {e.scenario}: {e.quantity} is {e.mean:+.3f} "
+            f"(95%: {e.low:+.3f} to {e.high:+.3f}); below {e.limit:g} {e.finding}"
+            for e in hypothesis.evidence
+            if e.finding != "not tested"
+        ]
+    if any(line.endswith("not tested") for line in lines):
+        lines.append("To test all four, run the paper's learners on both scenarios, twice or more.")
     return "\n".join(lines)
 
 

@@ -199,6 +199,7 @@ class Result:
     def __repr__(self) -> str:
         return (
             f"Result({self.learner!r} on {self.scenario!r}, seed={self.seed}, "
+            f"learner_seed={self.learner_seed}, "
             f"signals={self.signals!r}, batch_size={self.batch_size}, "
             f"prequential_kappa={self.prequential_kappa:.3f}, k_avg={self.k_avg:.3f}, "
             f"bwt={self.bwt:.3f})"

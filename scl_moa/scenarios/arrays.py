@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
+from pandas.api.types import is_numeric_dtype
 
 from scl_moa.data.rows import Layout, Rows
 from scl_moa.errors import InputError, whole_number
@@ -75,17 +76,17 @@ def _read(
         indices = labels.get_indexer(y)
         if (indices < 0).any():
             stray = y[indices < 0].tolist()[0]
-            raise InputError(f"{place} has the label {stray!r}. Add it to classes.")
+            raise InputError(
+                f"{place} has the label {stray!r}. Add it to classes, and give labels one type."
+            )
         rows.append(Rows(x.reshape(len(x), -1), indices))
     return Layout(shape, tuple(map(str, labels))), rows
 
 
 def _arrays(place: str, x: Any, y: Any) -> tuple[np.ndarray, np.ndarray]:
-    try:
-        x = np.asarray(x)
-        x = x if x.dtype.kind in "fiub" else x.astype(np.float64)
-    except (TypeError, ValueError) as error:
-        raise InputError(f"{place} must have an array of numbers as x: {error}.") from None
+    x = _numbers(place, x)
+    if np.ma.is_masked(y):
+        raise InputError(f"{place} has rows without a label. Leave those rows out.")
     y = np.asarray(y, dtype=object if isinstance(y, list | tuple) else None)
     if x.ndim < 2 or y.shape != x.shape[:1] or not x.size:
         raise InputError(
@@ -97,6 +98,26 @@ def _arrays(place: str, x: Any, y: Any) -> tuple[np.ndarray, np.ndarray]:
     if pd.isna(y).any():
         raise InputError(f"{place} has rows without a label. Leave those rows out.")
     return x, y
+
+
+def _numbers(place: str, x: Any) -> np.ndarray:
+    """NaN for what is missing, however the caller has marked it."""
+    if isinstance(x, pd.DataFrame):
+        if others := [name for name, kind in x.dtypes.items() if not is_numeric_dtype(kind)]:
+            raise InputError(f"{place} has columns that are not numeric: {others}. Encode them.")
+        return x.to_numpy(np.float64, na_value=np.nan)
+    try:
+        if np.ma.isMaskedArray(x):
+            return np.ma.filled(x.astype(np.float64), np.nan)
+        x = np.asarray(x)
+        if x.dtype.kind in "cMm":
+            raise TypeError(f"it is of type {x.dtype}")
+        return x if x.dtype.kind in "fiub" else x.astype(np.float64)
+    except (TypeError, ValueError, RuntimeError) as error:
+        raise InputError(
+            f"{place} must have a dense array of numbers as x ({error}). "
+            "For a sparse matrix use .toarray(), and for a tensor .detach().cpu()."
+        ) from None
 
 
 def _labels(ys: list[np.ndarray]) -> pd.Index:

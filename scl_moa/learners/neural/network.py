@@ -45,6 +45,22 @@ class Network:
     def _forward(self, x: Tensor, training: bool) -> Tensor:
         if self.module.training != training:
             self.module.train(training)
+        if training and x.shape[0] == 1:
+            return self._forward_one(x)
+        return self._call(x)
+
+    def _forward_one(self, x: Tensor) -> Tensor:
+        """A lone row, such as a segment's last, has no statistics: it gets the running ones."""
+        norms = [m for m in self.module.modules() if isinstance(m, nn.BatchNorm1d) and m.training]
+        for norm in norms:
+            norm.eval()
+        try:
+            return self._call(x)
+        finally:
+            for norm in norms:
+                norm.train()
+
+    def _call(self, x: Tensor) -> Tensor:
         logits: Tensor = self.module(x if len(self._shape) == 1 else x.reshape(-1, *self._shape))
         return logits
 

@@ -9,6 +9,7 @@ import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.Reader;
+import java.io.StreamTokenizer;
 import java.io.UncheckedIOException;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
@@ -27,6 +28,23 @@ import weka.core.converters.ArffLoader.ArffReader;
  * Weka's, from MOA's jar: MOA's own fills a short row with zeros and accepts undeclared values.
  */
 final class ArffRows implements AutoCloseable {
+    /** Weka's reader drops one surplus value, which would shift every column of a file. */
+    private static final class StrictReader extends ArffReader {
+        StrictReader(Reader text) throws IOException {
+            super(text, 0, false);
+        }
+
+        @Override
+        protected double getInstanceWeight() throws IOException {
+            int next = m_Tokenizer.nextToken();
+            if (next != StreamTokenizer.TT_EOL && next != StreamTokenizer.TT_EOF && next != '{') {
+                errorMessage("more values than attributes");
+            }
+            m_Tokenizer.pushBack();
+            return super.getInstanceWeight();
+        }
+    }
+
     final InstancesHeader header;
 
     private final File file;
@@ -55,7 +73,7 @@ final class ArffRows implements AutoCloseable {
             throw new Mistake("Cannot read " + error.getMessage() + ". Check the path.");
         }
         try {
-            reader = new ArffReader(text, 0, false);
+            reader = new StrictReader(text);
             structure = reader.getStructure();
             conceptAttribute = find(concept, "-k");
             header = layout(target).header(file.getName());
@@ -76,7 +94,7 @@ final class ArffRows implements AutoCloseable {
         if (!target.isNominal() || !columns.remove(target)) {
             throw new Mistake(
                     "The class, " + target.name() + ", must be a nominal attribute and not the"
-                            + " concept. Name the class with -c.");
+                            + " concept. Declare its values, as in {0,1}, or name the class with -c.");
         }
         Layout layout = new Layout(values(target));
         for (Attribute feature : columns) {
@@ -120,6 +138,13 @@ final class ArffRows implements AutoCloseable {
         if (current != null) {
             current.setDataset(structure);
             rows++;
+            for (Attribute column : columns) {
+                if (Double.isInfinite(current.value(column))) {
+                    throw new Mistake(
+                            "Row " + rows + " of " + file + " has an infinite " + column.name() + "."
+                                    + " Clip it, or mark it missing with ?.");
+                }
+            }
         }
         return current != null;
     }
@@ -145,7 +170,7 @@ final class ArffRows implements AutoCloseable {
 
     private Mistake unreadable(Exception cause) {
         return new Mistake(
-                "Cannot read " + file + " after " + rows + " rows: " + cause.getMessage() + "."
+                "Cannot read " + file + " after " + rows + " good rows: " + cause.getMessage() + "."
                         + " It must be valid ARFF, saved as UTF-8.");
     }
 

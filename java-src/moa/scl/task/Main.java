@@ -87,6 +87,9 @@ public final class Main {
                 boolean lists = String.valueOf(cause.getMessage()).contains("Valid options");
                 options = lists ? "\n" + cause.getMessage() : options;
             }
+            if (String.valueOf(cause.getMessage()).startsWith("Class not found")) {
+                options = ". Names have a package and MOA's letter case, as in scl.ER or bayes.NaiveBayes.";
+            }
             throw new Mistake("MOA cannot read the task: " + cause.getMessage() + options);
         }
     }
