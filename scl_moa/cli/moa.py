@@ -45,6 +45,7 @@ def _launch(main: list[str], show_command: bool) -> None:
     command = [
         java.command,
         *os.environ.get("CAPYMOA_JVM_ARGS", "-Xmx8g -Xss10M").split(),
+        *(["--enable-native-access=ALL-UNNAMED"] if java.version >= 17 else []),
         f"-javaagent:{own_jar()}",
         f"-Dscl.python={sys.executable}",
         *("-cp", f"{moa_jar()}{os.pathsep}{own_jar()}"),

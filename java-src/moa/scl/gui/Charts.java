@@ -140,7 +140,7 @@ final class Charts {
                 String text = Double.isNaN(value) ? "n/a" : String.format(Locale.ROOT, "%.2f", value);
                 XYTextAnnotation label = new XYTextAnnotation(text, column, row + 1);
                 label.setFont(CELL);
-                label.setPaint(Math.abs(value) > 0.6 ? Color.WHITE : Color.BLACK);
+                label.setPaint(Math.abs(value) > 0.75 ? Color.WHITE : Color.BLACK);
                 plot.addAnnotation(label);
             }
         }
