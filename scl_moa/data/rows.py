@@ -3,6 +3,7 @@
 import json
 import math
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
@@ -18,21 +19,34 @@ class Layout:
     """The features' names, if they have any."""
     nominal: dict[int, tuple[str, ...]] = field(default_factory=dict)
     """The values of each nominal feature, by its position. Rows hold their indices."""
+    labels: tuple[Any, ...] = ()
+    """The classes as the user has them, where that is not the text in `classes`."""
+    target: str = "label"
+    """The name of the labels' column."""
+    preprocess: bool = False
+    """Whether neural learners encode, impute and standardise the features, unless told."""
+    batch_size: int | None = None
+    """Rows per step of learners that are not told. With None, each has its own default."""
 
     @property
     def features(self) -> int:
         return math.prod(self.shape)
 
+    @property
+    def feature_names(self) -> tuple[str, ...]:
+        return self.names or tuple(f"x{i}" for i in range(self.features))
+
     def to_json(self) -> str:
         """The form of moa.scl.source.Layout."""
-        names = self.names or [f"x{i}" for i in range(self.features)]
-        return json.dumps({"names": names, "nominal": self.nominal, "classes": self.classes})
+        parts = {"names": self.feature_names, "nominal": self.nominal, "classes": self.classes}
+        return json.dumps(parts | {"preprocess": self.preprocess})
 
     @classmethod
     def from_json(cls, text: str) -> "Layout":
         parts = json.loads(text)
+        names, classes = tuple(parts["names"]), tuple(parts["classes"])
         nominal = {int(position): tuple(values) for position, values in parts["nominal"].items()}
-        return cls((len(parts["names"]),), tuple(parts["classes"]), tuple(parts["names"]), nominal)
+        return cls((len(names),), classes, names, nominal, preprocess=parts.get("preprocess", False))
 
 
 @dataclass(frozen=True, eq=False)

@@ -49,9 +49,14 @@ class Scenario:
     seed: int = 0
     signals: str = "none"
     """What learners are told unless the evaluation says otherwise."""
+    holdout: str | None = None
+    """How the held-out rows were chosen from a user's data."""
+    notes: Sequence[str] = field(default=(), repr=False)
+    """What was decided about a user's data, for whoever reads the results."""
 
     @property
-    def rows(self) -> int:
+    def rows(self) -> int | None:
+        """The number of rows streamed; None if the stream may be endless."""
         return sum(len(segment.rows) for segment in self.segments)
 
     @cached_property
@@ -63,8 +68,11 @@ class Scenario:
         schema.shape = self.layout.shape
         return schema
 
-    def parts(self) -> Iterator[Concept | Block]:
-        """The scenario as the loop reads it: each concept comes before any of its rows."""
+    def parts(self) -> Iterator[Concept | Block | Layout]:
+        """The scenario as the loop reads it: each concept comes before any of its rows.
+
+        A stream that is read only once also gives its layout whenever that has grown.
+        """
         yield from self.concepts
         step = max(1, _BLOCK_VALUES // (self.layout.features + 3))
         for index, segment in enumerate(self.segments):
