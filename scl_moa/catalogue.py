@@ -1,7 +1,7 @@
 """Names that must be known quickly, without a JVM."""
 
 LEARNERS = ("AGEM", "ARF", "ER", "Naive")
-SCENARIOS = ("virtual", "real")
+SCENARIOS = ("virtual", "real", "recurring", "mixed", "class", "series")
 SIGNALS = ("none", "boundaries", "ids")
 
 

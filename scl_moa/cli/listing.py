@@ -30,7 +30,7 @@ def listing() -> None:
         click.echo(f"{'':10}needs signals: {learner.needs_signals}")
     click.echo(f"\n{_OTHERS}\n\nScenarios")
     for name, scenario in BUILT_IN.items():
-        click.echo(f"  {name:<8}{_headline(scenario)}")
+        click.echo(f"  {name:<11}{_headline(scenario)}")
 
 
 def _headline(documented: object) -> str:

@@ -5,8 +5,10 @@ from pathlib import Path
 
 import click
 
-from scl_moa.catalogue import SIGNALS
+from scl_moa.catalogue import SCENARIOS, SIGNALS
 from scl_moa.cli.console import chatter_to_stderr, check_writable, writing_to
+
+_PUBLISHED = ("virtual", "real")
 
 
 @click.command()
@@ -15,7 +17,7 @@ from scl_moa.cli.console import chatter_to_stderr, check_writable, writing_to
     "scenarios",
     multiple=True,
     metavar="NAME",
-    help="virtual or real. Repeatable.  [default: both]",
+    help=f"One of {', '.join(SCENARIOS)}. Repeatable.  [default: {', '.join(_PUBLISHED)}]",
 )
 @click.option(
     "--learner",
@@ -62,7 +64,7 @@ def reproduce(
 
         study = compare(
             list({paper_name(spec): spec for spec in learners or LEARNERS}.values()),
-            scenarios or ("virtual", "real"),
+            scenarios or _PUBLISHED,
             runs=runs,
             seed=seed,
             jobs=jobs,
@@ -71,7 +73,9 @@ def reproduce(
     if as_json:
         click.echo(json.dumps({"runs": [result.summary() for result in study.results]}))
     else:
-        click.echo(f"{text.reference_table(study)}\n\n{text.verdicts(study)}")
+        click.echo(text.reference_table(study))
+        if any(result.scenario in _PUBLISHED for result in study.results):
+            click.echo(f"\n{text.verdicts(study)}")
     if out:
         from scl_moa.report.folder import write_folder
 

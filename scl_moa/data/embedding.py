@@ -10,7 +10,7 @@ from typing import Any, BinaryIO
 
 import numpy as np
 
-from scl_moa.data.idx import read_images
+from scl_moa.data.idx import pixels, read_parts
 from scl_moa.errors import InputError
 from scl_moa.files import PathLike
 
@@ -52,16 +52,18 @@ def load_embedding(path: PathLike = MNIST) -> Embedding:
 
 def embed(folder: Path, dimensions: int, seed: int, verbose: bool = False) -> Embedding:
     """Fit UMAP on the training images, without their labels, and map both parts with it."""
-    train, train_y = read_images(folder, "train")
-    test, test_y = read_images(folder, "t10k")
-    if train.shape[1:] != test.shape[1:]:
-        raise InputError(
-            f"Training images in {folder} are {train.shape[1:]} and test images "
-            f"{test.shape[1:]}. Take both parts from the same data set."
-        )
+    (train, train_y), (test, test_y) = read_parts(folder)
+    train_x, test_x = fit_umap(pixels(train), pixels(test), dimensions, seed, verbose)
+    about = {"dimensions": dimensions, "seed": seed, "libraries": umap_libraries()}
+    return Embedding(train_x, train_y, test_x, test_y, about)
+
+
+def fit_umap(
+    train: np.ndarray, test: np.ndarray, dimensions: int, seed: int, verbose: bool = False
+) -> tuple[np.ndarray, np.ndarray]:
     if dimensions > len(train) - 2:
         raise InputError(
-            f"{len(train)} training images are too few for {dimensions} dimensions. Ask for fewer."
+            f"{len(train)} training rows are too few for {dimensions} dimensions. Ask for fewer."
         )
 
     from umap import UMAP  # takes seconds, so only once the input is known to be good
@@ -73,19 +75,13 @@ def embed(folder: Path, dimensions: int, seed: int, verbose: bool = False) -> Em
         compatibility_layout=True,  # the default now, and that of the reference study
         verbose=verbose,
     )
-    train_x = _rounded(umap.fit_transform(_pixels(train)))
-    test_x = _rounded(umap.transform(_pixels(test)))
+    return _rounded(umap.fit_transform(train)), _rounded(umap.transform(test))
+
+
+def umap_libraries() -> dict[str, str]:
+    """The versions that the features depend on."""
     libraries = ("umap-learn", "pynndescent", "numba", "numpy", "scipy", "scikit-learn")
-    about = {
-        "dimensions": dimensions,
-        "seed": seed,
-        "libraries": {name: version(name) for name in libraries},
-    }
-    return Embedding(train_x, train_y, test_x, test_y, about)
-
-
-def _pixels(images: np.ndarray) -> np.ndarray:
-    return images.reshape(len(images), -1).astype(np.float32) / 255
+    return {name: version(name) for name in libraries}
 
 
 def _rounded(features: np.ndarray) -> np.ndarray:

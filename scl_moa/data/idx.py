@@ -43,6 +43,22 @@ def read_images(folder: Path, part: str) -> tuple[np.ndarray, np.ndarray]:
     return images, labels
 
 
+def read_parts(folder: Path) -> list[tuple[np.ndarray, np.ndarray]]:
+    """The images and labels of the training part, and those of the test part."""
+    train, test = read_images(folder, "train"), read_images(folder, "t10k")
+    if train[0].shape[1:] != test[0].shape[1:]:
+        raise InputError(
+            f"Training images in {folder} are {train[0].shape[1:]} and test images "
+            f"{test[0].shape[1:]}. Take both parts from the same data set."
+        )
+    return [train, test]
+
+
+def pixels(images: np.ndarray) -> np.ndarray:
+    """Images of bytes as flat rows, from 0 to 1."""
+    return np.divide(images.reshape(len(images), -1), 255, dtype=np.float32)
+
+
 def _find(folder: Path, stem: str, ending: str) -> Path:
     # Some unpackers turn the last hyphen into a dot.
     for path in sorted(folder.glob(f"{stem}[-.]{ending}*")):

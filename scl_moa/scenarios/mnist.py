@@ -1,6 +1,7 @@
-"""The two scenarios of Cossu et al. (2026), section 6."""
+"""Scenarios on MNIST's digits. The first two are those of Cossu et al. (2026), section 6."""
 
 from collections.abc import Collection
+from itertools import pairwise
 
 import numpy as np
 
@@ -8,7 +9,10 @@ from scl_moa.data.embedding import MNIST, Embedding, load_embedding
 from scl_moa.data.rows import Layout, Rows
 from scl_moa.errors import InputError, one_of, whole_number
 from scl_moa.files import PathLike
+from scl_moa.scenarios.continual import rounds, split_classes
 from scl_moa.scenarios.scenario import Concept, Scenario, Segment
+from scl_moa.scenarios.scheduling import schedule
+from scl_moa.scenarios.sources import embedded, mnist_features
 
 _EVEN = (0, 2, 4, 6, 8)
 _ODD = (1, 3, 5, 7, 9)
@@ -56,6 +60,48 @@ def real_drift(seed: int = 0, *, rules: str = "code", features: PathLike | None 
     train, test = (_by_digit(y, rng) for y in (data.train_y, data.test_y))
     plans: list[_Plan] = [(r, named[r], train[i::5], test[i::5]) for i, r in enumerate(order)]
     return _assemble("real" if rules == "code" else "real-text", plans, data, rng, seed)
+
+
+def recurring_drift(seed: int = 0, *, features: PathLike | None = None) -> Scenario:
+    """The five rules of real drift, twice: ten segments, each a tenth of every digit's rows.
+
+    :param seed: Orders both rounds, and deals and shuffles the rows.
+    :param features: A file from `scl-moa embed`, in place of the bundled MNIST features.
+    """
+    data, rng = _start(seed, features)
+    digits, named = embedded(data), _RULES | _LAST_RULE["code"]
+    concepts = [
+        digits.relabel({digit: int(digit in named[rule]) for digit in range(10)}).named(rule)
+        for rule in rng.permutation(list(named)).tolist()
+    ]
+    visits = [concepts[index] for index in rounds(5, 2, rng)]
+    return schedule(visits, held_out=2000, signals="boundaries", name="recurring", seed=seed)
+
+
+def mixed_drift(seed: int = 0, *, features: PathLike | None = None) -> Scenario:
+    """Five concepts, each of two new digits, and the two before with their labels swapped.
+
+    A new pair is one even and one odd digit, and its label is 1 for even.
+
+    :param seed: Pairs and orders the digits, and deals and shuffles the rows.
+    :param features: A file from `scl-moa embed`, in place of the bundled MNIST features.
+    """
+    data, rng = _start(seed, features)
+    digits = embedded(data)
+    pairs = [
+        digits.only(even, odd).relabel({even: 1, odd: 0}).named(f"{even} and {odd}")
+        for even, odd in zip(rng.permutation(_EVEN), rng.permutation(_ODD), strict=True)
+    ]
+    concepts = [pairs[0].named(f"digits {pairs[0].name}")]
+    for old, new in pairwise(pairs):
+        both = new | old.relabel({0: 1, 1: 0})
+        concepts.append(both.named(f"digits {new.name}, {old.name} swapped"))
+    return schedule(concepts, signals="boundaries", name="mixed", seed=seed)
+
+
+def class_incremental(seed: int = 0) -> Scenario:
+    """Five concepts, each of two new digits. The label is the digit."""
+    return split_classes(mnist_features(), seed=seed)
 
 
 def _start(seed: int, features: PathLike | None) -> tuple[Embedding, np.random.Generator]:

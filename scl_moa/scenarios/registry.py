@@ -3,10 +3,18 @@
 from collections.abc import Callable
 
 from scl_moa.errors import one_of
-from scl_moa.scenarios.mnist import real_drift, virtual_drift
+from scl_moa.scenarios import mnist
+from scl_moa.scenarios.lagged import series
 from scl_moa.scenarios.scenario import Scenario
 
-BUILT_IN: dict[str, Callable[..., Scenario]] = {"virtual": virtual_drift, "real": real_drift}
+BUILT_IN: dict[str, Callable[..., Scenario]] = {
+    "virtual": mnist.virtual_drift,
+    "real": mnist.real_drift,
+    "recurring": mnist.recurring_drift,
+    "mixed": mnist.mixed_drift,
+    "class": mnist.class_incremental,
+    "series": series,
+}
 
 
 def named_scenario(name: str) -> Callable[..., Scenario]:

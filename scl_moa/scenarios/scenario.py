@@ -5,10 +5,15 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from scl_moa.data.rows import Layout, Rows
+from scl_moa.files import PathLike
 
 if TYPE_CHECKING:
+    import pandas as pd
     from capymoa.stream import Schema
+    from matplotlib.figure import Figure
 
 _BLOCK_VALUES = 1 << 16
 
@@ -38,6 +43,12 @@ class Block:
     rows: Rows
 
 
+def true_concepts(part: Segment | Block) -> np.ndarray:
+    """Each row's concept. In a gradual drift or a blip, that may not be the segment's."""
+    own = part.rows.concept
+    return np.full(len(part.rows), part.concept) if own is None else own.astype(np.int64)
+
+
 @dataclass(frozen=True, eq=False)
 class Scenario:
     """A stream of segments, and held-out rows for each of their concepts."""
@@ -53,6 +64,8 @@ class Scenario:
     """How the held-out rows were chosen from a user's data."""
     notes: Sequence[str] = field(default=(), repr=False)
     """What was decided about a user's data, for whoever reads the results."""
+    sequential: bool = field(default=False, repr=False, kw_only=True)
+    """Whether a label depends on the rows before it, so that rows must keep their order."""
 
     @property
     def rows(self) -> int | None:
@@ -78,6 +91,33 @@ class Scenario:
         for index, segment in enumerate(self.segments):
             for start in range(0, len(segment.rows), step):
                 yield Block(index, segment.concept, segment.rows[start : start + step])
+
+    def describe(self, sample: int = 2000) -> "pd.DataFrame":
+        """Measure each transition between segments from their rows, and name its kind.
+
+        :param sample: The most rows of a segment to use. More of them show smaller drifts.
+        """
+        from scl_moa.scenarios.description import describe
+
+        return describe(self, sample)
+
+    def plot(self) -> "Figure":
+        """The schedule, and a 2-D view of each of the first twelve concepts."""
+        from scl_moa.scenarios.overview import plot
+
+        return plot(self)
+
+    def export(
+        self, path: PathLike, held_out: PathLike | None = None, *, concept: str = "concept"
+    ) -> None:
+        """Write the stream as a .csv or .arff file: features, label, and the segment's concept.
+
+        :param held_out: A second file, for every concept's held-out rows.
+        :param concept: The name of the column of concepts.
+        """
+        from scl_moa.scenarios.exporting import export
+
+        export(self, path, held_out, concept)
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name != "schema"}
