@@ -3,6 +3,8 @@
 LEARNERS = ("AGEM", "ARF", "ER", "Naive")
 SCENARIOS = ("virtual", "real")
 SIGNALS = ("none", "boundaries", "ids")
+FORMATS = ("csv", "arff", "parquet", "libsvm")
+HOLDOUTS = ("random", "blocks", "tail")
 
 
 def names(kind: str) -> str:

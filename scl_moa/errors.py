@@ -5,6 +5,7 @@ import math
 import numbers
 import traceback
 from collections.abc import Iterable
+from typing import Any
 
 
 class InputError(ValueError):
@@ -44,6 +45,19 @@ def one_of(name: str, value: object, choices: Iterable[str]) -> str:
         return known[typed]
     hint = suggestion(typed, known.values())
     raise InputError(f"{name} must be one of {', '.join(known.values())}; got {value!r}.{hint}")
+
+
+def several(given: Any) -> list[Any]:
+    """An argument that takes none, one or many."""
+    if isinstance(given, Iterable) and not isinstance(given, str):
+        return list(given.tolist() if hasattr(given, "tolist") else given)
+    return [] if given is None else [given]
+
+
+def listed(names: Iterable[object], most: int = 10) -> str:
+    texts = [repr(str(name)[:60]) for name in names]
+    more = f" and {len(texts) - most:,} more" if len(texts) > most else ""
+    return ", ".join(texts[:most]) + more
 
 
 def suggestion(typed: str, choices: Iterable[str]) -> str:

@@ -2,6 +2,7 @@
 
 import json
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -27,6 +28,8 @@ class Layout:
     """Whether neural learners encode, impute and standardise the features, unless told."""
     batch_size: int | None = None
     """Rows per step of learners that are not told. With None, each has its own default."""
+    array_width: int | None = None
+    """The columns beside the labels in the array that the features were picked from, if any."""
 
     @property
     def features(self) -> int:
@@ -39,14 +42,15 @@ class Layout:
     def to_json(self) -> str:
         """The form of moa.scl.source.Layout."""
         parts = {"names": self.feature_names, "nominal": self.nominal, "classes": self.classes}
-        return json.dumps(parts | {"preprocess": self.preprocess})
+        return json.dumps(parts | {"preprocess": self.preprocess, "batch_size": self.batch_size})
 
     @classmethod
     def from_json(cls, text: str) -> "Layout":
         parts = json.loads(text)
         names, classes = tuple(parts["names"]), tuple(parts["classes"])
         nominal = {int(position): tuple(values) for position, values in parts["nominal"].items()}
-        return cls((len(names),), classes, names, nominal, preprocess=parts.get("preprocess", False))
+        defaults = {"preprocess": parts["preprocess"], "batch_size": parts.get("batch_size")}
+        return cls((len(names),), classes, names, nominal, **defaults)
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,6 +69,15 @@ class Rows:
     def __getitem__(self, rows: slice | np.ndarray) -> "Rows":
         optional = (None if c is None else c[rows] for c in (self.weight, self.concept))
         return Rows(self.x[rows], self.y[rows], *optional)
+
+    @classmethod
+    def joined(cls, parts: Sequence["Rows"], features: int) -> "Rows":
+        """One after the other, without their concepts."""
+        x = np.concatenate([np.empty((0, features)), *(part.x for part in parts)])
+        y = np.concatenate([np.empty(0), *(part.y for part in parts)])
+        if all(part.weight is None for part in parts):
+            return cls(x, y)
+        return cls(x, y, np.concatenate([np.ones(len(p)) if p.weight is None else p.weight for p in parts]))
 
     def packed(self, concept: int) -> np.ndarray:
         """The rows as a block of moa.scl.source.BlockSource."""

@@ -1,0 +1,8 @@
+"""How much of each thing a user's data may have."""
+
+MOST_COLUMNS = 200_000
+MOST_VALUES = 10_000
+"""Classes, and values of one nominal feature."""
+MOST_CONCEPTS = 1000
+MOST_SEGMENTS = 2000
+MOST_HELD_OUT_CELLS = 200_000_000

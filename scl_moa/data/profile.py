@@ -1,0 +1,206 @@
+"""Finds out whether a column holds numbers, categories or dates, and refuses what is unclear."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from scl_moa.data import cells
+from scl_moa.data.limits import MOST_VALUES
+from scl_moa.data.table import Chunk, Table
+from scl_moa.data.vocabulary import Vocabulary
+from scl_moa.errors import InputError, listed
+
+# A column with more values than this is not a short list of categories.
+_FEW = 20
+
+
+@dataclass
+class Value:
+    text: str
+    original: Any
+    place: str
+    rows: int = 0
+
+
+class Profile:
+    """`kind` is "number", "nominal" or "date", and None while all cells were missing."""
+
+    def __init__(self, name: str, *, nominal: bool, target: bool = False) -> None:
+        self.name = name
+        self.kind = "nominal" if nominal or target else None
+        self._target = target
+        self._vouched = nominal
+        self._declared = False
+        self._vocabulary = Vocabulary()
+        self._values: list[Value] = []
+        self._next_count: float | None = None
+        self.counts_rows = True
+
+    def add(self, table: Table, chunk: Chunk, position: int) -> None:
+        column = chunk.column(position)
+        if not _is_plain(column):
+            raise InputError(
+                f"The column {self.name!r} of {table.title} holds {column.type}, which no learner "
+                "can use. Convert it, or leave it out with --ignore."
+            )
+        self.kind = self.kind or _kind(column, table.spelling)
+        if self.kind == "number":
+            self._note_counting(numbers_of(table, chunk, position))
+        elif self.kind == "nominal":
+            self._count(table, chunk, column)
+
+    def _note_counting(self, values: np.ndarray) -> None:
+        if self.counts_rows:
+            first = values[0] if self._next_count is None else self._next_count
+            self.counts_rows = np.array_equal(values, first + np.arange(len(values)))
+            self._next_count = first + len(values)
+
+    def _count(self, table: Table, chunk: Chunk, column: pa.Array) -> None:
+        declared = pa.types.is_dictionary(column.type)
+        self._declared |= declared
+        values, codes = cells.distinct(column)
+        counts = np.bincount(codes + 1, minlength=len(values) + 1)[1:]
+        for code, value in enumerate(values):
+            if cells.is_missing(value, table.spelling):
+                continue
+            index = self._vocabulary.find(cells.spelled(value), exactly=declared)
+            if index is None:
+                index = self._vocabulary.add(cells.spelled(value))
+                place = table.place(chunk, int(np.argmax(codes == code)))
+                self._values.append(Value(cells.spelled(value), value, place))
+                if len(self._values) > MOST_VALUES:
+                    self._check(self._values)
+                    raise too_many(self.name, self._target)
+            self._values[index].rows += int(counts[code])
+
+    def values(self) -> list[Value]:
+        """As declared, or else in natural order."""
+        values = self._values
+        if not self._declared:
+            present = [value for value in values if value.text.lower() not in cells.NOT_NUMBERS]
+            if all(cells.NUMBER.fullmatch(value.text) for value in present):
+                values = present
+        self._check(values)
+        return values if self._declared else sorted(values, key=lambda v: cells.natural(v.text))
+
+    def is_id(self) -> bool:
+        rows = sum(value.rows for value in self._values)
+        least = rows / 2 if self._target else rows
+        distinct = sum(value.rows > 0 for value in self._values)
+        return not self._vouched and distinct > _FEW and distinct >= least
+
+    def _check(self, values: list[Value]) -> None:
+        if self._vouched or self._declared:
+            return
+        for value in values:
+            if "\n" in value.text or "\r" in value.text:
+                raise InputError(
+                    f"The column {self.name!r} runs over several lines in {value.place}: "
+                    f"{value.text[:60]!r}. Close its quote; or, if it is meant, use --ignore or "
+                    "--nominal."
+                )
+            if value.text == self.name and self._target and value.rows * _FEW < self._rows():
+                raise InputError(
+                    f"The header comes again in {value.place}. Remove that row; or, if "
+                    f"{value.text!r} is a class, give --nominal {self.name!r}."
+                )
+        self._check_numbers(values)
+
+    def _rows(self) -> int:
+        return sum(value.rows for value in self._values)
+
+    def _check_numbers(self, values: list[Value]) -> None:
+        patterns = [cells.DRESSED_NUMBER]
+        if len(values) > _FEW and not self._target:
+            patterns.append(cells.NUMBER_WITH_UNIT)
+        numbers, words = [], []
+        for value in values:
+            if any(pattern.fullmatch(value.text) for pattern in patterns):
+                numbers.append(value)
+            elif value.text.lower() not in cells.NOT_NUMBERS:
+                words.append(value)
+        outnumber = sum(v.rows for v in numbers) >= sum(v.rows for v in words)
+        if not numbers or not (outnumber or len(numbers) > len(words)):
+            return
+        if self._target:
+            for value in numbers:
+                check_class(self.name, value.text, value.place)
+        if words or not self._target:
+            dressed = [value for value in numbers if not cells.NUMBER.fullmatch(value.text)]
+            stray = (words or dressed or numbers)[0]
+            raise not_a_number(self.name, stray.text, stray.place)
+
+    def cautions(self) -> list[str]:
+        texts = [value.text for value in self.values()]
+        notes = []
+        if markers := [t for t in texts if t.lower() in cells.NOT_NUMBERS and not self._declared]:
+            notes.append(
+                f"In the column {self.name!r}, {markers[0]!r} is a value like any other. "
+                "If it means missing, give it to --missing."
+            )
+        firsts: dict[str, str] = {}
+        if twins := [text for text in texts if firsts.setdefault(text.casefold(), text) != text]:
+            pair = listed([firsts[twins[0].casefold()], twins[0]])
+            notes.append(f"The column {self.name!r} has values that differ only in case: {pair}.")
+        return notes
+
+
+def _is_plain(column: pa.Array) -> bool:
+    tests = (pa.types.is_boolean, pa.types.is_dictionary, pa.types.is_temporal)
+    return cells.is_text(column) or cells.is_number(column) or any(t(column.type) for t in tests)
+
+
+def _kind(column: pa.Array, spelling: cells.Spelling) -> str | None:
+    if pa.types.is_temporal(column.type):
+        return "date"
+    if not (cells.is_text(column) or cells.is_number(column)):
+        return "nominal"
+    values, stray = cells.numbers(column, spelling)
+    if stray is None:
+        return None if np.isnan(values).all() else "number"
+    sample = [text.strip() for text in column.drop_null()[:200].to_pylist()]
+    return "date" if 2 * len([*filter(cells.DATE.fullmatch, sample)]) > len(sample) else "nominal"
+
+
+def numbers_of(table: Table, chunk: Chunk, position: int) -> np.ndarray:
+    column, name = chunk.column(position), table.names[position]
+    values, stray = cells.numbers(column, table.spelling)
+    if stray is not None:
+        raise not_a_number(name, str(column[stray].as_py()).strip(), table.place(chunk, stray))
+    if np.isinf(values).any():
+        raise InputError(
+            f"The column {name!r} is infinite in {table.place(chunk, int(np.isinf(values).argmax()))}"
+            ". Clip it, or have it count as missing with --missing inf and --missing=-inf."
+        )
+    return values
+
+
+def not_a_number(name: str, text: str, place: str) -> InputError:
+    if cells.DRESSED_NUMBER.fullmatch(text) or cells.NUMBER_WITH_UNIT.fullmatch(text):
+        fix = "Save plain numbers, without units, or name their marks with --decimal and --thousands"
+    else:
+        fix = f"Mend the cell, or have it count as missing with --missing {text[:60]!r}"
+    return InputError(
+        f"The column {name!r} holds numbers, but {place} has {text[:60]!r}. {fix}. If the column "
+        f"holds categories, give --nominal {name!r}; to leave it out, --ignore {name!r}."
+    )
+
+
+def check_class(name: str, text: str, place: str) -> None:
+    if re.fullmatch(r"[+-]?\d*[.,]\d+([eE][+-]?\d+)?", cells.meaning(text)):
+        raise InputError(
+            f"The target {name!r} has {text} in {place}, which looks like a measurement and not a "
+            f"class. Name the labels' column with --target; if this is it, add --nominal {name!r}."
+        )
+
+
+def too_many(name: str, target: bool) -> InputError:
+    what = "classes" if target else "values"
+    fix = "Name the labels' column with --target" if target else "Leave it out with --ignore"
+    return InputError(
+        f"The column {name!r} has more than {MOST_VALUES:,} {what}, which is the limit. "
+        f"Is it an id or a date? {fix}."
+    )

@@ -1,0 +1,1 @@
+"""One `Table` for each form in which data comes. `opening` picks the right one."""

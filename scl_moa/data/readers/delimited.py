@@ -1,0 +1,146 @@
+"""CSV and its relatives, through pyarrow. Cells stay text until their column's kind is known."""
+
+import io
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from pyarrow import csv
+
+from scl_moa.data.cells import Spelling
+from scl_moa.data.readers import sniffing
+from scl_moa.data.readers.file import FileTable, open_bytes, reading, wrong_encoding
+from scl_moa.data.readers.options import FileOptions
+from scl_moa.data.table import Chunk, check_width
+from scl_moa.errors import InputError
+
+_SAMPLE_CHARACTERS = 1 << 18
+_SAMPLE_LINES = 20
+_BLOCK_BYTES = 1 << 20
+
+
+class Delimited(FileTable):
+    def __init__(self, path: Path, options: FileOptions) -> None:
+        super().__init__(path)
+        self.untyped = True
+        self._encoding = options.encoding
+        lines = self._sample(options.header or 0)
+        self._separator = options.separator or sniffing.find_separator(
+            lines[max(0, (options.header or 0) - 1) :]
+        )
+        records = sniffing.records_of(lines, self._separator)
+        if not records:
+            raise InputError(f"{self.title} is empty. Check that it was saved whole.")
+        check_width(self.title, sniffing.usual_width(records))
+        header = self._header(records, options.header)
+        self._skipped = header.last_line if header else 0
+        body = [record for record in records if record.first_line > self._skipped]
+        self._name_columns(header.cells if header else [], body)
+        decimal = options.decimal or sniffing.find_decimal(body, self._separator, self.title)
+        self.spelling = Spelling(decimal, options.thousands, tuple(options.missing))
+        # A block must hold a whole row, and should hold many: each of its columns has a cost.
+        longest = max(map(len, lines))
+        self._block = max(_BLOCK_BYTES, min(200 * longest, 8 * _BLOCK_BYTES), 8 * longest)
+
+    def _sample(self, header: int) -> list[str]:
+        encoding = "utf-8-sig" if self._encoding == "utf-8" else self._encoding
+        with reading(self.title), io.TextIOWrapper(open_bytes(self.path), encoding, newline="") as f:
+            lines = [f.readline() for _ in range(header + _SAMPLE_LINES)]
+            lines += f.readlines(_SAMPLE_CHARACTERS)
+        if any("\0" in line for line in lines):
+            raise wrong_encoding(self.title)
+        return lines
+
+    def _header(self, records: list[sniffing.Record], line: int | None) -> sniffing.Record | None:
+        if line is None:
+            header = sniffing.find_header(records, self.title)
+            if header is not records[0]:
+                self.notes.append(
+                    f"The header of {self.title} is line {header.first_line}; "
+                    "the lines above it are skipped."
+                )
+            return header
+        for record in records:
+            if record.first_line == line:
+                return record
+        if line:
+            raise InputError(f"Line {line} of {self.title} is empty. Give --header another line.")
+        return None
+
+    def _name_columns(self, header: list[str], body: list[sniffing.Record]) -> None:
+        self._width = sniffing.usual_width(body) or len(header)
+        used = {i for record in body for i, cell in enumerate(record.cells) if cell}
+        if header and (any(header[self._width :]) or used & {*range(len(header), self._width)}):
+            raise InputError(
+                f"The header of {self.title} has {len(header)} cells, and its rows have "
+                f"{self._width}. Name every column, or check --header and --separator."
+            )
+        header = [*header, *[""] * self._width][: self._width]
+        self._kept = [i for i, name in enumerate(header) if name or i in used]
+        self.names = [header[i] or f"column {i + 1}" for i in self._kept]
+        if any(header) and not header[self._kept[0]]:
+            self.aside = self.names[:1]  # the row labels that pandas and R write
+
+    def _read(self) -> Iterator[Chunk]:
+        faults: list[csv.InvalidRow] = []
+
+        def on_misfit(row: csv.InvalidRow) -> str:
+            if not row.text.strip(f'{self._separator}" \t'):
+                return "skip"
+            faults.append(row)
+            return "error"
+
+        columns = [str(i) for i in range(self._width)]
+        try:
+            with csv.open_csv(
+                self.path,
+                csv.ReadOptions(
+                    use_threads=False,
+                    block_size=self._block,
+                    skip_rows=self._skipped,
+                    column_names=columns,
+                    encoding=self._encoding,
+                ),
+                csv.ParseOptions(
+                    self._separator, newlines_in_values=True, invalid_row_handler=on_misfit
+                ),
+                csv.ConvertOptions(
+                    column_types=dict.fromkeys(columns, pa.string()),
+                    null_values=[""],
+                    strings_can_be_null=True,
+                ),
+            ) as batches:
+                for batch in batches:
+                    yield self._chunk(batch)
+        except pa.ArrowInvalid as error:
+            if faults:
+                raise self._misfit(faults[0]) from None
+            if "Empty CSV" not in str(error) and "Could not skip" not in str(error):
+                raise
+
+    def _chunk(self, batch: pa.RecordBatch) -> Chunk:
+        empty = np.ones(len(batch), bool)
+        for column in batch.columns:
+            if empty.any():
+                empty &= _blank(column)
+        if empty.any():
+            batch = batch.filter(~empty)
+        for position in set(range(self._width)).difference(self._kept):
+            if not _blank(batch.column(position)).all():
+                raise InputError(
+                    f"Column {position + 1} of {self.title} has values but no name. Name it."
+                )
+        return Chunk([batch.column(position) for position in self._kept])
+
+    def _misfit(self, row: csv.InvalidRow) -> InputError:
+        return InputError(
+            f"Row {row.number - self._skipped:,} of {self.title} has {row.actual_columns} cells "
+            f"where the others have {row.expected_columns}: {row.text[:80]!r}. Mend or remove "
+            f"it; a cell with {self._separator!r} in it needs quotes."
+        )
+
+
+def _blank(column: pa.Array) -> np.ndarray:
+    return pc.utf8_is_space(column).fill_null(True).to_numpy(zero_copy_only=False)

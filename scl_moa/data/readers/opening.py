@@ -1,0 +1,146 @@
+"""From whatever a user gives as data to tables."""
+
+import glob
+import os
+import sys
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from scl_moa.data.cells import Spelling, natural
+from scl_moa.data.readers.delimited import Delimited
+from scl_moa.data.readers.file import COMPRESSED, FileTable
+from scl_moa.data.readers.frames import InMemory
+from scl_moa.data.readers.iterables import RowByRow, has_parts
+from scl_moa.data.readers.libsvm import Libsvm, looks_like_libsvm
+from scl_moa.data.readers.options import FileOptions
+from scl_moa.data.readers.parquet import Parquet
+from scl_moa.data.table import Table
+from scl_moa.errors import InputError
+
+_ENDINGS = {
+    **dict.fromkeys((".csv", ".tsv", ".tab"), "csv"),
+    **dict.fromkeys((".parquet", ".pq"), "parquet"),
+    **dict.fromkeys((".libsvm", ".svm", ".svmlight"), "libsvm"),
+    ".arff": "arff",
+}
+_UNREAD = (".xlsx", ".xls", ".ods", ".json", ".jsonl", ".zip", ".xz", ".npy", ".npz", ".pkl")
+
+
+def open_tables(data: Any, options: FileOptions) -> list[Table]:
+    """Several only for several files, which are put in natural order, or several frames."""
+    parts = list(data) if isinstance(data, list | tuple) and len(data) else [data]
+    tables: list[Table]
+    if all(isinstance(part, str | os.PathLike) for part in parts):
+        tables = [_open_file(path, options) for path in _paths(parts)]
+    elif isinstance(data, list) and all(isinstance(part, pd.DataFrame) for part in parts):
+        tables = list(map(InMemory, parts))
+        for number, table in enumerate(tables, 1):
+            table.title = f"frame {number}"
+    else:
+        tables = [_open_object(data)]
+    for table in tables:
+        table.check_names()
+        if not isinstance(table, Delimited):
+            table.spelling = Spelling(
+                options.decimal or ".", options.thousands, tuple(options.missing)
+            )
+    return tables
+
+
+def share_features(tables: Sequence[Table]) -> None:
+    """A LIBSVM file leaves out the features that are zero in all of its rows."""
+    files = [table for table in tables if isinstance(table, Libsvm)]
+    indices = sorted({index for file in files for index in file.indices})
+    for file in files:
+        file.use(indices)
+
+
+def short_name(table: Table) -> str:
+    return _unpacked(table.path).stem if isinstance(table, FileTable) else table.title
+
+
+def _paths(given: Iterable[Any]) -> list[Path]:
+    paths: dict[Path, Path] = {}
+    for name in map(os.path.expanduser, given):
+        for path in _expanded(Path(name)):
+            if not path.is_file():
+                raise InputError(
+                    f"{path} is no ordinary file. Data is read more than once, so save it to one."
+                )
+            if path.resolve() in paths:
+                raise InputError(f"{path} is given twice. Name each file once.")
+            paths[path.resolve()] = path
+    return sorted(paths.values(), key=lambda path: natural(str(path)))
+
+
+def _expanded(path: Path) -> list[Path]:
+    if path.is_dir():
+        found = [p for p in path.glob("[!.]*") if _unpacked(p).suffix.lower() in _ENDINGS]
+        if not found:
+            raise InputError(f"The folder {path} has no {', '.join(_ENDINGS)} files. Name a file.")
+        return found
+    found = [path] if path.exists() else list(map(Path, glob.glob(str(path))))
+    if not found:
+        raise InputError(f"There is no file {path}. Check the path.")
+    return found
+
+
+def _unpacked(path: Path) -> Path:
+    return path.with_suffix("") if path.suffix in COMPRESSED else path
+
+
+def _open_file(path: Path, options: FileOptions) -> Table:
+    ending = _unpacked(path).suffix.lower()
+    if ending in _UNREAD and not options.format:
+        raise InputError(
+            f"Cannot read {path}: {ending} is not supported. Save it as CSV (gzipped if you "
+            "like) or Parquet, or load it in Python and give the frame."
+        )
+    match options.format or _ENDINGS.get(ending) or ("libsvm" if looks_like_libsvm(path) else ""):
+        case "parquet":
+            return Parquet(path)
+        case "libsvm":
+            return Libsvm(path)
+        case "arff":
+            from scl_moa.data.readers.arff import Arff
+
+            return Arff(path, options.encoding)
+    return Delimited(path, options)
+
+
+def _open_object(data: Any) -> Table:
+    if hasattr(data, "get_schema") or hasattr(data, "hasMoreInstances"):
+        from scl_moa.data.readers.streams import Stream
+
+        return Stream(data)
+    if isinstance(data, tuple) and len(data) == 2 and _holds_rows(data[0], data[1]):
+        return InMemory(*data)
+    if hasattr(data, "to_pandas"):  # an Arrow table, a Polars frame
+        data = data.to_pandas()
+    if isinstance(data, Mapping):
+        try:
+            data = pd.DataFrame(dict(data))
+        except ValueError as error:
+            raise InputError(f"A dict must hold columns of equal length: {error}.") from None
+    torch = sys.modules.get("torch")
+    arrays = (pd.DataFrame, np.ndarray, *([torch.Tensor] if torch else []))
+    if isinstance(data, arrays) or sparse.issparse(data):
+        return InMemory(data)
+    if isinstance(data, Iterable) or (hasattr(data, "__getitem__") and hasattr(data, "__len__")):
+        return RowByRow(data)
+    raise InputError(
+        "The data must be a path, a frame, a pair (x, y), a data set, a stream or an iterator of "
+        f"rows; got an object of type {type(data).__name__}."
+    )
+
+
+def _holds_rows(x: Any, y: Any) -> bool:
+    """Whether a pair is inputs and labels, rather than two rows."""
+    if isinstance(x, list | tuple):
+        return bool(x) and all(map(has_parts, x))
+    return hasattr(x, "shape") and not isinstance(x, pd.Series) and y is not None

@@ -1,0 +1,50 @@
+"""What a user can say about how a file is written."""
+
+import codecs
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from scl_moa.catalogue import FORMATS
+from scl_moa.errors import InputError, one_of, several, whole_number
+
+
+@dataclass
+class FileOptions:
+    """See `scl.scenarios.from_data`. What is None is found out from the file."""
+
+    format: str | None = None
+    separator: str | None = None
+    decimal: str | None = None
+    thousands: str | None = None
+    encoding: str = "utf-8"
+    header: int | None = None
+    missing: Sequence[str] = ()
+
+    def __post_init__(self) -> None:
+        if self.format is not None:
+            self.format = one_of("--format", self.format, FORMATS)
+        if self.separator in ("tab", "\\t"):
+            self.separator = "\t"
+        if self.separator is not None and not (
+            isinstance(self.separator, str) and len(self.separator.encode()) == 1
+        ):
+            raise InputError(f"--separator must be one ASCII character; got {self.separator!r}.")
+        if self.decimal not in (None, ".", ","):
+            raise InputError(f"--decimal must be '.' or ','; got {self.decimal!r}.")
+        if self.thousands not in (None, *({".", ",", " ", "'", "’"} - {self.decimal})):
+            raise InputError(
+                "--thousands must be a point, comma, space or apostrophe, and not the decimal "
+                f"mark; got {self.thousands!r}."
+            )
+        if self.thousands in (".", ","):
+            self.decimal = "," if self.thousands == "." else "."
+        if self.header is not None:
+            self.header = whole_number("--header", self.header, 0, 100_000)
+        self.missing = tuple(str(marker).strip() for marker in several(self.missing))
+        try:
+            self.encoding = codecs.lookup(self.encoding).name
+            "".encode(self.encoding)
+        except (LookupError, TypeError):
+            raise InputError(
+                f"There is no encoding {self.encoding!r}. Try utf-8, cp1252 or utf-16."
+            ) from None

@@ -1,0 +1,111 @@
+"""Finds the separator, the header and the decimal mark in the first lines of a delimited file."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from scl_moa.data.cells import BLANKS, DRESSED_NUMBER, NOT_NUMBERS
+from scl_moa.errors import InputError
+
+# On a tie the first wins: a file of semicolons may have a comma in every number.
+_SEPARATORS = "\t;|,"
+
+
+@dataclass(frozen=True)
+class Record:
+    cells: list[str]
+    first_line: int
+    last_line: int
+
+    @property
+    def filled(self) -> int:
+        return sum(map(bool, self.cells))
+
+
+def records_of(lines: Sequence[str], separator: str) -> list[Record]:
+    """Without those that are empty."""
+    reader, records, line = csv.reader(lines, delimiter=separator), [], 0
+    try:
+        for cells in reader:
+            records.append(Record([cell.strip() for cell in cells], line + 1, reader.line_num))
+            line = reader.line_num
+    except csv.Error:  # a cell longer than Python's reader takes: the lines before it must do
+        pass
+    return [record for record in records if record.filled]
+
+
+def usual_width(records: Sequence[Record]) -> int:
+    """The most common number of cells; of two, the greater."""
+    counts = Counter(len(record.cells) for record in records)
+    return max(counts, key=lambda width: (counts[width], width), default=0)
+
+
+def find_separator(lines: Sequence[str]) -> str:
+    def evenness(separator: str) -> float:
+        records = records_of(lines, separator)
+        width = usual_width(records)
+        return sum(len(r.cells) == width for r in records) / len(records) if width > 1 else 0
+
+    best = max(_SEPARATORS, key=evenness)
+    return best if evenness(best) else ","
+
+
+def find_header(records: Sequence[Record], title: str) -> Record:
+    """The first record that names the columns in use, one index column aside."""
+    width = usual_width(records)
+    used = {i for r in records if len(r.cells) == width for i, cell in enumerate(r.cells) if cell}
+    least = max(len(used) - 1, min(2, len(used)))
+    place = next(
+        (i for i, r in enumerate(records) if _spans(r, max(used), width) and r.filled >= least), 0
+    )
+    header = records[place]
+    body = [r.cells for r in records[place + 1 :] if len(r.cells) == width]
+    columns = list(zip(*(cells for cells in body if cells != header.cells), strict=True))
+    pairs = [(name, cells) for name, cells in zip(header.cells, columns, strict=False) if name]
+    if any(_is_word(name) and _mostly_numbers(cells) for name, cells in pairs):
+        return header
+    numbered = [name for name in header.cells if DRESSED_NUMBER.fullmatch(name)]
+    if len(numbered) > 2 and numbered == [str(i) for i in range(len(numbered))]:
+        return header  # as pandas names an array's columns
+    repeats = sum(name in cells for name, cells in pairs)
+    if numbered or 2 * repeats > len(pairs) or any(r.filled > 1 for r in records[:place]):
+        raise InputError(
+            f"Cannot tell whether line {header.first_line} of {title} is the header: "
+            f"{', '.join(header.cells)[:80]!r}. Give the header's line, as in --header "
+            f"{header.first_line}, or --header 0 if there is none."
+        )
+    return header
+
+
+def _spans(record: Record, last_used: int, width: int) -> bool:
+    return len(record.cells) > last_used and not any(record.cells[width:])
+
+
+def _is_word(cell: str) -> bool:
+    return not (cell in BLANKS or cell.lower() in NOT_NUMBERS or DRESSED_NUMBER.fullmatch(cell))
+
+
+def _mostly_numbers(cells: Sequence[str]) -> bool:
+    numbers = sum(bool(DRESSED_NUMBER.fullmatch(cell)) for cell in cells)
+    return numbers > sum(map(_is_word, cells))
+
+
+def find_decimal(body: Sequence[Record], separator: str, title: str) -> str:
+    """1,234 may be a fraction or a thousand, and so may 1.234 between semicolons."""
+    cells = {cell: record for record in reversed(body) for cell in record.cells}
+    doubtful: dict[str, str] = {}
+    for mark in ".,":
+        fraction = re.compile(rf"[+-]?\d*[{mark}]\d+([eE][+-]?\d+)?")
+        group = re.compile(rf"[+-]?[1-9]\d{{0,2}}[{mark}]\d{{3}}")
+        for cell in filter(fraction.fullmatch, cells):
+            if not group.fullmatch(cell) or (mark == "." and separator != ";"):
+                return mark
+            doubtful[mark] = cell
+    for mark, cell in doubtful.items():
+        raise InputError(
+            f"Line {cells[cell].first_line} of {title} has {cell}, which may be a fraction or a "
+            f"thousand. Say which, with --decimal {mark} or --thousands {mark}"
+        )
+    return "."
