@@ -1,7 +1,7 @@
 """Names that must be known quickly, without a JVM."""
 
 LEARNERS = ("AGEM", "ARF", "ER", "Naive")
-SCENARIOS = ("virtual", "real", "recurring", "mixed", "class", "series")
+SCENARIOS = ("virtual", "real", "recurring", "mixed")
 SIGNALS = ("none", "boundaries", "ids")
 FORMATS = ("csv", "arff", "parquet", "libsvm")
 HOLDOUTS = ("random", "blocks", "tail")

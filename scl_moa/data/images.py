@@ -1,12 +1,12 @@
 """Image files in folders by period and class."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
+from scl_moa.data.cells import natural
 from scl_moa.errors import InputError
 
 _ENDINGS = (".bmp", ".gif", ".jpeg", ".jpg", ".pgm", ".png", ".ppm", ".tif", ".tiff", ".webp")
@@ -36,12 +36,6 @@ def find_images(root: Path) -> list[ImageFile]:
         )
     found.sort(key=lambda path: [natural(part) for part in path.parts])
     return [ImageFile(root / path, *path.parts[:2]) for path in found]
-
-
-def natural(name: str) -> tuple[list[str | int], str]:
-    """A key that sorts 2 before 10."""
-    pieces = re.split(r"(\d+)", name)
-    return [int(piece) if i % 2 else piece for i, piece in enumerate(pieces)], name
 
 
 def read_image_files(paths: Sequence[Path], size: int, grey: bool) -> np.ndarray:

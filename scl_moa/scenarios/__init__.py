@@ -3,7 +3,7 @@
 from scl_moa.scenarios.arrays import from_segments
 from scl_moa.scenarios.continual import split_classes
 from scl_moa.scenarios.dataset import Dataset
-from scl_moa.scenarios.disturbances import gradual, with_blips, with_label_noise
+from scl_moa.scenarios.disturbances import with_blips, with_gradual_drifts, with_label_noise
 from scl_moa.scenarios.generated import from_generators
 from scl_moa.scenarios.lagged import series
 from scl_moa.scenarios.mnist import mixed_drift, real_drift, recurring_drift, virtual_drift
@@ -16,7 +16,6 @@ __all__ = [
     "Scenario",
     "from_generators",
     "from_segments",
-    "gradual",
     "idx_images",
     "image_folders",
     "labelled",
@@ -29,5 +28,6 @@ __all__ = [
     "split_classes",
     "virtual_drift",
     "with_blips",
+    "with_gradual_drifts",
     "with_label_noise",
 ]

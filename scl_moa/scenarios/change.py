@@ -18,8 +18,10 @@ from scl_moa.scenarios.geometry import Encoding
 FEWEST_ROWS = 50
 
 _TREES = 50
+_FOLDS, _FOLD_TREES = 3, 15
 _SPARSE = 20  # a region is unknown to a concept that is this many times less dense there
 _LEVEL = 0.001  # of the tests of significance
+_ERRORS = float(stats.norm.isf(_LEVEL))  # standard errors, at that level
 _LEAST_SHIFT = 0.1
 _LEAST_NOVEL = 0.15
 _LEAST_CONTRADICTED = 0.03
@@ -46,7 +48,8 @@ def measure(layout: Layout, old: Rows, new: Rows) -> Change:
     y = np.concatenate([old.y[:count], new.y[:count]])
     is_new = np.arange(2 * count) >= count
 
-    score = _forest(leaf=3).fit(x, is_new).oob_decision_function_[:, 1]
+    forest = ExtraTreesClassifier(_TREES, min_samples_leaf=3, bootstrap=True, oob_score=True, random_state=0)
+    score = forest.fit(x, is_new).oob_decision_function_[:, 1]
     of_old, of_new, _ = roc_curve(is_new, score)
     shift = float(np.max(of_new - of_old))
     novel, left = _beyond(of_new, of_old), _beyond(1 - of_old, 1 - of_new)
@@ -56,8 +59,8 @@ def measure(layout: Layout, old: Rows, new: Rows) -> Change:
     chance = IsotonicRegression().fit_transform(score, is_new) if shifted else np.full(len(x), 0.5)
     own = np.where(is_new, chance, 1 - chance)
     shared = np.minimum(own, 1 - own) / own
-    contradicted, error = _contradicted(x, y, is_new, shared)
-    real = contradicted > max(_LEAST_CONTRADICTED, stats.norm.isf(_LEVEL) * error)
+    contradicted, error = _contradicted(Rows(x, y), is_new, shared)
+    real = contradicted > max(_LEAST_CONTRADICTED, _ERRORS * error)
 
     if math.isnan(contradicted):
         kind = "unknown"
@@ -76,10 +79,15 @@ def measure(layout: Layout, old: Rows, new: Rows) -> Change:
     return Change(kind, shift, novel, contradicted, reach, moved)
 
 
-def _forest(leaf: int) -> ExtraTreesClassifier:
-    return ExtraTreesClassifier(
-        _TREES, min_samples_leaf=leaf, bootstrap=True, oob_score=True, random_state=0
-    )
+def label_noise(layout: Layout, streamed: Rows, held_out: Rows) -> float:
+    """How much more often streamed labels are missed than held-out ones; 0 if it may be chance."""
+    parts = [rows[~np.isnan(rows.y)] for rows in (streamed, held_out)]
+    if min(map(len, parts)) < FEWEST_ROWS:
+        return math.nan
+    encode = Encoding(layout, parts[0].x)
+    own, other = _misses(*(Rows(encode(rows.x), rows.y) for rows in parts))
+    excess, error = own.mean() - other.mean(), math.hypot(stats.sem(own), stats.sem(other))
+    return float(excess) if excess > _ERRORS * error else 0.0
 
 
 def _beyond(ours: np.ndarray, theirs: np.ndarray) -> float:
@@ -87,25 +95,35 @@ def _beyond(ours: np.ndarray, theirs: np.ndarray) -> float:
     return float(ours[np.argmax(ours - _SPARSE * theirs)])
 
 
-def _contradicted(
-    x: np.ndarray, y: np.ndarray, is_new: np.ndarray, shared: np.ndarray
-) -> tuple[float, float]:
+def _contradicted(rows: Rows, is_new: np.ndarray, shared: np.ndarray) -> tuple[float, float]:
     """The share of rows with common inputs and other labels, and its standard error.
 
-    A forest learns each concept. Labels that are merely hard or noisy trip both forests alike, so
-    what counts is how much more often a row is missed by the other concept's than by its own.
+    Forests learn each concept. Labels that are merely hard or noisy trip both alike, so what
+    counts is how much more often a row is missed by the other concept's than by its own.
     """
-    sides = [side & ~np.isnan(y) for side in (~is_new, is_new)]
+    sides = [side & ~np.isnan(rows.y) for side in (~is_new, is_new)]
     if min(side.sum() for side in sides) < FEWEST_ROWS:
         return math.nan, math.nan
-    excess = np.zeros(len(y))
+    excess = np.zeros(len(rows))
     for own, other in (sides, sides[::-1]):
-        forest = _forest(leaf=1).fit(x[own], y[own])
-        excess[own] -= forest.classes_[forest.oob_decision_function_.argmax(1)] != y[own]
-        excess[other] += forest.predict(x[other]) != y[other]
+        at_home, abroad = _misses(rows[own], rows[other])
+        excess[own] -= at_home
+        excess[other] += abroad
     terms = [(excess * shared)[side] for side in sides]
     share = sum(term.mean() for term in terms) / 2
     return max(0.0, float(share)), math.hypot(*map(stats.sem, terms)) / 2
+
+
+def _misses(own: Rows, other: Rows) -> list[np.ndarray]:
+    """For each row of both: whether a forest that learned from other rows of `own` misses it."""
+    misses = [np.zeros(len(own)), np.zeros(len(other))]
+    for fold in range(_FOLDS):
+        taught = own[np.arange(len(own)) % _FOLDS != fold]
+        forest = ExtraTreesClassifier(_FOLD_TREES, min_samples_leaf=2, random_state=fold)
+        forest.fit(taught.x, taught.y)
+        for missed, rows in zip(misses, (own, other), strict=True):
+            missed[fold::_FOLDS] = forest.predict(rows.x[fold::_FOLDS]) != rows.y[fold::_FOLDS]
+    return misses
 
 
 def _moved(layout: Layout, old: np.ndarray, new: np.ndarray) -> tuple[tuple[str, ...], int]:

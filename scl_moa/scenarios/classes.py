@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from scl_moa.data.rows import Layout
+from scl_moa.data.rows import Layout, Rows
 from scl_moa.errors import InputError, suggestion
 
 
@@ -57,7 +57,7 @@ def joined(layouts: Iterable[Layout]) -> Layout:
     return first if len(labels) == len(first.classes) else with_labels(first, in_order(labels))
 
 
-def recoded(y: np.ndarray, old: Layout, new: Layout) -> np.ndarray:
-    """The same labels, as indices of another layout's classes."""
+def recoded(rows: Rows, old: Layout, new: Layout) -> Rows:
+    """The same rows, with their labels as indices of another layout's classes."""
     indices = {label: index for index, label in enumerate(labels_of(new))}
-    return mapped(y, (indices.get(label, np.nan) for label in labels_of(old)))
+    return replace(rows, y=mapped(rows.y, (indices.get(label, np.nan) for label in labels_of(old))))

@@ -2,10 +2,12 @@
 
 import numpy as np
 
+from scl_moa.data.limits import MOST_CONCEPTS
 from scl_moa.errors import InputError, one_of, whole_number
 from scl_moa.scenarios import classes
 from scl_moa.scenarios.chance import generator
-from scl_moa.scenarios.dataset import MOST_CONCEPTS, Dataset, common_layout
+from scl_moa.scenarios.dataset import Dataset, common_layout
+from scl_moa.scenarios.orders import rounds
 from scl_moa.scenarios.scenario import Scenario
 from scl_moa.scenarios.scheduling import schedule
 
@@ -52,13 +54,3 @@ def split_classes(
         name=setting if visits == 1 else f"{setting}, {visits} visits",
         seed=seed,
     )
-
-
-def rounds(concepts: int, visits: int, rng: np.random.Generator) -> list[int]:
-    """All concepts in turn, then in new orders. None follows itself."""
-    order = list(range(concepts))
-    while len(order) < concepts * visits:
-        again = rng.permutation(concepts).tolist()
-        if again[0] != order[-1]:
-            order += again
-    return order

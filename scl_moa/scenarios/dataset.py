@@ -7,17 +7,18 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from scl_moa.data import features as extraction
+from scl_moa.data.limits import MOST_CONCEPTS
 from scl_moa.data.rows import Layout, Rows
-from scl_moa.errors import InputError, real_number, suggestion, whole_number
+from scl_moa.errors import InputError, real_number, several, suggestion, whole_number
 from scl_moa.files import PathLike
 from scl_moa.scenarios import classes, geometry
 from scl_moa.scenarios.chance import generator
+from scl_moa.scenarios.scenario import concatenated
 
 if TYPE_CHECKING:
     from torch import nn
 
 WHOLE = "all"
-MOST_CONCEPTS = 1000
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -35,6 +36,7 @@ class Dataset:
     _origin: object = field(default_factory=object)
     """Shared by the data sets whose ids mean the same rows."""
     _periods: Mapping[str, np.ndarray] = field(default_factory=dict)
+    _intermediate: bool = False
     name: str = WHOLE
 
     @property
@@ -161,8 +163,7 @@ class Dataset:
         Rows keep their labels, so the drift is also real if the label depends on those features.
         """
         by = real_number("by", by, -1e6, 1e6)
-        listed = [features] if isinstance(features, str | int) else features
-        columns = sorted({self._numeric_column(feature) for feature in listed})
+        columns = sorted({self._numeric_column(feature) for feature in several(features)})
         spread = np.ma.masked_invalid(self._rows.x[:, columns][~self._held]).std(0).filled(0)
         if not spread.any():
             raise InputError(f"None of the features {features} varies. List some that do.")
@@ -214,8 +215,9 @@ class Dataset:
                 x = old.x + share * (new.x - old.x)
                 x = np.where(nominal | np.isnan(x), np.where(passed[:, None], new.x, old.x), x)
             stage = start._changed("", x=x, y=np.where(passed, new.y, old.y))
-            name = f"{step}/{steps + 1} to {other.name}"
-            stages.append(stage._part(np.where(passed, after, before), name).named(name))
+            name = f"step {step}/{steps + 1} to {other.name}"
+            stage = stage._part(np.where(passed, after, before), name)
+            stages.append(replace(stage, name=name, _intermediate=True))
         return stages
 
     # Features in place of the inputs.
@@ -248,7 +250,7 @@ class Dataset:
         return self._with_features(extraction.module_features(x, module, batch_size, cache))
 
     def _with_features(self, x: np.ndarray) -> "Dataset":
-        layout = replace(self.layout, shape=x.shape[1:], names=(), nominal={}, preprocess=False)
+        layout = replace(self.layout, shape=x.shape[1:], names=(), nominal={}, array_width=None)
         return replace(self, layout=layout, _rows=replace(self._rows, x=x))
 
     def _inputs(self) -> np.ndarray:
@@ -312,10 +314,7 @@ def _aligned(first: Dataset, second: Dataset) -> list[tuple[Dataset, np.ndarray]
     results = []
     for own, other in ((first, second), (second, first)):
         _, at = np.unique(np.concatenate([own._ids, other._ids]), return_index=True)
-        x = np.concatenate([own._rows.x, other._rows.x])[at]
-        y = np.concatenate([classes.recoded(d._rows.y, d.layout, layout) for d in (own, other)])[at]
-        weights = [d._rows.weight for d in (own, other) if d._rows.weight is not None]
-        rows = Rows(x, y, np.concatenate(weights)[at] if weights else None)
+        rows = concatenated([classes.recoded(d._rows, d.layout, layout) for d in (own, other)])[at]
         held = np.concatenate([own._held, other._held])[at]
         filled = replace(own, layout=layout, _rows=rows, _held=held, _ids=ids)
         results.append((filled, at < len(own._ids)))

@@ -1,23 +1,26 @@
 """Gradual drift, blips and label noise, added to a scenario. Held-out rows stay as they are."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import fields, replace
 
 import numpy as np
 
-from scl_moa.data.rows import Rows
+from scl_moa.data.rows import Layout, Rows
 from scl_moa.errors import InputError, real_number, whole_number
 from scl_moa.scenarios.chance import generator
 from scl_moa.scenarios.classes import present
-from scl_moa.scenarios.scenario import Scenario, Segment, true_concepts
+from scl_moa.scenarios.lagged import Series
+from scl_moa.scenarios.scenario import Concept, Scenario, Segment, concatenated, true_concepts
+from scl_moa.scenarios.survey import finite_rows
 
 
-def gradual(scenario: Scenario, width: int) -> Scenario:
+def with_gradual_drifts(scenario: Scenario, width: int) -> Scenario:
     """Spread every drift over `width` rows, with its boundary in the middle.
 
     The rows on both sides are interleaved, so that the chance of a row of the new concept rises
     evenly from 0 to 1. Each row keeps its label, and `rows.concept` says whose it is.
     """
+    scenario = _in_memory(scenario)
     parts = _movable(scenario)
     half = whole_number("width", width, 2) // 2
     if width % 2:
@@ -31,9 +34,9 @@ def gradual(scenario: Scenario, width: int) -> Scenario:
     for index in range(1, len(parts)):
         old, new = parts[index - 1], parts[index]
         times = [np.sort(rng.triangular(0, peak, 1, half)) for peak in (0, 1)]
-        window = _joined([old[-half:], new[:half]])[np.argsort(np.concatenate(times))]
-        parts[index - 1] = _joined([old[:-half], window[:half]])
-        parts[index] = _joined([window[half:], new[half:]])
+        window = concatenated([old[-half:], new[:half]])[np.argsort(np.concatenate(times))]
+        parts[index - 1] = concatenated([old[:-half], window[:half]])
+        parts[index] = concatenated([window[half:], new[half:]])
     return _with_rows(scenario, scenario.segments, parts, f"gradual {width}")
 
 
@@ -47,6 +50,7 @@ def with_blips(
     :param outlier: The index of a concept that supplies all blips, and whose own segments are
         dropped. By default, each blip comes from any other concept.
     """
+    scenario = _in_memory(scenario)
     parts = _movable(scenario)
     count, length = whole_number("count", count, 1), whole_number("length", length, 1)
     if outlier is not None:
@@ -87,14 +91,14 @@ def with_blips(
             raise too_many
         gaps = rng.choice(len(rows) - 1, len(arrivals), replace=False) + 0.5
         places = np.concatenate([np.arange(len(rows)), gaps.repeat(length)])
-        results.append(_joined([rows, *arrivals])[np.argsort(places, kind="stable")])
+        results.append(concatenated([rows, *arrivals])[np.argsort(places, kind="stable")])
     segments = [scenario.segments[host] for host in hosts]
     return _with_rows(scenario, segments, results, f"{count} blips of {length}")
 
 
 def with_label_noise(scenario: Scenario, share: float) -> Scenario:
     """Give `share` of each segment's labelled rows another of its concept's classes, at random."""
-    _check_in_memory(scenario)
+    scenario = _in_memory(scenario)
     share = real_number("share", share, 0, 1)
     rng = generator(scenario.seed, "label noise")
     owners = np.concatenate([true_concepts(segment) for segment in scenario.segments])
@@ -115,34 +119,35 @@ def with_label_noise(scenario: Scenario, share: float) -> Scenario:
     return _with_rows(scenario, scenario.segments, results, f"label noise {share:g}")
 
 
-def _check_in_memory(scenario: Scenario) -> None:
+def _in_memory(scenario: Scenario) -> Scenario:
+    """The scenario with its rows at hand, if it would read them only as it runs."""
     if not isinstance(scenario, Scenario):
         raise InputError(f"scenario must be a Scenario; got a {type(scenario).__name__}.")
-    if not scenario.segments:
-        raise InputError(
-            f"The rows of {scenario.name!r} are read while it runs, so they cannot be changed. "
-            "Build it with labelled() and schedule(), or with from_segments()."
-        )
+    if type(scenario).parts is Scenario.parts:
+        return scenario
+    finite_rows(scenario, "change")
+    layout, concepts = scenario.layout, []
+    blocks: dict[tuple[int, int], list[Rows]] = {}
+    for part in scenario.parts():
+        if isinstance(part, Layout):
+            layout = part
+        elif isinstance(part, Concept):
+            concepts.append(part)
+        else:
+            rows = replace(part.rows, concept=true_concepts(part))
+            blocks.setdefault((part.segment, part.concept), []).append(rows)
+    segments = [Segment(concept, concatenated(rows)) for (_, concept), rows in blocks.items()]
+    kept = {field.name: getattr(scenario, field.name) for field in fields(Scenario)}
+    return Scenario(**kept | {"layout": layout, "concepts": concepts, "segments": segments})
 
 
 def _movable(scenario: Scenario) -> list[Rows]:
-    _check_in_memory(scenario)
-    if scenario.sequential:
+    if isinstance(scenario, Series):
         raise InputError(
             f"The labels of {scenario.name!r} depend on the rows before them, so its rows cannot "
-            "be moved. Leave its drifts abrupt."
+            "be moved. Leave them in their order."
         )
     return [replace(s.rows, concept=true_concepts(s)) for s in scenario.segments]
-
-
-def _joined(parts: Sequence[Rows]) -> Rows:
-    weights = [np.ones(len(rows)) if rows.weight is None else rows.weight for rows in parts]
-    return Rows(
-        np.concatenate([rows.x for rows in parts]),
-        np.concatenate([rows.y for rows in parts]),
-        np.concatenate(weights) if any(rows.weight is not None for rows in parts) else None,
-        np.concatenate([rows.concept for rows in parts if rows.concept is not None]),
-    )
 
 
 def _with_rows(

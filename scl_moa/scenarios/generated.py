@@ -10,6 +10,7 @@ import numpy as np
 
 from scl_moa.data.rows import Layout, Rows
 from scl_moa.errors import InputError, whole_number
+from scl_moa.scenarios.orders import checked_order
 from scl_moa.scenarios.scenario import Concept, Scenario, Segment
 
 
@@ -66,7 +67,7 @@ def from_generators(
         owners = np.split(drawn, np.cumsum(lengths)[:-1])
         parts = [replace(part, concept=own) for part, own in zip(parts, owners, strict=True)]
     segments = [Segment(concept, part) for concept, part in zip(indices, parts, strict=True)]
-    return Scenario(str(name), replace(layout, preprocess=True), concepts, segments, seed)
+    return Scenario(str(name), layout, concepts, segments, seed)
 
 
 def _listed(generators: Any, order: Sequence[int] | None) -> tuple[list[str], list[int]]:
@@ -74,11 +75,7 @@ def _listed(generators: Any, order: Sequence[int] | None) -> tuple[list[str], li
         raise InputError(
             "generators must be a list, such as ['generators.SEAGenerator -f 1'], or a DriftStream."
         )
-    visits = range(len(generators)) if order is None else order
-    indices = [whole_number("A concept in order", c, 0, len(generators) - 1) for c in visits]
-    if not indices:
-        raise InputError("order is empty. List at least one concept.")
-    return [_command(generator) for generator in generators], indices
+    return [_command(generator) for generator in generators], checked_order(order, len(generators))
 
 
 def _drifts(stream: Any, rows: int, seed: int) -> tuple[list[str], list[int], list[int], np.ndarray]:
@@ -89,8 +86,11 @@ def _drifts(stream: Any, rows: int, seed: int) -> tuple[list[str], list[int], li
     if stream.stream is None or not stream.get_drifts():
         raise InputError("Build the DriftStream from a list of generators and drifts.")
     given = [_command(part.stream if stream.range_form else part) for part in stream.stream[::2]]
-    commands = list(dict.fromkeys(given))
-    indices = [commands.index(command) for command in given]
+    # A RecurrentConceptDriftStream reseeds a concept at each return, which changes its text.
+    keys = [visit["id"] for visit in getattr(stream, "concept_info", [])] or given
+    distinct = list(dict.fromkeys(keys))
+    commands = [given[keys.index(key)] for key in distinct]
+    indices = [distinct.index(key) for key in keys]
     drifts = [copy.copy(drift) for drift in stream.get_drifts()]
     total = stream.length or drifts[-1].position + drifts[-1].width // 2 - 1 + rows
     # CapyMOA counts from 1, and the row at a drift's position is the new concept's.

@@ -6,9 +6,14 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from scl_moa.data.rows import Layout, Rows
-from scl_moa.errors import InputError, whole_number
+from scl_moa.errors import whole_number
 from scl_moa.scenarios.chance import generator
+from scl_moa.scenarios.orders import checked_order
 from scl_moa.scenarios.scenario import Concept, Scenario, Segment
+
+
+class Series(Scenario):
+    """A scenario whose labels depend on earlier rows, so that its rows must keep their order."""
 
 
 def series(
@@ -20,7 +25,7 @@ def series(
     rows: int = 10_000,
     held_out: int = 2000,
 ) -> Scenario:
-    """Four concepts of noise. The label is 1 if one feature's last five values sum to more than 0.
+    """Random inputs, labelled 1 if the latest `window` values of one feature sum to more than 0.
 
     Concept j sums feature j. Each concept's held-out rows are a series of their own, in order.
     At the start of a series the sum has fewer terms, so no label depends on a row outside it.
@@ -34,10 +39,7 @@ def series(
     window = whole_number("window", window, 1, 10_000)
     features = whole_number("features", features, 1, 1000)
     rows, held_out = whole_number("rows", rows, 1), whole_number("held_out", held_out, 1)
-    visits = range(features) if order is None else order
-    indices = [whole_number("A concept in order", c, 0, features - 1) for c in visits]
-    if not indices:
-        raise InputError("order is empty. List at least one concept.")
+    indices = checked_order(order, features)
     rng = generator(seed, "series")
 
     def draw(concepts: np.ndarray) -> Rows:
@@ -49,4 +51,4 @@ def series(
     stream = draw(np.repeat(indices, rows))
     segments = [Segment(c, stream[i * rows : (i + 1) * rows]) for i, c in enumerate(indices)]
     layout = Layout((features,), ("0", "1"))
-    return Scenario("series", layout, concepts, segments, int(seed), "boundaries", sequential=True)
+    return Series("series", layout, concepts, segments, int(seed), signals="boundaries")

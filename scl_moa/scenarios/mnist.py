@@ -9,10 +9,10 @@ from scl_moa.data.embedding import MNIST, Embedding, load_embedding
 from scl_moa.data.rows import Layout, Rows
 from scl_moa.errors import InputError, one_of, whole_number
 from scl_moa.files import PathLike
-from scl_moa.scenarios.continual import rounds, split_classes
+from scl_moa.scenarios.orders import rounds
 from scl_moa.scenarios.scenario import Concept, Scenario, Segment
 from scl_moa.scenarios.scheduling import schedule
-from scl_moa.scenarios.sources import embedded, mnist_features
+from scl_moa.scenarios.sources import embedded
 
 _EVEN = (0, 2, 4, 6, 8)
 _ODD = (1, 3, 5, 7, 9)
@@ -97,11 +97,6 @@ def mixed_drift(seed: int = 0, *, features: PathLike | None = None) -> Scenario:
         both = new | old.relabel({0: 1, 1: 0})
         concepts.append(both.named(f"digits {new.name}, {old.name} swapped"))
     return schedule(concepts, signals="boundaries", name="mixed", seed=seed)
-
-
-def class_incremental(seed: int = 0) -> Scenario:
-    """Five concepts, each of two new digits. The label is the digit."""
-    return split_classes(mnist_features(), seed=seed)
 
 
 def _start(seed: int, features: PathLike | None) -> tuple[Embedding, np.random.Generator]:

@@ -1,5 +1,7 @@
 """What a scenario's figure shows."""
 
+from collections import defaultdict
+
 import numpy as np
 from matplotlib.figure import Figure
 
@@ -17,17 +19,24 @@ _BINS = 200
 
 def plot(scenario: Scenario) -> Figure:
     rows = finite_rows(scenario, "plot")
-    survey = Survey(scenario, _POINTS, max(1, min(_BINS, rows // 10)))
-    starts = []
+    survey = Survey(scenario, _POINTS)
+    bins = np.linspace(0, rows, 1 + max(1, min(_BINS, rows // 10))).round()
+    counts: dict[int, np.ndarray] = defaultdict(lambda: np.zeros(len(bins) - 1))
     samples: dict[int, Rows] = {}
+    starts = []
     for stay in survey:
         starts.append(stay.start)
+        counts[stay.concept] += np.diff(bins.clip(stay.start, stay.end))
+        places = np.searchsorted(bins, list(stay.strays), side="right") - 1
+        for place, concept in zip(places, stay.strays.values(), strict=True):
+            counts[stay.concept][place] -= 1
+            counts[concept][place] += 1
         if len(stay.sample) and len(samples) < _MOST_VIEWS:
             samples.setdefault(stay.concept, stay.sample)
     if not samples:
         raise InputError(f"{scenario.name!r} has no rows to plot. Give it some.")
 
-    layout = survey.layout
+    layout, names = survey.layout, [concept.name for concept in survey.concepts]
     x = np.concatenate([sample.x for sample in samples.values()])
     axes: tuple[str, ...]
     if layout.features == 2 and not layout.nominal:
@@ -38,8 +47,8 @@ def plot(scenario: Scenario) -> Figure:
         axes = ("Component 1", "Component 2")
     parts = np.split(points, np.cumsum([len(sample) for sample in samples.values()])[:-1])
     views = [
-        View(survey.names[concept], part, sample.y)
+        View(names[concept], part, sample.y)
         for (concept, sample), part in zip(samples.items(), parts, strict=True)
     ]
-    counts = {survey.names[concept]: survey.counts[concept] for concept in sorted(survey.counts)}
-    return scenario_figure(scenario.name, counts, [*starts, rows], views, layout.classes, axes)
+    lanes = {names[concept]: counts[concept] for concept in sorted(counts)}
+    return scenario_figure(scenario.name, lanes, [*starts, rows], views, layout.classes, axes)

@@ -4,7 +4,6 @@ from collections.abc import Callable
 
 from scl_moa.errors import one_of
 from scl_moa.scenarios import mnist
-from scl_moa.scenarios.lagged import series
 from scl_moa.scenarios.scenario import Scenario
 
 BUILT_IN: dict[str, Callable[..., Scenario]] = {
@@ -12,8 +11,6 @@ BUILT_IN: dict[str, Callable[..., Scenario]] = {
     "real": mnist.real_drift,
     "recurring": mnist.recurring_drift,
     "mixed": mnist.mixed_drift,
-    "class": mnist.class_incremental,
-    "series": series,
 }
 
 

@@ -24,6 +24,8 @@ class Concept:
 
     name: str
     held_out: Rows
+    intermediate: bool = False
+    """Whether it is a step on the way of an incremental drift."""
 
 
 @dataclass(frozen=True)
@@ -49,6 +51,18 @@ def true_concepts(part: Segment | Block) -> np.ndarray:
     return np.full(len(part.rows), part.concept) if own is None else own.astype(np.int64)
 
 
+def concatenated(parts: Sequence[Rows]) -> Rows:
+    """One after the other, in the type that they have. Concepts are kept if all parts have them."""
+    weights = [np.ones(len(rows)) if rows.weight is None else rows.weight for rows in parts]
+    concepts = [rows.concept for rows in parts if rows.concept is not None]
+    return Rows(
+        np.concatenate([rows.x for rows in parts]),
+        np.concatenate([rows.y for rows in parts]),
+        np.concatenate(weights) if any(rows.weight is not None for rows in parts) else None,
+        np.concatenate(concepts) if len(concepts) == len(parts) else None,
+    )
+
+
 @dataclass(frozen=True, eq=False)
 class Scenario:
     """A stream of segments, and held-out rows for each of their concepts."""
@@ -64,8 +78,6 @@ class Scenario:
     """How the held-out rows were chosen from a user's data."""
     notes: Sequence[str] = field(default=(), repr=False)
     """What was decided about a user's data, for whoever reads the results."""
-    sequential: bool = field(default=False, repr=False, kw_only=True)
-    """Whether a label depends on the rows before it, so that rows must keep their order."""
 
     @property
     def rows(self) -> int | None:
@@ -93,7 +105,9 @@ class Scenario:
                 yield Block(index, segment.concept, segment.rows[start : start + step])
 
     def describe(self, sample: int = 2000) -> "pd.DataFrame":
-        """Measure each transition between segments from their rows, and name its kind.
+        """A row for each segment: the drift that leads into it, measured and named.
+
+        docs/scenarios.md explains the columns.
 
         :param sample: The most rows of a segment to use. More of them show smaller drifts.
         """

@@ -1,16 +1,16 @@
 """A scenario from a sequence of concepts."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
+from scl_moa.data.limits import MOST_CONCEPTS
 from scl_moa.data.rows import Layout, Rows
 from scl_moa.errors import InputError, one_of, whole_number
 from scl_moa.catalogue import SIGNALS
 from scl_moa.scenarios import classes
 from scl_moa.scenarios.chance import generator
-from scl_moa.scenarios.dataset import MOST_CONCEPTS, Dataset, common_layout
+from scl_moa.scenarios.dataset import Dataset, common_layout
 from scl_moa.scenarios.scenario import Concept, Scenario, Segment
 
 
@@ -49,8 +49,7 @@ def schedule(
     rng = generator(seed, "schedule")
 
     def take(data: Dataset, chosen: np.ndarray) -> Rows:
-        part = data._rows[chosen]
-        return replace(part, y=classes.recoded(part.y, data.layout, layout))
+        return classes.recoded(data._rows[chosen], data.layout, layout)
 
     dealt = zip(concepts, _deal(concepts, rows, rng), strict=True)
     segments = [Segment(distinct.index(data), take(data, chosen)) for data, chosen in dealt]
@@ -59,7 +58,7 @@ def schedule(
         if not data._held.any():
             raise InputError(f"{title!r} has no held-out rows. Hold out more, or make it larger.")
         chosen = np.sort(rng.permutation(np.flatnonzero(data._held))[:most])
-        scored.append(Concept(title, take(data, chosen)))
+        scored.append(Concept(title, take(data, chosen), data._intermediate))
     return Scenario(str(name), layout, scored, segments, int(seed), signals)
 
 

@@ -6,15 +6,17 @@ from typing import Any
 
 import numpy as np
 
+from scl_moa.data.cells import natural
 from scl_moa.data.embedding import MNIST, Embedding, load_embedding
 from scl_moa.data.idx import pixels, read_parts
-from scl_moa.data.images import find_images, natural, read_image_files
+from scl_moa.data.images import find_images, read_image_files
 from scl_moa.data.rows import Layout, Rows
 from scl_moa.errors import InputError, real_number, whole_number
 from scl_moa.files import PathLike
 from scl_moa.scenarios import classes
 from scl_moa.scenarios.chance import generator
 from scl_moa.scenarios.dataset import Dataset
+from scl_moa.scenarios.scenario import concatenated
 
 
 def labelled(
@@ -22,7 +24,7 @@ def labelled(
     target: str | None = None,
     *,
     test: Any = None,
-    held_out: float = 0.2,
+    test_share: float = 0.2,
     seed: int = 0,
     **options: Any,
 ) -> Dataset:
@@ -30,7 +32,7 @@ def labelled(
 
     :param target: The column of labels. By default, the last.
     :param test: The held-out rows, in the same form as `data`.
-    :param held_out: Without `test`, the share of each class that is held out, at random.
+    :param test_share: Without `test`, the share of each class that is held out, at random.
     :param seed: Draws the held-out rows.
     :param options: How to read the data, as for `from_data`.
     """
@@ -38,17 +40,17 @@ def labelled(
 
     layout, rows = read_all(data, target, **options)
     if test is None:
-        return _dataset(layout, rows, _drawn(rows.y, held_out, seed))
+        return _dataset(layout, rows, _drawn(rows.y, test_share, seed))
     layout, rows, count = _with_test(layout, rows, *read_all(test, target, **options))
     return _dataset(layout, rows, np.arange(len(rows)) >= count)
 
 
-def mnist_features(features: PathLike | None = None) -> Dataset:
+def mnist_features(path: PathLike | None = None) -> Dataset:
     """The bundled UMAP features of MNIST, labelled by digit. The test digits are held out.
 
-    :param features: A file from `scl-moa embed`, in place of the bundled one.
+    :param path: A file from `scl-moa embed`, in place of the bundled one.
     """
-    return embedded(load_embedding(MNIST if features is None else features))
+    return embedded(load_embedding(MNIST if path is None else path))
 
 
 def embedded(data: Embedding) -> Dataset:
@@ -71,7 +73,7 @@ def image_folders(
     test: PathLike | None = None,
     size: int = 32,
     grey: bool = False,
-    held_out: float = 0.2,
+    test_share: float = 0.2,
     seed: int = 0,
 ) -> Dataset:
     """Images stored as folder/PERIOD/CLASS/IMAGE. Its `periods()` are the concepts.
@@ -81,7 +83,7 @@ def image_folders(
     :param test: A folder of held-out images, with the same periods.
     :param size: The side in pixels to which each image's central square is resized.
     :param grey: One channel in place of red, green and blue.
-    :param held_out: Without `test`, the share of each period and class that is held out.
+    :param test_share: Without `test`, the share of each period and class that is held out.
     :param seed: Draws the held-out images.
     """
     size = whole_number("size", size, 1, 4096)
@@ -100,7 +102,7 @@ def image_folders(
     y = np.array([labels.index(file.label) for file in files], np.float64)
     period = np.array([names.index(file.period) for file in files])
     given = np.arange(len(files)) >= len(train)
-    held = given if others else _drawn(period * len(labels) + y, held_out, seed)
+    held = given if others else _drawn(period * len(labels) + y, test_share, seed)
     images = read_image_files([file.path for file in files], size, grey)
     data = _dataset(Layout(images.shape[1:], tuple(labels)), Rows(pixels(images), y), held)
     return replace(data, _periods={n: np.flatnonzero(period == i) for i, n in enumerate(names)})
@@ -110,7 +112,7 @@ def _dataset(layout: Layout, rows: Rows, held: np.ndarray) -> Dataset:
     if np.isnan(rows.y[held]).all() or np.isnan(rows.y[~held]).all():
         raise InputError(
             f"Of {len(rows):,} rows, no labelled one would be streamed, or none held out. "
-            "Give more rows, or another share as held_out."
+            "Give more rows, or another test_share."
         )
     return Dataset(layout, rows, held, np.arange(len(rows)))
 
@@ -125,7 +127,7 @@ def _numbered(
 
 def _drawn(groups: np.ndarray, share: float, seed: int) -> np.ndarray:
     """A mask of `share` of each group's rows. A group keeps a row, and NaN keeps all."""
-    share, rng = real_number("held_out", share, 0, 0.9), generator(seed, "held out")
+    share, rng = real_number("test_share", share, 0, 0.9), generator(seed, "held out")
     held = np.zeros(len(groups), bool)
     for group in classes.present(groups):
         rows = rng.permutation(np.flatnonzero(groups == group))
@@ -154,7 +156,5 @@ def _with_test(layout: Layout, rows: Rows, other: Layout, test: Rows) -> tuple[L
         x[:, column] = classes.mapped(x[:, column], (indices[value] for value in theirs))
         nominal[column] = tuple(indices)
     both = replace(classes.joined([layout, other]), nominal=nominal)
-    y = [classes.recoded(rows.y, layout, both), classes.recoded(test.y, other, both)]
-    weights = [np.ones(len(r)) if r.weight is None else r.weight for r in (rows, test)]
-    weight = None if rows.weight is None and test.weight is None else np.concatenate(weights)
-    return both, Rows(np.concatenate([rows.x, x]), np.concatenate(y), weight), len(rows)
+    parts = classes.recoded(rows, layout, both), classes.recoded(replace(test, x=x), other, both)
+    return both, concatenated(parts), len(rows)
