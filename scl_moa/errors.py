@@ -47,6 +47,14 @@ def one_of(name: str, value: object, choices: Iterable[str]) -> str:
     raise InputError(f"{name} must be one of {', '.join(known.values())}; got {value!r}.{hint}")
 
 
+def check_names(what: str, given: Iterable[str], known: Iterable[str]) -> None:
+    """The names of arguments, in which letter case does matter."""
+    choices = list(known)
+    for name in given:
+        if name not in choices:
+            raise InputError(f"{what} is called {one_of(what, name, choices)}, not {name}.")
+
+
 def several(given: Any) -> list[Any]:
     """An argument that takes none, one or many."""
     if isinstance(given, Iterable) and not isinstance(given, str):

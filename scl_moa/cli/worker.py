@@ -79,6 +79,9 @@ class Worker:
                 from scl_moa.jvm.traits import traits_of
 
                 return json.dumps(traits_of(self._hosts[number].learner)).encode()
+            case "grow":
+                self._hosts[number].grow(argument.decode())
+                return b""
             case "export":
                 return self._hosts[number].export()
             case "bytes":

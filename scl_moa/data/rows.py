@@ -30,6 +30,8 @@ class Layout:
     """Rows per step of learners that are not told. With None, each has its own default."""
     array_width: int | None = None
     """The columns beside the labels in the array that the features were picked from, if any."""
+    missing: tuple[str, ...] = ()
+    """What the user has said stands for a missing value."""
 
     @property
     def features(self) -> int:
@@ -42,14 +44,14 @@ class Layout:
     def to_json(self) -> str:
         """The form of moa.scl.source.Layout."""
         parts = {"names": self.feature_names, "nominal": self.nominal, "classes": self.classes}
-        return json.dumps(parts | {"preprocess": self.preprocess, "batch_size": self.batch_size})
+        return json.dumps(parts | {"preprocess": self.preprocess, "batchSize": self.batch_size or 0})
 
     @classmethod
     def from_json(cls, text: str) -> "Layout":
         parts = json.loads(text)
         names, classes = tuple(parts["names"]), tuple(parts["classes"])
         nominal = {int(position): tuple(values) for position, values in parts["nominal"].items()}
-        defaults = {"preprocess": parts["preprocess"], "batch_size": parts.get("batch_size")}
+        defaults = {"preprocess": parts["preprocess"], "batch_size": parts["batchSize"] or None}
         return cls((len(names),), classes, names, nominal, **defaults)
 
 

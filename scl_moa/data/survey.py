@@ -30,8 +30,9 @@ class Roles:
 class Survey:
     """Takes the columns from the first table; the others may have them in any order."""
 
-    def __init__(self, table: Table, roles: Roles) -> None:
+    def __init__(self, table: Table, roles: Roles, *, preprocess: bool = True) -> None:
         self._first = table
+        self._preprocess = preprocess
         self._classes = None if roles.classes is None else several(roles.classes)
         self.notes: list[str] = []
 
@@ -83,6 +84,19 @@ class Survey:
             elif not plain:
                 numbers_of(table, chunk, position)
 
+    def labelled_rows(self) -> int:
+        return sum(value.rows for value in self._target.values())
+
+    def labels_met(self) -> set[str]:
+        return {value.text for value in self._target.values() if value.rows}
+
+    def check_several_classes(self) -> None:
+        if len(self._labels()[0]) < 2:
+            raise InputError(
+                f"The target {self._target.name!r} has one class only, {listed(self.labels_met())}. "
+                "Name the labels' column with --target, or give more rows."
+            )
+
     def layout(self) -> Layout:
         classes, labels = self._labels()
         values = {p.name: p.values() for p in self._features if p.kind == "nominal"}
@@ -108,9 +122,10 @@ class Survey:
             },
             labels,
             self._target.name,
-            preprocess=True,
+            preprocess=self._preprocess,
             batch_size=1,
             array_width=None if self._first.named else len(self._first.names) - 1,
+            missing=self._first.spelling.missing,
         )
 
     def _explain(self, kept: list[Profile], dates: list[str], ids: list[str]) -> None:

@@ -3,7 +3,7 @@
 import difflib
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -39,9 +39,9 @@ class Chunk:
             return pa.array(self.matrix[:, index])
         return self.columns[index - self.leading]
 
-    def head(self, rows: int) -> "Chunk":
-        matrix, weight = (None if a is None else a[:rows] for a in (self.matrix, self.weight))
-        return Chunk([column[:rows] for column in self.columns], matrix, weight, self.start)
+    def take(self, rows: np.ndarray) -> "Chunk":
+        matrix, weight = (None if a is None else a[rows] for a in (self.matrix, self.weight))
+        return Chunk([column.take(rows) for column in self.columns], matrix, weight, self.start)
 
 
 @dataclass(eq=False)
@@ -105,16 +105,16 @@ class Table(ABC):
         return position
 
 
-class Kept(Table):
-    """Chunks in memory, under the description of the table that they came from."""
+class Derived(Table):
+    """Chunks from elsewhere, under the description of the table that they came from."""
 
-    def __init__(self, source: Table, chunks: Sequence[Chunk]) -> None:
+    def __init__(self, source: Table, read: Callable[[], Iterable[Chunk]], unbounded: bool) -> None:
         vars(self).update({name: getattr(source, name) for name in Table.__dataclass_fields__})
-        self.unbounded = False
-        self._chunks = chunks
+        self.unbounded = unbounded
+        self._source = read
 
     def _read(self) -> Iterator[Chunk]:
-        return iter(self._chunks)
+        return iter(self._source())
 
 
 def chunk_rows(columns: int) -> int:

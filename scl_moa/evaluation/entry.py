@@ -7,6 +7,7 @@ from capymoa.stream import Schema
 
 from scl_moa.errors import InputError
 from scl_moa.jvm.host import host_for
+from scl_moa.jvm.intake import stream_schema
 from scl_moa.jvm.proxy import transport
 from scl_moa.jvm.runtime import java_class
 from scl_moa.jvm.traits import traits_of
@@ -17,12 +18,21 @@ _HOOKS = ("on_segment_start", "on_segment_end", "on_concept_ids")
 def check_schema(learner: Classifier, name: str, schema: Schema) -> None:
     if getattr(learner, "schema", None) is None:  # CapyMOA's OSNN keeps none
         learner.schema = schema
-    own = learner.schema
+    own = stream_schema(learner)
     if _outline(own) != _outline(schema):
         raise InputError(
             f"{name} was built for another stream ({'; '.join(own.describe_difference(schema))}). "
             "Build it with scenario.schema."
         )
+    if was_trained(learner) and _meanings(own) != _meanings(schema):
+        raise InputError(
+            f"{name} was trained on a stream whose labels or nominal values differ, or are in "
+            "another order. Build a new learner, or go on with result.model.learn."
+        )
+
+
+def _meanings(schema: Schema) -> list[Any]:
+    return [schema.get_label_values(), *schema.get_nominal_attributes().values()]
 
 
 def _outline(schema: Schema) -> tuple[int, int, int]:

@@ -5,13 +5,16 @@ from typing import Any
 from capymoa.base import Classifier
 
 from scl_moa.catalogue import names
+from scl_moa.data.rows import Layout
 from scl_moa.errors import InputError
 from scl_moa.evaluation.entry import check_schema
 from scl_moa.generators import kept_generators
 from scl_moa.jvm.callbacks import implement
 from scl_moa.jvm.host import Host, host_for, restore
+from scl_moa.jvm.intake import stream_schema
 from scl_moa.jvm.proxy import transport
-from scl_moa.jvm.runtime import java_class, schema_of
+from scl_moa.jvm.runtime import java_class
+from scl_moa.jvm.schemas import schema_for
 from scl_moa.learners.building import build
 from scl_moa.learners.specs import parse
 from scl_moa.scenarios.packing import packed_scenario
@@ -38,7 +41,7 @@ def as_moa(learner: Classifier | str) -> Any:
         classifier.specOption.setValue(learner)
     elif isinstance(learner, Classifier):
         classifier = java_class("moa.scl.bridge.WrappedLearner")(
-            str(learner), host_for(learner).export(), learner.schema.get_moa_header()
+            str(learner), host_for(learner).export(), stream_schema(learner).get_moa_header()
         )
     else:
         raise InputError(
@@ -49,7 +52,7 @@ def as_moa(learner: Classifier | str) -> Any:
 
 
 def host_spec(spec: str, layout: str, seed: int) -> Host:
-    schema = schema_of(layout, "stream")
+    schema = schema_for(Layout.from_json(layout), "stream")
     with kept_generators(seed):
         learner = build(spec, schema, seed)
     check_schema(learner, spec, schema)

@@ -13,8 +13,10 @@ import torch
 from capymoa.base import BatchClassifier, Classifier
 from capymoa.core import Instance, LabeledInstance
 
+from scl_moa.data.rows import Layout
 from scl_moa.errors import InputError
 from scl_moa.generators import kept_generators
+from scl_moa.jvm.intake import grow, intake_of, stream_schema
 from scl_moa.jvm.state import clone, dumps
 
 PREDICT, TRAIN, END_SEGMENT, START_SEGMENT = 1, 2, 4, 8
@@ -28,7 +30,9 @@ class Host:
 
     def __init__(self, learner: Any) -> None:
         self.learner = learner
-        self.features: int = learner.schema.get_num_attributes()
+        self.features: int = stream_schema(learner).get_num_attributes()
+        intake = intake_of(learner)
+        self._preprocessor = intake.preprocessor if intake else None
         self._tell_concepts = getattr(learner, "on_concept_ids", None)
         self._lifetime = ExitStack()
         self._frame = np.empty(0)
@@ -44,11 +48,16 @@ class Host:
         if steps & PREDICT:
             self._predict()
         if steps & TRAIN:
+            if self._preprocessor:
+                self._preprocessor.learn(self._x)
             self._train()
         if steps & END_SEGMENT:
             self._hook("on_segment_end")
         if steps & START_SEGMENT:
             self._hook("on_segment_start")
+
+    def grow(self, layout: str) -> None:
+        grow(self.learner, Layout.from_json(layout))
 
     def copy(self) -> "Host":
         """A host for a copy of the learner. Closing it undoes its draws on global generators."""
@@ -87,6 +96,9 @@ class Host:
         self._votes = votes.reshape(rows, classes)
         self._shape = (rows, classes)
 
+    def _prepared(self) -> np.ndarray:
+        return self._preprocessor.transform(self._x) if self._preprocessor else self._x
+
     def _hook(self, name: str) -> None:
         if hook := getattr(self.learner, name, None):
             hook()
@@ -99,7 +111,7 @@ class Host:
         learner, votes = self.learner, self._votes
         own_rule = type(learner).predict is not Classifier.predict
         votes[:] = 0
-        for row, x in enumerate(self._x):
+        for row, x in enumerate(self._prepared()):
             self._announce(slice(row, row + 1))
             instance = Instance.from_array(learner.schema, x)
             if own_rule:
@@ -121,7 +133,7 @@ class Host:
 
     def _train(self) -> None:
         schema = self.learner.schema
-        for row, (x, y) in enumerate(zip(self._x, self._y, strict=True)):
+        for row, (x, y) in enumerate(zip(self._prepared(), self._y, strict=True)):
             self._announce(slice(row, row + 1))
             self.learner.train(LabeledInstance.from_array(schema, x, int(y)))
 
@@ -144,8 +156,9 @@ class BatchHost(Host):
 
     def _inputs(self) -> torch.Tensor:
         self._announce(slice(None))
+        x = torch.from_numpy(self._prepared()) if self._preprocessor else self._x_tensor
         # A copy, since the learner may keep it and the frame is written again.
-        return self._x_tensor.to(self.learner.device, self.learner.x_dtype, copy=True)
+        return x.to(self.learner.device, self.learner.x_dtype, copy=True)
 
     def _predict(self) -> None:
         learner, (rows, classes) = self.learner, self._shape

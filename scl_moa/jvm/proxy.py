@@ -17,6 +17,7 @@ def transport(host: Host) -> Any:
         "moa.scl.bridge.Transport",
         share=lambda frame: host.share(memoryview(frame)),
         exchange=host.exchange,
+        grow=lambda layout: host.grow(str(layout)),
         copy=lambda: transport(_or_refuse(host.copy, "moa.scl.learner.CannotCopy")),
         traits=lambda: json.dumps(traits_of(host.learner)),
         export=lambda: _or_refuse(host.export, "moa.scl.Mistake"),

@@ -72,12 +72,6 @@ def java_class(name: str) -> Any:
     return jpype.JClass(name)
 
 
-def schema_of(layout: str, name: str) -> Any:
-    """CapyMOA's schema for a layout in JSON."""
-    header = java_class("moa.scl.source.Layout").fromJson(layout).header(name)
-    return import_module("capymoa.stream").Schema(header)
-
-
 def reclaim_interrupt() -> None:
     """Give Ctrl-C back to Python. The JVM takes it, and would end the process on the spot."""
     handler = signal.getsignal(signal.SIGINT)

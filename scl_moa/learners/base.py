@@ -2,13 +2,13 @@
 
 import copy
 import inspect
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import Any, ClassVar, Self
 
 from capymoa.base import Classifier
 from capymoa.stream import Schema
 
-from scl_moa.errors import InputError, one_of
+from scl_moa.errors import InputError
 from scl_moa.jvm.state import copy_java_objects
 
 
@@ -58,11 +58,3 @@ def parameters(maker: Any) -> dict[str, inspect.Parameter] | None:
         if all(parameter.kind != parameter.VAR_KEYWORD for parameter in declared):
             return found
     return None
-
-
-def check_names(owner: str, given: Iterable[str], known: Iterable[str]) -> None:
-    choices = [name for name in known if name != "schema"]
-    for name in given:
-        if name not in choices:
-            meant = one_of(f"An argument of {owner}", name, choices)
-            raise InputError(f"{owner} has no argument {name}. Write it as {meant}.")

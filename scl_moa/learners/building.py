@@ -11,8 +11,9 @@ from capymoa.stream import Schema
 
 from scl_moa import learners
 from scl_moa.catalogue import LEARNERS
-from scl_moa.errors import InputError, one_of, suggestion
-from scl_moa.learners.base import check_names, parameters
+from scl_moa.errors import InputError, check_names, one_of, suggestion
+from scl_moa.jvm.intake import add_intake, encoded_schema, wants_intake
+from scl_moa.learners.base import parameters
 from scl_moa.learners.moa import moa_classifier
 from scl_moa.learners.specs import Spec, parse
 
@@ -24,6 +25,17 @@ def built_in() -> dict[str, type[Classifier]]:
 
 
 def build(recipe: Recipe, schema: Schema, seed: int) -> Classifier:
+    learner = _build(recipe, schema, seed)
+    if wants_intake(learner, schema):
+        if schema.get_num_nominal_attributes():
+            schema_given = encoded_schema(schema)
+            learner = _build(recipe, schema_given, seed)
+            learner.schema = getattr(learner, "schema", None) or schema_given
+        add_intake(learner, schema)
+    return learner
+
+
+def _build(recipe: Recipe, schema: Schema, seed: int) -> Classifier:
     if isinstance(recipe, str):
         return _from_spec(parse(recipe), schema, seed)
     if not callable(recipe):
@@ -94,7 +106,7 @@ def _call(maker: Any, name: str, given: dict[str, Any], schema: Schema, seed: in
         raise InputError(f"{name} is neither a class nor a function. Name a learner's class.")
     known = parameters(maker)
     if known is not None:
-        check_names(name, given, known)
+        check_names(f"An argument of {name}", given, (key for key in known if key != "schema"))
     fixed = maker.keywords if isinstance(maker, functools.partial) else {}
     if (known is None or "random_seed" in known) and "random_seed" not in fixed:
         given = {"random_seed": seed, **given}

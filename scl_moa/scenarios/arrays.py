@@ -8,11 +8,10 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from pandas.api.types import is_numeric_dtype
 
+from scl_moa.data.limits import MOST_VALUES
 from scl_moa.data.rows import Layout, Rows
 from scl_moa.errors import InputError, whole_number
 from scl_moa.scenarios.scenario import Concept, Scenario, Segment
-
-MOST_CLASSES = 10_000
 
 
 def from_segments(
@@ -64,9 +63,9 @@ def _read(
     parts = [(place, *_arrays(place, x, y)) for place, x, y in given]
     shape = parts[0][1].shape[1:]
     labels = _labels([y for _, _, y in parts]) if classes is None else pd.Index(list(classes))
-    if not labels.is_unique or not 2 <= len(labels) <= MOST_CLASSES:
+    if not labels.is_unique or not 2 <= len(labels) <= MOST_VALUES:
         raise InputError(
-            f"There must be 2 to {MOST_CLASSES:,} distinct classes; got {len(labels):,}: "
+            f"There must be 2 to {MOST_VALUES:,} distinct classes; got {len(labels):,}: "
             f"{labels[:5].tolist()}. Check that y holds the labels, or list them in classes."
         )
     rows = []
@@ -80,7 +79,8 @@ def _read(
                 f"{place} has the label {stray!r}. Add it to classes, and give labels one type."
             )
         rows.append(Rows(x.reshape(len(x), -1), indices))
-    return Layout(shape, tuple(map(str, labels))), rows
+    names = tuple(map(str, columns[0])) if columns else ()
+    return Layout(shape, tuple(map(str, labels)), names, labels=tuple(labels.tolist())), rows
 
 
 def _arrays(place: str, x: Any, y: Any) -> tuple[np.ndarray, np.ndarray]:

@@ -5,18 +5,19 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from scl_moa.data.rows import Layout
 from scl_moa.scenarios.registry import named_scenario
 from scl_moa.scenarios.scenario import Block, Concept, Scenario
 
 
-def packed_parts(scenario: Scenario) -> Iterator[tuple[Concept | Block, np.ndarray]]:
+def packed_parts(scenario: Scenario) -> Iterator[tuple[Concept | Block | Layout, np.ndarray]]:
     concepts = 0
     for part in scenario.parts():
         if isinstance(part, Concept):
             yield part, part.held_out.packed(concepts)
             concepts += 1
         else:
-            yield part, part.rows.packed(part.concept)
+            yield part, part.rows.packed(part.concept) if isinstance(part, Block) else np.empty(0)
 
 
 def packed_scenario(name: str, seed: int) -> bytes:

@@ -38,6 +38,12 @@ class Block:
     rows: Rows
 
 
+def blocks(segment: int, concept: int, rows: Rows) -> Iterator[Block]:
+    step = max(1, _BLOCK_VALUES // (rows.x.shape[1] + 3))
+    for start in range(0, len(rows), step):
+        yield Block(segment, concept, rows[start : start + step])
+
+
 @dataclass(frozen=True, eq=False)
 class Scenario:
     """A stream of segments, and held-out rows for each of their concepts."""
@@ -62,11 +68,9 @@ class Scenario:
     @cached_property
     def schema(self) -> "Schema":
         """The schema to build learners with. Asking for it starts the JVM."""
-        from scl_moa.jvm.runtime import schema_of
+        from scl_moa.jvm.schemas import schema_for
 
-        schema = schema_of(self.layout.to_json(), self.name)
-        schema.shape = self.layout.shape
-        return schema
+        return schema_for(self.layout, self.name)
 
     def parts(self) -> Iterator[Concept | Block | Layout]:
         """The scenario as the loop reads it: each concept comes before any of its rows.
@@ -74,10 +78,8 @@ class Scenario:
         A stream that is read only once also gives its layout whenever that has grown.
         """
         yield from self.concepts
-        step = max(1, _BLOCK_VALUES // (self.layout.features + 3))
         for index, segment in enumerate(self.segments):
-            for start in range(0, len(segment.rows), step):
-                yield Block(index, segment.concept, segment.rows[start : start + step])
+            yield from blocks(index, segment.concept, segment.rows)
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name != "schema"}

@@ -165,6 +165,7 @@ public final class EvaluateSCL extends ClassificationMainTask {
         settings.scenario = streamOption.getValueAsCLIString();
         if (stream instanceof ScenarioStream) {
             settings.scenario = ((ScenarioStream) stream).name(source);
+            settings.holdout = ((ScenarioStream) stream).holdout();
             settings.seed = ((ScenarioStream) stream).seedOption.getValue();
             settings.signals = ((ScenarioStream) stream).signals();
         }

@@ -13,7 +13,7 @@ from scipy import sparse
 
 from scl_moa.data.cells import Spelling, natural
 from scl_moa.data.readers.delimited import Delimited
-from scl_moa.data.readers.file import COMPRESSED, FileTable
+from scl_moa.data.readers.file import COMPRESSED
 from scl_moa.data.readers.frames import InMemory
 from scl_moa.data.readers.iterables import RowByRow, has_parts
 from scl_moa.data.readers.libsvm import Libsvm, looks_like_libsvm
@@ -61,7 +61,8 @@ def share_features(tables: Sequence[Table]) -> None:
 
 
 def short_name(table: Table) -> str:
-    return _unpacked(table.path).stem if isinstance(table, FileTable) else table.title
+    """A file's name without its folder and endings."""
+    return _unpacked(Path(table.title)).stem.removeprefix("the ")
 
 
 def _paths(given: Iterable[Any]) -> list[Path]:

@@ -95,7 +95,10 @@ def _try_out(
         with torch.no_grad():
             output = module.eval()(torch.zeros(shape, dtype=types.pop(), device=device))
     except RuntimeError as error:
-        raise InputError(f"model does not take inputs of shape {shape}: {error}") from error
+        raise InputError(
+            f"model does not take inputs of shape {shape}: {error}. A nominal feature is one "
+            "input per value; a function from the schema to the module is told how many there are."
+        ) from error
     wanted = (2, classes)
     if getattr(output, "shape", None) != wanted:
         got = tuple(output.shape) if isinstance(output, torch.Tensor) else type(output).__name__

@@ -53,4 +53,6 @@ class CompiledMLP(Network):
         return self._checked(witness, x)
 
     def _rows(self, x: Tensor) -> np.ndarray:
+        if self.preprocessor:
+            return self.preprocessor.transform(x.numpy()).astype(np.float32)
         return np.ascontiguousarray(x.numpy())

@@ -8,13 +8,19 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
+from scl_moa.data.preprocessing import Preprocessor
+from scl_moa.data.rows import Layout
 from scl_moa.errors import InputError
+from scl_moa.learners.neural import growth
 from scl_moa.learners.neural.generator import OwnGenerator
 from scl_moa.learners.neural.optimizers import FlatSGD
 
 
 class Network:
     """Any module, through autograd. Its trainable parameters become views of one vector."""
+
+    preprocessor: Preprocessor | None = None
+    """Applied at every call, so rows from a memory are scaled as the latest ones are."""
 
     def __init__(
         self,
@@ -43,6 +49,8 @@ class Network:
         return [piece.view(part.shape) for piece, part in zip(pieces, self._parts, strict=True)]
 
     def _forward(self, x: Tensor, training: bool) -> Tensor:
+        if self.preprocessor:
+            x = torch.from_numpy(self.preprocessor.transform(x.cpu().numpy())).to(self.parameters)
         if self.module.training != training:
             self.module.train(training)
         if training and x.shape[0] == 1:
@@ -81,14 +89,19 @@ class Network:
     def _checked(self, witness: float, x: Tensor) -> Tensor:
         if math.isfinite(witness):
             return self._gradient
+        if self.preprocessor:
+            raise InputError(
+                "The loss is no longer finite, though the inputs are standardised. "
+                "The learning rate is probably too high: lower it."
+            )
         if not x.isfinite().all():
             raise InputError(
                 "The network was given missing or infinite inputs, so its loss is not finite. "
-                "Fill them in first."
+                "Fill them in, or build the learner with preprocess=True."
             )
         raise InputError(
             f"The loss is no longer finite; the batch has inputs as large as {x.abs().max():.3g}. "
-            "Standardise the inputs or lower the learning rate."
+            "Standardise the inputs, as preprocess=True does, or lower the learning rate."
         )
 
     def step(self, gradient: Tensor) -> None:
@@ -101,10 +114,31 @@ class Network:
         with self._generator:
             self.optimizer.step()
 
+    def grow(self, layout: Layout, old_classes: int) -> None:
+        """Make room for the layout's new classes and nominal values."""
+        old_inputs = math.prod(self._shape)
+        if self.preprocessor:
+            self.preprocessor.grow(layout)
+            if self.preprocessor.width > old_inputs:
+                self._shape = (self.preprocessor.width,)
+        old_shapes = [part.shape for part in self._parts]
+        velocity = self.optimizer.velocity if isinstance(self.optimizer, FlatSGD) else None
+        velocities = [] if velocity is None else self._views(velocity)
+        inputs, classes = (old_inputs, math.prod(self._shape)), (old_classes, len(layout.classes))
+        growth.grow_module(self.module, inputs, classes)
+        self._flatten()
+        if not isinstance(self.optimizer, FlatSGD):
+            for part, old in zip(self._parts, old_shapes, strict=True):
+                growth.grow_state(self.optimizer, part, old)
+        elif velocities:
+            self.optimizer.velocity = torch.zeros_like(self.parameters)
+            for view, kept in zip(self._views(self.optimizer.velocity), velocities, strict=True):
+                view.copy_(growth.padded(kept, view.shape))
+
     def __getstate__(self) -> dict[str, Any]:
         # Copied, since a pickle would hold the whole vector once for each view of it.
-        kept = ("module", "optimizer", "_shape", "_generator")
-        return copy.deepcopy({name: vars(self)[name] for name in kept})
+        kept = ("module", "optimizer", "_shape", "_generator", "preprocessor")
+        return copy.deepcopy({name: getattr(self, name) for name in kept})
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)

@@ -13,16 +13,16 @@ class FlatSGD:
     def __init__(self, learning_rate: float, momentum: float) -> None:
         self.learning_rate = learning_rate
         self.momentum = momentum
-        self._velocity: Tensor | None = None
+        self.velocity: Tensor | None = None
         self._steps = 0
 
     def step(self, parameters: Tensor, gradient: Tensor) -> None:
-        velocity = self._velocity
+        velocity = self.velocity
         if velocity is None:
-            velocity = self._velocity = torch.zeros_like(gradient)
+            velocity = self.velocity = torch.zeros_like(gradient)
         torch.add(gradient, velocity, alpha=self.momentum, out=velocity)
         parameters.sub_(velocity, alpha=self.learning_rate)
         self._steps += 1
         if self._steps % _STEPS_BETWEEN_SWEEPS == 0:
             # An idle unit's velocity decays into denormal numbers, on which processors crawl.
-            self._velocity = torch.nn.functional.hardshrink(velocity, _VANISHED)
+            self.velocity = torch.nn.functional.hardshrink(velocity, _VANISHED)

@@ -10,9 +10,13 @@ from capymoa.core import Instance
 from capymoa.stream import Schema
 from torch import Tensor, nn
 
+from scl_moa.data.preprocessing import Preprocessor
 from scl_moa.errors import InputError, whole_number
+from scl_moa.jvm.schemas import layout_of, schema_for
 from scl_moa.learners.base import Learner, check_schema
 from scl_moa.learners.neural import assembly
+
+_BATCH_SIZE = 10
 
 
 class Strategy(Learner, BatchClassifier):
@@ -25,9 +29,14 @@ class Strategy(Learner, BatchClassifier):
         optimiser, or an optimiser made for `model`.
     :param learning_rate: For an optimiser given by name.
     :param momentum: For "sgd".
-    :param batch_size: Rows per step. Rows wait until there are as many, or a segment ends.
+    :param batch_size: Rows per step. Rows wait until there are as many, or a segment ends. By
+        default, the run's; or else 1 on a user's data, and 10 elsewhere.
+    :param preprocess: Whether to encode, impute and standardise the features. By default, it is
+        on for a user's data and wherever there are nominal features.
     :param device: Where the network and any memory are kept.
     """
+
+    needs_preprocessing = False  # the network does its own
 
     def __init__(
         self,
@@ -38,18 +47,28 @@ class Strategy(Learner, BatchClassifier):
         optimizer: assembly.OptimizerChoice = "sgd",
         learning_rate: float = assembly.LEARNING_RATE,
         momentum: float = assembly.MOMENTUM,
-        batch_size: int = 10,
+        batch_size: int | None = None,
+        preprocess: bool | None = None,
         device: str | torch.device = "cpu",
         random_seed: int = 1,
     ) -> None:
         check_schema(schema)
         super().__init__(schema, whole_number("random_seed", random_seed, 0))
-        self.batch_size = whole_number("batch_size", batch_size, 1)
+        layout = layout_of(schema)
+        size = (layout.batch_size or _BATCH_SIZE) if batch_size is None else batch_size
+        self.batch_size = whole_number("batch_size", size, 1)
         self.device = assembly.usable_device(device)
+        if preprocess not in (None, True, False):
+            raise InputError(f"preprocess must be True, False or None; got {preprocess!r}.")
+        wanted = layout.preprocess if preprocess is None else preprocess
+        preprocessor = Preprocessor(layout) if wanted else None
+        given = schema_for(preprocessor.output(layout), "encoded") if preprocessor else schema
         self.network = assembly.assemble(
-            schema, model, hidden, optimizer, learning_rate, momentum, self.device, self.random_seed
+            given, model, hidden, optimizer, learning_rate, momentum, self.device, self.random_seed
         )
-        self.x_dtype = self.network.parameters.dtype
+        self.network.preprocessor = preprocessor
+        # Raw rows keep their precision: a timestamp's changes would be lost in a float32.
+        self.x_dtype = torch.float64 if preprocessor else self.network.parameters.dtype
         self.steps = 0
         self._features, self._classes = schema.get_num_attributes(), schema.get_num_classes()
         self._waiting: tuple[Tensor, Tensor] | None = None
@@ -94,7 +113,14 @@ class Strategy(Learner, BatchClassifier):
     def on_segment_end(self) -> None:
         self.on_batch_end()
 
+    def on_schema_grown(self) -> None:
+        layout = layout_of(self.schema)
+        self.network.grow(layout, self._classes)
+        self._classes = len(layout.classes)
+
     def _step(self, x: Tensor, y: Tensor) -> None:
+        if self.network.preprocessor:
+            self.network.preprocessor.learn(x.cpu().numpy())
         self.update(x, y)
         self.steps += 1
 

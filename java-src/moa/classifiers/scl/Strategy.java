@@ -2,8 +2,10 @@ package moa.classifiers.scl;
 
 import com.github.javacliparser.FloatOption;
 import com.github.javacliparser.IntOption;
+import com.github.javacliparser.MultiChoiceOption;
 import com.github.javacliparser.StringOption;
 import com.google.gson.JsonPrimitive;
+import java.util.List;
 import java.util.Objects;
 import moa.scl.bridge.SpecClassifier;
 
@@ -25,6 +27,15 @@ public abstract class Strategy extends SpecClassifier {
     public IntOption batchSizeOption =
             new IntOption("batchSize", 'b', "Rows per step.", 10, 1, Integer.MAX_VALUE);
 
+    public MultiChoiceOption preprocessOption =
+            new MultiChoiceOption(
+                    "preprocess",
+                    'P',
+                    "Whether to encode, impute and standardise the features.",
+                    new String[] {"auto", "on", "off"},
+                    new String[] {"On for all streams but the built-in scenarios", "On", "Off"},
+                    0);
+
     public StringOption deviceOption =
             new StringOption("device", 'd', "PyTorch's device, such as cpu or cuda.", "cpu");
 
@@ -42,6 +53,7 @@ public abstract class Strategy extends SpecClassifier {
                 + ", learning_rate=" + learningRateOption.getValue()
                 + ", momentum=" + momentumOption.getValue()
                 + ", batch_size=" + batchSizeOption.getValue()
+                + ", preprocess=" + List.of("None", "True", "False").get(preprocessOption.getChosenIndex())
                 + ", device=" + quoted(deviceOption)
                 + ")";
     }

@@ -15,6 +15,7 @@ import moa.scl.Mistake;
 import moa.scl.learner.CannotCopy;
 import moa.scl.learner.LoopLearner;
 import moa.scl.learner.Signals;
+import moa.scl.source.Layout;
 import moa.scl.source.Row;
 
 /**
@@ -29,10 +30,10 @@ public final class PythonLearner implements LoopLearner, Serializable {
     private static final int CHECKPOINT_ROWS = 256;
     private static final int CHECKPOINT_VALUES = 1 << 20;
 
-    private final InstancesHeader header;
     private final double[] features;
     private final ArrayList<Row> waiting = new ArrayList<>();
     private final Traits traits;
+    private InstancesHeader header;
     private int batchSize;
     private Signals signals = Signals.NONE;
     private double weightOwed;
@@ -156,6 +157,12 @@ public final class PythonLearner implements LoopLearner, Serializable {
     @Override
     public void segmentEnds() {
         transport().exchange(Transport.END_SEGMENT, 0, 0);
+    }
+
+    @Override
+    public void grow(InstancesHeader grown) {
+        transport().grow(Layout.of(grown).toJson());
+        header = grown;
     }
 
     private double[][] exchange(int steps, List<Row> rows) {

@@ -20,6 +20,9 @@ public interface Transport extends AutoCloseable {
     /** Takes the steps on the frame's rows, and leaves any votes in the frame. */
     void exchange(int steps, int rows, int classes);
 
+    /** Tells the learner of new classes or nominal values, with the layout as JSON. */
+    void grow(String layout);
+
     Transport copy() throws CannotCopy;
 
     /** The learner's {@link Traits}, as JSON. */

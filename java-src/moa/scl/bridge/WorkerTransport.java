@@ -61,6 +61,11 @@ final class WorkerTransport implements Transport {
     }
 
     @Override
+    public synchronized void grow(String layout) {
+        worker().ask("grow", number, layout.getBytes(UTF_8));
+    }
+
+    @Override
     public synchronized Transport copy() throws CannotCopy {
         try {
             return new WorkerTransport(worker(), "copy", WorkerBackend.arguments(number));

@@ -1,5 +1,6 @@
 package moa.scl.learner;
 
+import com.yahoo.labs.samoa.instances.InstancesHeader;
 import java.util.List;
 import moa.scl.source.Row;
 
@@ -29,6 +30,9 @@ public interface LoopLearner extends AutoCloseable {
     default void segmentStarts() {}
 
     default void segmentEnds() {}
+
+    /** From now on rows have this header, which adds classes or nominal values to the last. */
+    void grow(InstancesHeader header);
 
     /** A learner with the same training, which shares no state with this one. */
     LoopLearner copy() throws CannotCopy;

@@ -1,5 +1,7 @@
 package moa.scl.learner;
 
+import com.yahoo.labs.samoa.instances.Instance;
+import com.yahoo.labs.samoa.instances.InstancesHeader;
 import java.io.IOException;
 import java.util.List;
 import java.util.Set;
@@ -19,6 +21,9 @@ final class MoaLearner implements LoopLearner {
     private final Classifier classifier;
     private final int batchSize;
     private final boolean vouchedPure;
+
+    /** Null until the header has grown. Rows that were read before then have an older one. */
+    private InstancesHeader grown;
 
     MoaLearner(Classifier classifier, int batchSize, boolean vouchedPure) {
         this.vouchedPure = vouchedPure;
@@ -40,7 +45,7 @@ final class MoaLearner implements LoopLearner {
     public double[][] predict(List<Row> rows) {
         double[][] votes = new double[rows.size()][];
         for (int i = 0; i < votes.length; i++) {
-            double[] vote = classifier.getVotesForInstance(rows.get(i).withoutLabel());
+            double[] vote = classifier.getVotesForInstance(current(rows.get(i).withoutLabel()));
             // Some learners hand out an array that they go on to change.
             votes[i] = vote == null ? new double[0] : vote.clone();
         }
@@ -50,14 +55,28 @@ final class MoaLearner implements LoopLearner {
     @Override
     public void train(List<Row> rows) {
         for (Row row : rows) {
-            classifier.trainOnInstance(row.withLabel());
+            classifier.trainOnInstance(current(row.withLabel()));
         }
+    }
+
+    private Instance current(Instance instance) {
+        if (grown != null) {
+            instance.setDataset(grown);
+        }
+        return instance;
+    }
+
+    @Override
+    public void grow(InstancesHeader header) {
+        grown = header;
     }
 
     @Override
     public LoopLearner copy() throws CannotCopy {
         try {
-            return new MoaLearner(classifier.copy(), batchSize, vouchedPure);
+            MoaLearner copy = new MoaLearner(classifier.copy(), batchSize, vouchedPure);
+            copy.grown = grown;
+            return copy;
         } catch (RuntimeException | StackOverflowError error) {
             throw new CannotCopy(String.valueOf(error.getCause() == null ? error : error.getCause()));
         }

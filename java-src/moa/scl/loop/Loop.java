@@ -1,5 +1,6 @@
 package moa.scl.loop;
 
+import com.yahoo.labs.samoa.instances.InstancesHeader;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntPredicate;
@@ -8,6 +9,7 @@ import java.util.stream.Collectors;
 import moa.scl.learner.LoopLearner;
 import moa.scl.learner.Signals;
 import moa.scl.score.Scoring;
+import moa.scl.source.Concept;
 import moa.scl.source.Row;
 import moa.scl.source.Source;
 
@@ -24,6 +26,7 @@ public final class Loop {
     /** The first row of the next batch, once it has been read. */
     private Row ahead;
 
+    private InstancesHeader header;
     private boolean finished;
 
     /**
@@ -35,6 +38,7 @@ public final class Loop {
         this.source = source;
         this.learner = learner;
         this.settings = settings;
+        header = source.header();
         boundariesShown = settings.signals.includes(Signals.BOUNDARIES);
         ledger = new Ledger(settings, scoring);
         ledger.notes.addAll(learner.cautions());
@@ -88,7 +92,12 @@ public final class Loop {
     }
 
     private Row read(long position) {
-        return settings.maxRows > 0 && position >= settings.maxRows ? null : source.next();
+        Row row = settings.maxRows > 0 && position >= settings.maxRows ? null : source.next();
+        if (source.header() != header) {
+            header = source.header();
+            learner.grow(header);
+        }
+        return row;
     }
 
     private boolean startsSegment(Row row) {
@@ -151,6 +160,7 @@ public final class Loop {
         record.features = source.header().numAttributes() - 1;
         record.classes = new ArrayList<>(source.header().classAttribute().getAttributeValues());
         record.concepts = source.concepts().stream().map(c -> c.name).collect(Collectors.toList());
+        record.heldOut = source.concepts().stream().map(Concept::labelCounts).collect(Collectors.toList());
         record.modelBytes = finished ? learner.bytes() : null;
         return record;
     }

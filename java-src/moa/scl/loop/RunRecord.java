@@ -44,6 +44,10 @@ public final class RunRecord implements Serializable {
     public int features;
     public List<String> classes;
     public List<String> concepts;
+
+    /** For each concept, its held-out rows as pairs of a label and a count. */
+    public List<double[][]> heldOut;
+
     public long rows;
     public long abstentions;
     public double seconds;

@@ -12,6 +12,13 @@ public final class Settings implements Serializable {
     public long seed;
     public Long learnerSeed;
     public Signals signals = Signals.NONE;
+
+    /** How the held-out rows were chosen from a user's data; null for other scenarios. */
+    public String holdout;
+
+    /** What was decided about a user's data. */
+    public String[] dataNotes = {};
+
     public int window = 1000;
     public double fadingFactor = 0.999;
     public long curveEvery = 100;

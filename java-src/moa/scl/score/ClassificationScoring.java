@@ -44,9 +44,13 @@ public final class ClassificationScoring implements Scoring {
         this.fadingFactor = fadingFactor;
     }
 
-    /** The first class with the highest vote. An empty, all-zero or NaN vote abstains. */
     @Override
     public double predictionOf(double[] vote) {
+        return winner(vote);
+    }
+
+    /** The first class with the highest vote. An empty, all-zero or NaN vote abstains. */
+    public static int winner(double[] vote) {
         int best = 0;
         boolean voted = false;
         for (int c = 0; c < vote.length; c++) {

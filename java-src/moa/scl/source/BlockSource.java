@@ -7,7 +7,6 @@ import java.nio.DoubleBuffer;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collection;
 import java.util.List;
 
 /**
@@ -16,15 +15,15 @@ import java.util.List;
  */
 public final class BlockSource implements Source {
     public interface Feed {
-        /** Adds a concept or a block to the source, or returns false if there is no more. */
+        /** Adds a concept, a block or a grown header to the source, or returns false if there is no more. */
         boolean fill(BlockSource source);
     }
 
-    private final InstancesHeader header;
     private final long length;
     private final Feed feed;
     private final List<Concept> concepts = new ArrayList<>();
     private final ArrayDeque<Row> waiting = new ArrayDeque<>();
+    private InstancesHeader header;
     private boolean more = true;
 
     public BlockSource(InstancesHeader header, long length, Feed feed) {
@@ -35,15 +34,21 @@ public final class BlockSource implements Source {
 
     public void addConcept(String name, double[] heldOut) {
         Concept concept = new Concept(name);
-        unpack(heldOut, null, concept.heldOut);
+        concept.heldOut.addAll(unpack(heldOut, header, null));
         concepts.add(concept);
     }
 
     public void addRows(int segment, int concept, double[] block) {
-        unpack(block, new Segment(segment, concept), waiting);
+        waiting.addAll(unpack(block, header, new Segment(segment, concept)));
     }
 
-    private void unpack(double[] block, Segment segment, Collection<Row> rows) {
+    /** Later rows have this header, which adds classes or nominal values to the last. */
+    public void grow(InstancesHeader grown) {
+        header = grown;
+    }
+
+    public static List<Row> unpack(double[] block, InstancesHeader header, Segment segment) {
+        List<Row> rows = new ArrayList<>();
         int width = header.numAttributes();
         for (int at = 0; at < block.length; at += width + 2) {
             Instance instance =
@@ -51,6 +56,7 @@ public final class BlockSource implements Source {
             instance.setDataset(header);
             rows.add(new Row(instance, (int) block[at + width + 1], segment));
         }
+        return rows;
     }
 
     /** Rows as a block, with the class last: the way back out of the JVM. */

@@ -2,6 +2,7 @@ package moa.scl.source;
 
 import java.io.Serializable;
 import java.util.ArrayList;
+import java.util.TreeMap;
 
 /** One data distribution, with the rows that are held out to score it. */
 public final class Concept implements Serializable {
@@ -12,5 +13,16 @@ public final class Concept implements Serializable {
 
     public Concept(String name) {
         this.name = name;
+    }
+
+    /** Each label among the held-out rows, and how many have it. */
+    public double[][] labelCounts() {
+        TreeMap<Double, double[]> counts = new TreeMap<>();
+        for (Row row : heldOut) {
+            if (row.counts()) {
+                counts.computeIfAbsent(row.label(), label -> new double[] {label, 0})[1]++;
+            }
+        }
+        return counts.values().toArray(new double[0][]);
     }
 }

@@ -12,12 +12,32 @@ import moa.scl.Mistake;
 
 /** A header in the form in which it crosses to and from Python: features first, the class last. */
 public final class Layout {
+    /** A header that remembers the defaults of its layout. */
+    public static final class Header extends InstancesHeader {
+        private static final long serialVersionUID = 1L;
+
+        public final boolean preprocess;
+        public final int batchSize;
+
+        Header(Instances instances, Layout layout) {
+            super(instances);
+            preprocess = layout.preprocess;
+            batchSize = layout.batchSize;
+        }
+    }
+
     private final List<String> names = new ArrayList<>();
 
     /** The values of each nominal feature, by its position. */
     private final Map<Integer, List<String>> nominal = new TreeMap<>();
 
     private final List<String> classes = new ArrayList<>();
+
+    /** Whether neural learners encode, impute and standardise the features, unless told. */
+    private boolean preprocess = true;
+
+    /** Rows per step of learners that are not told; with 0, each has its own default. */
+    private int batchSize;
 
     private Layout() {}
 
@@ -37,6 +57,10 @@ public final class Layout {
             if (i != header.classIndex()) {
                 layout.addFeature(header.attribute(i).name(), header.attribute(i).getAttributeValues());
             }
+        }
+        if (header instanceof Header) {
+            layout.preprocess = ((Header) header).preprocess;
+            layout.batchSize = ((Header) header).batchSize;
         }
         return layout;
     }
@@ -65,7 +89,7 @@ public final class Layout {
         attributes.add(new Attribute("class", classes));
         Instances instances = new Instances(relation, attributes, 0);
         instances.setClassIndex(names.size());
-        return new InstancesHeader(instances);
+        return new Header(instances, this);
     }
 
     public String toJson() {

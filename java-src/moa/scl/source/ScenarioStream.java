@@ -97,6 +97,11 @@ public abstract class ScenarioStream extends AbstractOptionHandler
         return Signals.NONE;
     }
 
+    /** How the held-out rows are chosen, if they come from a user's data. */
+    public String holdout() {
+        return null;
+    }
+
     @Override
     public void getDescription(StringBuilder out, int indent) {}
 

@@ -6,7 +6,7 @@ import java.util.List;
 
 /** The rows of a run. Its position is the number of rows that it has handed out. */
 public interface Source extends AutoCloseable {
-    /** Classes and nominal values may be added to the header while rows are read. */
+    /** The same object, until rows are read that bring new classes or nominal values. */
     InstancesHeader header();
 
     /** The next row, or null at the end. */

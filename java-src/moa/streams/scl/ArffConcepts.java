@@ -39,6 +39,11 @@ public final class ArffConcepts extends ScenarioStream {
     }
 
     @Override
+    public String holdout() {
+        return "random";
+    }
+
+    @Override
     public Source open() {
         if (fileOption.getFile() == null) {
             throw new Mistake("scl.ArffConcepts needs a file. Give it with -f.");

@@ -1,0 +1,39 @@
+package moa.scl.loop;
+
+import com.yahoo.labs.samoa.instances.InstancesHeader;
+import java.nio.DoubleBuffer;
+import java.util.Arrays;
+import java.util.List;
+import moa.scl.learner.LoopLearner;
+import moa.scl.score.ClassificationScoring;
+import moa.scl.source.BlockSource;
+import moa.scl.source.Row;
+
+/** A learner after its run, which predicts and learns as it did in the loop. */
+public final class Deployment {
+    private final LoopLearner learner;
+    private final InstancesHeader header;
+
+    public Deployment(LoopLearner learner, InstancesHeader header) {
+        this.learner = learner;
+        this.header = header;
+    }
+
+    /** For each row of a block: its prediction, and then a vote for each class. */
+    public double[] predict(double[] block) {
+        List<Row> rows = BlockSource.unpack(block, header, null);
+        DoubleBuffer answers = DoubleBuffer.allocate(rows.size() * (header.numClasses() + 1));
+        int step = learner.checkpointBatchSize();
+        for (int start = 0; start < rows.size(); start += step) {
+            for (double[] vote : learner.predict(rows.subList(start, Math.min(start + step, rows.size())))) {
+                answers.put(ClassificationScoring.winner(vote));
+                answers.put(Arrays.copyOf(vote, header.numClasses()));
+            }
+        }
+        return answers.array();
+    }
+
+    public void train(double[] block) {
+        learner.train(BlockSource.unpack(block, header, null));
+    }
+}

@@ -1,0 +1,99 @@
+"""Encoding, imputation and standardisation, learned as the rows go by."""
+
+from dataclasses import replace
+
+import numpy as np
+from numba import njit
+
+from scl_moa.data.rows import Layout
+
+# In standard deviations. Early on, or after a drift, the statistics can be far off.
+_FARTHEST = 10.0
+
+
+class Preprocessor:
+    """Numbers are standardised, and a missing one becomes the mean so far.
+
+    A nominal feature becomes one column per value, after the numbers; all are 0 if it is missing.
+    An image's pixels share one mean and deviation.
+
+    :param one_hot: False treats the index of a nominal value as a number, which keeps the width.
+    """
+
+    def __init__(self, layout: Layout, *, one_hot: bool = True) -> None:
+        self.features = layout.features
+        nominal = sorted(layout.nominal) if one_hot else []
+        self._nominal = np.array(nominal, np.int64)
+        self._numeric = np.delete(np.arange(self.features), self._nominal)
+        self.width = len(self._numeric)
+        pooled = len(layout.shape) > 1 and not layout.nominal
+        self._groups = np.zeros(self.width, np.int64) if pooled else np.arange(self.width)
+        # For each group: its count, its mean, and its sum of squared deviations.
+        self._moments = np.zeros((1 if pooled else self.width, 3))
+        # For each nominal feature and value, the column that it sets; -1 if it has none.
+        self._columns = np.full((len(nominal), 0), -1)
+        self.grow(layout)
+        # Numba compiles, or loads, on the first call. That is no part of a run's time.
+        self.learn(nothing := np.empty((0, self.features)))
+        self.transform(nothing)
+
+    def grow(self, layout: Layout) -> None:
+        """New values get new columns at the end, so the others keep their places."""
+        sizes = [len(layout.nominal[feature]) for feature in self._nominal.tolist()]
+        more = max(sizes, default=0) - self._columns.shape[1]
+        self._columns = np.pad(self._columns, ((0, 0), (0, more)), constant_values=-1)
+        for columns, size in zip(self._columns, sizes, strict=True):
+            new = np.flatnonzero(columns[:size] < 0)
+            columns[new] = self.width + np.arange(len(new))
+            self.width += len(new)
+
+    def output(self, layout: Layout) -> Layout:
+        """The layout of transformed rows."""
+        if not len(self._nominal):
+            return replace(layout, preprocess=False)
+        return replace(layout, shape=(self.width,), names=(), nominal={}, preprocess=False)
+
+    def learn(self, x: np.ndarray) -> None:
+        _learn(np.ascontiguousarray(x, np.float64), self._numeric, self._groups, self._moments)
+
+    def transform(self, x: np.ndarray) -> np.ndarray:
+        x, out = np.ascontiguousarray(x, np.float64), np.zeros((len(x), self.width))
+        _standardise(x, self._numeric, self._groups, self._moments, out)
+        _encode(x, self._nominal, self._columns, out)
+        return out
+
+
+@njit(cache=True)
+def _learn(x: np.ndarray, numeric: np.ndarray, groups: np.ndarray, moments: np.ndarray) -> None:
+    """Welford's update."""
+    for row in range(len(x)):
+        for j in range(len(numeric)):
+            value, group = x[row, numeric[j]], groups[j]
+            if np.isfinite(value):
+                moments[group, 0] += 1
+                gap = value - moments[group, 1]
+                moments[group, 1] += gap / moments[group, 0]
+                moments[group, 2] += gap * (value - moments[group, 1])
+
+
+@njit(cache=True)
+def _standardise(
+    x: np.ndarray, numeric: np.ndarray, groups: np.ndarray, moments: np.ndarray, out: np.ndarray
+) -> None:
+    for j in range(len(numeric)):
+        count, mean, squares = moments[groups[j]]
+        if squares > 0:
+            deviation = np.sqrt(squares / count)
+            for row in range(len(x)):
+                score = (x[row, numeric[j]] - mean) / deviation
+                if not np.isnan(score):
+                    out[row, j] = min(max(score, -_FARTHEST), _FARTHEST)
+
+
+@njit(cache=True)
+def _encode(x: np.ndarray, nominal: np.ndarray, columns: np.ndarray, out: np.ndarray) -> None:
+    for row in range(len(x)):
+        for j in range(len(nominal)):
+            value = x[row, nominal[j]]
+            if 0 <= value < columns.shape[1] and columns[j, int(value)] >= 0:
+                out[row, columns[j, int(value)]] = 1

@@ -1,0 +1,50 @@
+"""A column of times: dates, or plain numbers."""
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from scl_moa.data import cells
+from scl_moa.data.table import Chunk, Table
+from scl_moa.errors import InputError
+
+
+def times_of(table: Table, chunk: Chunk, name: object, written: str | None) -> np.ndarray:
+    """Floats or `datetime64`. Dates with a time zone are taken in UTC."""
+    position = table.index(name, "from --time")
+    column = chunk.column(position)
+    if pa.types.is_dictionary(column.type):
+        column = column.dictionary_decode()
+    dated = pa.types.is_timestamp(column.type) or pa.types.is_date(column.type)
+    times, stray = (np.empty(0), 0) if dated or written else cells.numbers(column, table.spelling)
+    if stray is not None and not np.isfinite(times[:stray]).any():
+        times = _dates(column if dated else column.cast(pa.string()), None if dated else written)
+    if not np.isfinite(times).all():
+        row = int(np.argmin(np.isfinite(times)))
+        cell = column[row].as_py()
+        fault, fix = "no time", "Give every row its time"
+        if not cells.is_missing(cell, table.spelling):
+            fault = f"the time {str(cell)[:60]!r}, which cannot be read"
+            fix = "Mend it, or say how times are written, as in --time-format '%d/%m/%Y %H:%M'"
+        raise InputError(f"In {table.names[position]!r}, {table.place(chunk, row)} has {fault}. {fix}.")
+    return times
+
+
+def _dates(column: pa.Array, written: str | None) -> np.ndarray:
+    values = column.to_pandas()
+    try:
+        dates = pd.to_datetime(
+            values.str.strip() if cells.is_text(column) else values,
+            format=written or "ISO8601",
+            errors="coerce",
+            utc=True,
+        )
+    except ValueError as error:
+        raise InputError(f"Cannot use --time-format {written!r}: {error}.") from None
+    return np.asarray(dates.dt.tz_localize(None), "datetime64[us]")
+
+
+def spell_time(time: np.generic) -> str:
+    if isinstance(time, np.datetime64):
+        return pd.Timestamp(time).isoformat(" ").removesuffix(" 00:00:00")
+    return f"{time:.15g}"

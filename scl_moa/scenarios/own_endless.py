@@ -1,0 +1,150 @@
+"""A stream that may never end as a scenario. Its concepts and labels are met as it goes."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import chain, groupby
+
+import numpy as np
+
+from scl_moa.data.coding import Coder
+from scl_moa.data.rows import Layout, Rows
+from scl_moa.data.survey import Survey
+from scl_moa.data.table import Chunk, Table, chunk_rows
+from scl_moa.errors import InputError
+from scl_moa.scenarios import own_test
+from scl_moa.scenarios.cutting import ByCount, Cutter, evenly
+from scl_moa.scenarios.holdout import Holdout
+from scl_moa.scenarios.own_periods import PERIODS, Cuts, all_chunks
+from scl_moa.scenarios.own_timeline import Timeline
+from scl_moa.scenarios.scenario import Block, Concept, Scenario, blocks
+
+_FIRST_PERIOD = 10_000
+# A concept's held-out rows must be known before its first row is streamed.
+_OPENING_ROWS = 10_000
+
+
+class EndlessData:
+    """The table's `first` chunks settle the columns and the first labels."""
+
+    def __init__(
+        self,
+        name: str,
+        table: Table,
+        first: Sequence[Chunk],
+        tests: Sequence[Table],
+        survey: Survey,
+        cuts: Cuts,
+        holdout: Holdout,
+        max_rows: int | None,
+    ) -> None:
+        if tests and cuts.concept is None:
+            raise InputError(
+                "Held-out rows of an endless stream need a column that names their concept. "
+                "Give --concept, or end the stream sooner with --max-rows."
+            )
+        if cuts.period is None and (cuts.time is not None or (cuts.periods and not max_rows)):
+            raise InputError(
+                "The stream may be endless, so it cannot be cut into equal parts. Give the length "
+                "of one with --period, or end the stream with --max-rows."
+            )
+        self._name, self._table, self._cuts, self._holdout = name, table, cuts, holdout
+        self._max_rows = max_rows
+        for chunk in first:
+            survey.add(table, chunk)
+        for test, chunk in all_chunks(tests):
+            survey.add(test, chunk)
+        self.layout = survey.layout()
+        self._opening = min(_OPENING_ROWS, 100 * chunk_rows(self.layout.features))
+        self._notes = [*table.notes, *survey.notes]
+        if cuts.cutter([table]) or max_rows:
+            self._notes += cuts.describe([table], None)
+        else:
+            self._notes.append(
+                "No concepts are marked and the stream may be endless, so it is cut into periods "
+                f"of {_FIRST_PERIOD:,} rows, which double after every {PERIODS}. For equal ones, "
+                "give from_data a period or max_rows."
+            )
+        self._given: dict[str, Rows] = {}
+        if tests:
+            self._given, how = own_test.deal(tests, Coder(self.layout), self._cutter(), [])
+            self._notes.append(f"Held out: the rows given, {how}.")
+        else:
+            self._notes.append(f"Held out, from a concept's first {self._opening:,} rows: {holdout}.")
+
+    def __call__(self, seed: int) -> Scenario:
+        holdout = "test" if self._given else self._holdout.kind
+        return _Endless(self._name, self.layout, (), (), seed, "none", holdout, self._notes, self)
+
+    def _cutter(self) -> Cutter:
+        if cutter := self._cuts.cutter([self._table]):
+            return cutter
+        if self._max_rows:
+            return evenly(self._max_rows, self._cuts.periods or PERIODS)
+        return ByCount(lambda period: _FIRST_PERIOD * 2 ** (period // PERIODS))
+
+    def parts(self, seed: int) -> Iterator[Concept | Block | Layout]:
+        rng = np.random.default_rng([seed, *b"holdout"])
+        coder, layout = Coder(self.layout, "add"), self.layout
+        known: set[str] = set()
+        held = 0
+        for segment, ((name, concept), stay) in enumerate(groupby(self._stretches(coder), _key)):
+            parts = (rows for _, rows in stay)
+            if name not in known:
+                known.add(name)
+                held_out, streamed = self._hold_out(name, parts, rng)
+                own_test.check_size(held := held + len(held_out), layout, "Lower --holdout-cap")
+                if coder.layout is not layout:
+                    yield (layout := coder.layout)
+                yield Concept(name, held_out)
+                parts = chain([streamed], parts)
+            for rows in parts:
+                if coder.layout is not layout:
+                    yield (layout := coder.layout)
+                yield from blocks(segment, concept, rows)
+
+    def _stretches(self, coder: Coder) -> Iterator[tuple[tuple[str, int], Rows]]:
+        cutter = self._cutter()
+        timeline = Timeline(cutter.way_out)
+        for chunk in self._table.chunks():
+            stretches = list(cutter.cut(self._table, chunk))
+            timeline.extend(stretches)
+            if self._cuts.concept is not None:
+                timeline.check_lasting()
+            rows, start = coder.rows(self._table, chunk), 0
+            for name, length in stretches:
+                yield (name, timeline.concepts[name]), rows[start : start + length]
+                start += length
+
+    def _hold_out(
+        self, name: str, parts: Iterator[Rows], rng: np.random.Generator
+    ) -> tuple[Rows, Rows]:
+        """A new concept's held-out rows, and what is left of the rows that were read for them."""
+        nothing = Rows.joined([], self.layout.features)
+        if self._given:
+            return self._given.get(name, nothing), nothing
+        read: list[Rows] = []
+        for rows in parts:
+            read.append(rows)
+            if sum(map(len, read)) >= self._opening:
+                break
+        rows = Rows.joined(read, self.layout.features)
+        chosen = self._holdout.positions([range(min(len(rows), self._opening))], rng)
+        return rows[chosen], rows[np.delete(np.arange(len(rows)), chosen)]
+
+
+def _key(stretch: tuple[tuple[str, int], Rows]) -> tuple[str, int]:
+    return stretch[0]
+
+
+@dataclass(frozen=True, eq=False)
+class _Endless(Scenario):
+    """`concepts` and `segments` are empty, since they are not known beforehand."""
+
+    data: EndlessData = field(default=None, repr=False)  # type: ignore[assignment]
+
+    @property
+    def rows(self) -> None:
+        return None
+
+    def parts(self) -> Iterator[Concept | Block | Layout]:
+        return self.data.parts(self.seed)

@@ -1,0 +1,165 @@
+"""A user's finite data as a scenario. Only the held-out rows stay in memory."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from scl_moa.data.coding import Coder
+from scl_moa.data.rows import Layout, Rows
+from scl_moa.data.survey import Survey
+from scl_moa.data.table import Chunk, Table
+from scl_moa.errors import InputError, listed
+from scl_moa.scenarios import own_test
+from scl_moa.scenarios.holdout import Holdout
+from scl_moa.scenarios.own_periods import Cuts, all_chunks, cut_whole
+from scl_moa.scenarios.own_timeline import Timeline
+from scl_moa.scenarios.scenario import Block, Concept, Scenario, Segment, blocks
+
+
+class FiniteData:
+    """Reads the tables once for all that does not depend on the seed."""
+
+    def __init__(
+        self,
+        name: str,
+        tables: Sequence[Table],
+        tests: Sequence[Table],
+        survey: Survey,
+        cuts: Cuts,
+        holdout: Holdout,
+    ) -> None:
+        self._name, self._tables, self._holdout = name, tables, holdout
+        self._timeline, cutter = cut_whole(tables, cuts, survey.add)
+        survey.check_several_classes()
+        unlabelled = self._timeline.rows - survey.labelled_rows()
+        streamed = survey.labels_met()
+        for table, chunk in all_chunks(tests):
+            survey.add(table, chunk)
+        self.layout = survey.layout()
+        concepts = list(self._timeline.concepts)
+        self._notes = [note for table in (*tables, *tests) for note in table.notes]
+        self._notes += [*survey.notes, *cuts.describe(tables, len(concepts))]
+        if unlabelled:
+            self._notes.append(f"Rows without a label, neither scored nor learned: {unlabelled:,}.")
+        self._given: dict[str, Rows] = {}
+        if tests:
+            self._given, how = own_test.deal(tests, Coder(self.layout), cutter, concepts)
+            self._notes.append(f"Held out: the rows of {listed(t.title for t in tests)}, {how}.")
+            if labels := sorted(survey.labels_met() - streamed):
+                self._notes.append(f"Labels that only held-out rows have: {listed(labels)}.")
+            if unseen := [name for name in self._given if name not in concepts]:
+                self._notes.append(f"Concepts that only held-out rows have: {listed(unseen)}.")
+        else:
+            counts = (holdout.count(sum(map(len, stays))) for stays in self._timeline.stays())
+            own_test.check_size(sum(counts), self.layout, "Lower --holdout-cap")
+            self._notes.append(f"Held out: {holdout}.")
+
+    def __call__(self, seed: int) -> Scenario:
+        names = list(dict.fromkeys([*self._timeline.concepts, *self._given]))
+        if self._given:
+            nothing = Rows.joined([], self.layout.features)
+            positions, held_out = np.empty(0, int), [self._given.get(n, nothing) for n in names]
+        else:
+            rng = np.random.default_rng([seed, *b"holdout"])
+            chosen = [self._holdout.positions(stays, rng) for stays in self._timeline.stays()]
+            positions = np.sort(np.concatenate(chosen))
+            rows = self._read(positions)
+            held_out = [rows[np.searchsorted(positions, own)] for own in chosen]
+        return _Reread(
+            self._name,
+            self.layout,
+            list(map(Concept, names, held_out)),
+            _Segments(self._tables, self.layout, self._timeline, positions),
+            seed,
+            holdout="test" if self._given else self._holdout.kind,
+            notes=tuple(self._notes),
+        )
+
+    def _read(self, positions: np.ndarray) -> Rows:
+        coder, parts = Coder(self.layout), []
+        for table, chunk, start in _numbered(self._tables, self._timeline.rows):
+            if len(own := _inside(positions, start, len(chunk))):
+                parts.append(coder.rows(table, chunk.take(own)))
+        return Rows.joined(parts, self.layout.features)
+
+
+@dataclass(eq=False)
+class _Segments(Sequence[Segment]):
+    """Read from the tables whenever they are asked for."""
+
+    tables: Sequence[Table]
+    layout: Layout
+    timeline: Timeline
+    held_out: np.ndarray
+
+    def __post_init__(self) -> None:
+        self._segments = [
+            (concept, rows)
+            for concept, rows in self.timeline.segments
+            if len(_inside(self.held_out, rows.start, len(rows))) < len(rows)
+        ]
+
+    def blocks(self) -> Iterator[Block]:
+        coder = Coder(self.layout)
+        ends = [rows.stop for _, rows in self._segments]
+        for table, chunk, start in _numbered(self.tables, self.timeline.rows):
+            rows = coder.rows(table, chunk)
+            kept = np.delete(np.arange(len(chunk)), _inside(self.held_out, start, len(chunk)))
+            segments = np.searchsorted(ends, start + kept, side="right")
+            for index in np.unique(segments).tolist():
+                own = rows[kept[segments == index]]
+                yield from blocks(index, self._segments[index][0], own)
+
+    def __len__(self) -> int:
+        return len(self._segments)
+
+    def __iter__(self) -> Iterator[Segment]:
+        index, parts = 0, list[Rows]()
+        for block in self.blocks():
+            if block.segment != index:
+                yield self._segment(index, parts)
+                index, parts = block.segment, []
+            parts.append(block.rows)
+        yield self._segment(index, parts)
+
+    def __getitem__(self, index: Any) -> Any:
+        wanted = range(len(self))[index]
+        if isinstance(wanted, range):
+            return list(self)[index]
+        return self._segment(wanted, [b.rows for b in self.blocks() if b.segment == wanted])
+
+    def _segment(self, index: int, parts: list[Rows]) -> Segment:
+        return Segment(self._segments[index][0], Rows.joined(parts, self.layout.features))
+
+
+class _Reread(Scenario):
+    segments: _Segments
+
+    @property
+    def rows(self) -> int:
+        return self.segments.timeline.rows - len(self.segments.held_out)
+
+    def parts(self) -> Iterator[Concept | Block]:
+        yield from self.concepts
+        yield from self.segments.blocks()
+
+
+def _numbered(tables: Sequence[Table], rows: int) -> Iterator[tuple[Table, Chunk, int]]:
+    """Each chunk, with the number of rows before it."""
+    start = 0
+    for table, chunk in all_chunks(tables):
+        if start + len(chunk) <= rows:
+            yield table, chunk, start
+        start += len(chunk)
+    if start != rows:
+        raise InputError(
+            f"The data had {rows:,} rows and now has {start:,}. Give data that stays the same."
+        )
+
+
+def _inside(positions: np.ndarray, start: int, length: int) -> np.ndarray:
+    """Those of the sorted positions that lie in a stretch, counted from its start."""
+    first, end = np.searchsorted(positions, (start, start + length))
+    return positions[first:end] - start
