@@ -8,6 +8,7 @@ from scl_moa.errors import InputError, JavaError, ScoreWarning
 if TYPE_CHECKING:
     from scl_moa import learners, scenarios
     from scl_moa.evaluation import as_moa, evaluate
+    from scl_moa.models import Model, load_model
     from scl_moa.results import Result, Study
     from scl_moa.studies import compare
 
@@ -16,6 +17,7 @@ __version__ = "0.1.0"
 __all__ = [
     "InputError",
     "JavaError",
+    "Model",
     "Result",
     "ScoreWarning",
     "Study",
@@ -23,6 +25,7 @@ __all__ = [
     "compare",
     "evaluate",
     "learners",
+    "load_model",
     "scenarios",
 ]
 
@@ -31,6 +34,8 @@ _HOMES = {
     "as_moa": "evaluation",
     "evaluate": "evaluation",
     "compare": "studies",
+    "Model": "models",
+    "load_model": "models",
     "Result": "results",
     "Study": "results",
 }

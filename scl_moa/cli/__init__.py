@@ -9,8 +9,10 @@ import click
 from scl_moa import __version__
 from scl_moa.cli.doctor import doctor
 from scl_moa.cli.embed import embed
+from scl_moa.cli.evaluate import evaluate
 from scl_moa.cli.listing import listing
 from scl_moa.cli.moa import gui, moa
+from scl_moa.cli.predict import predict
 from scl_moa.cli.reproduce import reproduce
 from scl_moa.errors import InputError, JavaError
 
@@ -36,5 +38,5 @@ def main() -> None:
     sys.path.append(os.getcwd())  # so that a spec finds the user's own modules
 
 
-for command in (reproduce, gui, moa, listing, embed, doctor):
+for command in (evaluate, predict, reproduce, gui, moa, listing, embed, doctor):
     main.add_command(command)

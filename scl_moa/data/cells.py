@@ -84,7 +84,9 @@ def _parsed(text: pa.Array, spelling: Spelling) -> tuple[pa.Array, int | None]:
 def _with_points(text: pa.Array, spelling: Spelling) -> pa.Array:
     if mark := spelling.thousands:
         mark = r"[ \x{a0}\x{202f}]" if mark.isspace() else rf"\x{{{ord(mark):x}}}"
-        grouped = rf"^\s*[+-]?\d{{1,3}}({mark}\d{{2,3}})*{mark}\d{{3}}([{spelling.decimal}]\d*)?\s*$"
+        grouped = (
+            rf"^\s*[+-]?\d{{1,3}}({mark}\d{{2,3}})*{mark}\d{{3}}([{spelling.decimal}]\d*)?\s*$"
+        )
         joined = pc.replace_substring_regex(text, mark, "")
         text = pc.if_else(pc.match_substring_regex(text, grouped), joined, text)
     if spelling.decimal == ",":  # a point is then no part of a number

@@ -180,7 +180,9 @@ def numbers_of(table: Table, chunk: Chunk, position: int) -> np.ndarray:
 
 def not_a_number(name: str, text: str, place: str) -> InputError:
     if cells.DRESSED_NUMBER.fullmatch(text) or cells.NUMBER_WITH_UNIT.fullmatch(text):
-        fix = "Save plain numbers, without units, or name their marks with --decimal and --thousands"
+        fix = (
+            "Save plain numbers, without units, or name their marks with --decimal and --thousands"
+        )
     else:
         fix = f"Mend the cell, or have it count as missing with --missing {text[:60]!r}"
     return InputError(

@@ -24,7 +24,9 @@ _MOST_CELLS = 50_000_000
 
 def read_all(data: Any, target: Any = None, **options: Any) -> tuple[Layout, Rows]:
     """Takes `from_data`'s options for files, and `ignore`, `nominal` and `classes`."""
-    roles = {name: options.pop(name) for name in ("ignore", "nominal", "classes") if name in options}
+    roles = {
+        name: options.pop(name) for name in ("ignore", "nominal", "classes") if name in options
+    }
     tables = [finite(table) for table in open_tables(data, file_options(options))]
     share_features(tables)
     survey = Survey(tables[0], Roles(target, **roles))
@@ -63,6 +65,8 @@ def look_ahead(table: Table, rows: int | None) -> tuple[Table, list[Chunk]]:
     for chunk in rest:
         first.append(chunk)
         if chunk.start + len(chunk) > rows:
+            if not table.once:
+                return table, first
             passes = chain([chain(first, rest)], iter(table.chunks, None))
             return Derived(table, passes.__next__, unbounded=True), first
     return Derived(table, first.copy, unbounded=False), first

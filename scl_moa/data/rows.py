@@ -44,7 +44,14 @@ class Layout:
     def to_json(self) -> str:
         """The form of moa.scl.source.Layout."""
         parts = {"names": self.feature_names, "nominal": self.nominal, "classes": self.classes}
-        return json.dumps(parts | {"preprocess": self.preprocess, "batchSize": self.batch_size or 0})
+        return json.dumps(
+            parts
+            | {
+                "target": self.target,
+                "preprocess": self.preprocess,
+                "batchSize": self.batch_size or 0,
+            }
+        )
 
     @classmethod
     def from_json(cls, text: str) -> "Layout":
@@ -52,7 +59,7 @@ class Layout:
         names, classes = tuple(parts["names"]), tuple(parts["classes"])
         nominal = {int(position): tuple(values) for position, values in parts["nominal"].items()}
         defaults = {"preprocess": parts["preprocess"], "batch_size": parts["batchSize"] or None}
-        return cls((len(names),), classes, names, nominal, **defaults)
+        return cls((len(names),), classes, names, nominal, target=parts["target"], **defaults)
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,7 +86,9 @@ class Rows:
         y = np.concatenate([np.empty(0), *(part.y for part in parts)])
         if all(part.weight is None for part in parts):
             return cls(x, y)
-        return cls(x, y, np.concatenate([np.ones(len(p)) if p.weight is None else p.weight for p in parts]))
+        return cls(
+            x, y, np.concatenate([np.ones(len(p)) if p.weight is None else p.weight for p in parts])
+        )
 
     def packed(self, concept: int) -> np.ndarray:
         """The rows as a block of moa.scl.source.BlockSource."""

@@ -149,7 +149,9 @@ class Survey:
                 raise InputError(f"classes must be at most {MOST_VALUES:,} distinct labels.")
             for value in found:
                 if value.rows and declared.find(value.text) is None:
-                    raise InputError(f"{value.place} has the label {value.text!r}. Add it to classes.")
+                    raise InputError(
+                        f"{value.place} has the label {value.text!r}. Add it to classes."
+                    )
             return tuple(declared.texts), tuple(self._classes)
         if self._target.is_id():
             raise InputError(
@@ -158,7 +160,9 @@ class Survey:
                 f"--nominal {name!r}."
             )
         if not found:
-            raise InputError(f"The target {name!r} is empty. Name the labels' column with --target.")
+            raise InputError(
+                f"The target {name!r} is empty. Name the labels' column with --target."
+            )
         texts = tuple(value.text for value in found)
         originals = cells.typed(texts) if self._first.untyped else [v.original for v in found]
         return texts, tuple(originals)

@@ -60,6 +60,8 @@ class Table(ABC):
     """Whether the format leaves open if a label is a number or text."""
     unbounded: bool = False
     """Whether the rows may never end."""
+    once: bool = False
+    """Whether they can be read only once."""
     spelling: Spelling = field(default_factory=Spelling)
     notes: list[str] = field(default_factory=list)
 

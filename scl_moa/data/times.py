@@ -26,7 +26,9 @@ def times_of(table: Table, chunk: Chunk, name: object, written: str | None) -> n
         if not cells.is_missing(cell, table.spelling):
             fault = f"the time {str(cell)[:60]!r}, which cannot be read"
             fix = "Mend it, or say how times are written, as in --time-format '%d/%m/%Y %H:%M'"
-        raise InputError(f"In {table.names[position]!r}, {table.place(chunk, row)} has {fault}. {fix}.")
+        raise InputError(
+            f"In {table.names[position]!r}, {table.place(chunk, row)} has {fault}. {fix}."
+        )
     return times
 
 

@@ -4,21 +4,28 @@ import json
 import warnings
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 from importlib.metadata import version
 from typing import Any
 
 import torch
 from capymoa.base import Classifier
+from capymoa.stream import Schema
 from tqdm import tqdm
 
 from scl_moa import __version__
+from scl_moa.data.rows import Layout
 from scl_moa.errors import InputError, ScoreWarning, whole_number
-from scl_moa.evaluation.entry import check_schema, in_loop, was_trained
 from scl_moa.evaluation.options import Options
 from scl_moa.generators import kept_generators
 from scl_moa.jvm.callbacks import implement, reraising
+from scl_moa.jvm.intake import add_intake, wants_intake
 from scl_moa.jvm.runtime import java_class, java_errors, reclaim_interrupt
+from scl_moa.jvm.schemas import schema_for
 from scl_moa.learners.building import Recipe, build
+from scl_moa.learners.entry import check_schema, in_loop, was_trained
+from scl_moa.models.model import Model
+from scl_moa.models.storage import Facts
 from scl_moa.results import Result
 from scl_moa.scenarios.packing import packed_parts
 from scl_moa.scenarios.scenario import Concept, Scenario
@@ -51,6 +58,7 @@ def evaluate(
     :param seed: For a learner that is built here. By default, the scenario's.
     :param name: What the result calls the learner.
     :param batch_size: Rows predicted before any is trained on. By default, the learner's, or 1.
+        A neural learner that is built here takes it as its own.
     :param max_rows: End the stream after this many rows.
     :param window: Rows in the rolling scores.
     :param fading_factor: How much of its weight a row keeps at each later row, in fading scores.
@@ -90,8 +98,8 @@ class Run:
     ) -> None:
         if not isinstance(scenario, Scenario):
             raise InputError(
-                "scenario must be a Scenario, such as scl.scenarios.real_drift(seed=0); "
-                f"got an object of type {type(scenario).__name__}."
+                "scenario must be a Scenario, such as scl.scenarios.real_drift(seed=0) or "
+                f"scl.scenarios.from_data(...); got an object of type {type(scenario).__name__}."
             )
         self.scenario = scenario
         self.options = options
@@ -104,9 +112,11 @@ class Run:
         else:
             self._global_seed = scenario.seed if seed is None else whole_number("seed", seed, 0)
             with kept_generators(self._global_seed):
-                self.learner = build(learner, scenario.schema, self._global_seed)
+                self.learner = build(learner, self._schema_to_build(), self._global_seed)
         self.name = name or (learner if isinstance(learner, str) else str(self.learner))
         check_schema(self.learner, self.name, scenario.schema)
+        if wants_intake(self.learner, scenario.schema) and not was_trained(self.learner):
+            add_intake(self.learner, scenario.schema)
         self._settings = self._java_settings()
         with reraising(), java_errors(f"{self.name} cannot start"):
             self._java_learner = in_loop(
@@ -126,7 +136,9 @@ class Run:
                 "java.util.function.LongConsumer",
                 accept=lambda rows: None if bar is None else bar.update(rows - bar.n),
             )
-            loop = self._loop(listener)
+            feed = _Feed(self.scenario)
+            stack.callback(feed.parts.close)  # which closes any file
+            loop = self._loop(listener, feed)
             if was_trained(self.learner):
                 loop.noteEarlierTraining()
             self.learner._has_run = True
@@ -136,10 +148,18 @@ class Run:
                 record = json.loads(str(loop.record().toJson()))
         libraries = {library: version(library) for library in ("capymoa", "torch", "numpy")}
         record["versions"] |= {"scl_moa": __version__, **libraries}
-        return Result(record)
+        facts = Facts(self.name, feed.layout, str(self._settings.signals), (*record["concepts"],))
+        return Result(record, Model(self.learner, facts))
+
+    def _schema_to_build(self) -> Schema:
+        """A learner that is not told its batch size takes the run's from the schema."""
+        scenario, size = self.scenario, self.options.batch_size
+        if size is None:
+            return scenario.schema
+        return schema_for(replace(scenario.layout, batch_size=size), scenario.name)
 
     def _bar(self) -> tqdm:
-        total = min(self.scenario.rows, self.options.max_rows or self.scenario.rows)
+        total = min(filter(None, (self.scenario.rows, self.options.max_rows)), default=None)
         return tqdm(desc=self.name, total=total, unit="row", delay=2, leave=False)
 
     def _java_settings(self) -> Any:
@@ -147,16 +167,20 @@ class Run:
         settings.learner = self.name
         settings.scenario = self.scenario.name
         settings.seed = self.scenario.seed
+        settings.holdout = self.scenario.holdout
+        settings.dataNotes = list(self.scenario.notes)
         if isinstance(seed := getattr(self.learner, "random_seed", None), int) and seed < 2**63:
             settings.learnerSeed = java_class("java.lang.Long")(seed)
         signals = self.options.signals or self.scenario.signals
         settings.signals = java_class("moa.scl.learner.Signals").named(signals)
         return settings
 
-    def _loop(self, listener: Any) -> Any:
+    def _loop(self, listener: Any, feed: "_Feed") -> Any:
         scenario, settings = self.scenario, self._settings
         source = java_class("moa.scl.source.BlockSource")(
-            scenario.schema.get_moa_header(), scenario.rows, _feed(scenario)
+            scenario.schema.get_moa_header(),
+            -1 if scenario.rows is None else scenario.rows,
+            implement("moa.scl.source.BlockSource$Feed", fill=feed.fill),
         )
         scoring = java_class("moa.scl.score.ClassificationScoring")(
             settings.window, settings.fadingFactor
@@ -165,18 +189,22 @@ class Run:
         return loop(source, self._java_learner, scoring, settings, listener)
 
 
-def _feed(scenario: Scenario) -> Any:
-    blocks = packed_parts(scenario)
+class _Feed:
+    def __init__(self, scenario: Scenario) -> None:
+        self.layout = scenario.layout
+        """As far as the stream has been read."""
+        self.parts = packed_parts(scenario)
 
-    def fill(source: Any) -> bool:
-        part, block = next(blocks, (None, None))
+    def fill(self, source: Any) -> bool:
+        part, block = next(self.parts, (None, None))
         if isinstance(part, Concept):
             source.addConcept(part.name, block)
+        elif isinstance(part, Layout):
+            self.layout = part
+            source.grow(schema_for(part, "stream").get_moa_header())
         elif part is not None:
             source.addRows(part.segment, part.concept, block)
         return part is not None
-
-    return implement("moa.scl.source.BlockSource$Feed", fill=fill)
 
 
 @contextmanager

@@ -7,7 +7,6 @@ from capymoa.base import Classifier
 from scl_moa.catalogue import names
 from scl_moa.data.rows import Layout
 from scl_moa.errors import InputError
-from scl_moa.evaluation.entry import check_schema
 from scl_moa.generators import kept_generators
 from scl_moa.jvm.callbacks import implement
 from scl_moa.jvm.host import Host, host_for, restore
@@ -16,6 +15,7 @@ from scl_moa.jvm.proxy import transport
 from scl_moa.jvm.runtime import java_class
 from scl_moa.jvm.schemas import schema_for
 from scl_moa.learners.building import build
+from scl_moa.learners.entry import check_schema
 from scl_moa.learners.specs import parse
 from scl_moa.scenarios.packing import packed_scenario
 

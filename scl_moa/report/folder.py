@@ -12,6 +12,9 @@ from scl_moa.report.figures import checkpoint_panel, rolling_panel, study_figure
 from scl_moa.results import Result, Study
 from scl_moa.results.metrics import METRICS
 
+# A lone sign or a signed number is none, and is often a label.
+_FORMULA = re.compile(r" *(?:[=@\t\r]|[+-](?![0-9]*\.?[0-9]*\Z))")
+
 
 def write_folder(study: Study, folder: Path) -> None:
     for result in study.results:
@@ -21,6 +24,8 @@ def write_folder(study: Study, folder: Path) -> None:
     write_csv(_stacked(study, lambda r: r.segments().reset_index()), folder / "segments.csv")
     write_csv(_stacked(study, _cells), folder / "checkpoints.csv")
     write_csv(_stacked(study, Result.curve), folder / "rolling.csv")
+    write_csv(_stacked(study, lambda r: r.baselines().reset_index()), folder / "baselines.csv")
+    write_csv(_stacked(study, _held_out), folder / "held_out.csv")
     for name, panel in (("rolling", rolling_panel), ("checkpoints", checkpoint_panel)):
         with replacing(folder / f"{name}.png") as file:
             study_figure(study, [panel]).savefig(file, format="png", dpi=150)
@@ -35,12 +40,12 @@ def file_name(result: Result) -> str:
 
 def write_csv(frame: pd.DataFrame, path: Path) -> None:
     with replacing(path) as file:
-        frame.map(_inert).to_csv(file, index=False)
+        frame.map(inert).to_csv(file, index=False)
 
 
-def _inert(cell: object) -> object:
+def inert(cell: object) -> object:
     """Text that a spreadsheet would run as a formula gets an apostrophe before it."""
-    risky = isinstance(cell, str) and cell.lstrip(" ").startswith(tuple("=+-@\t\r"))
+    risky = isinstance(cell, str) and _FORMULA.match(cell)
     return f"'{cell}" if risky else cell
 
 
@@ -48,6 +53,11 @@ def _stacked(study: Study, table: Callable[[Result], pd.DataFrame]) -> pd.DataFr
     tables = {(r.scenario, r.learner, r.seed): table(r) for r in study.results}
     keys = ["scenario", "learner", "seed"]
     return pd.concat(tables, names=keys).reset_index(keys)
+
+
+def _held_out(result: Result) -> pd.DataFrame:
+    counts = result.held_out_counts().stack(future_stack=True)
+    return counts[counts > 0].reset_index(name="rows")
 
 
 def _cells(result: Result) -> pd.DataFrame:

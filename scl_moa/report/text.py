@@ -14,20 +14,20 @@ def reference_table(study: Study) -> str:
         lines = [["Learner", "Batch", "Prequential", "K_avg", "published", "BWT", "published"]]
         for (_, learner), row in table.iterrows():
             line = [learner, str(row["batch_size"])]
-            line.append(_spread(row["prequential_kappa"], row["prequential_kappa_sd"]))
+            line.append(spread(row["prequential_kappa"], row["prequential_kappa_sd"]))
             theirs = reference.published(scenario, learner)
             for score in ("k_avg", "bwt"):
-                line.append(_spread(row[score], row[f"{score}_sd"]))
+                line.append(spread(row[score], row[f"{score}_sd"]))
                 if theirs is None:
                     line.append("")
                     continue
                 mean, sd = theirs[score]
                 agreements.append(abs(row[score] - mean) <= sd + reference.SLACK)
-                line.append(_spread(mean, sd, 2) + ("" if agreements[-1] else " *"))
+                line.append(spread(mean, sd, 2) + ("" if agreements[-1] else " *"))
             lines.append(line)
         runs, signals = table["runs"].iloc[0], table["signals"].iloc[0]
-        spread = f"mean ± sd of {runs} runs" if runs > 1 else "1 run"
-        blocks.append(f"{scenario.capitalize()} drift ({spread}; signals: {signals})")
+        sample = f"mean ± sd of {runs} runs" if runs > 1 else "1 run"
+        blocks.append(f"{scenario.capitalize()} drift ({sample}; signals: {signals})")
         blocks[-1] += "\n" + columns(lines)
     if agreements:
         blocks.append(
@@ -61,7 +61,7 @@ def columns(lines: Sequence[Sequence[str]]) -> str:
     )
 
 
-def _spread(mean: float, sd: float, digits: int = 3) -> str:
+def spread(mean: float, sd: float, digits: int = 3) -> str:
     if math.isnan(mean):
         return "undefined"
     return f"{mean:z.{digits}f}" + ("" if math.isnan(sd) else f" ± {sd:.{digits}f}")

@@ -8,13 +8,15 @@ import pandas as pd
 
 from scl_moa.errors import InputError, one_of
 from scl_moa.files import PathLike
-from scl_moa.results import storage
+from scl_moa.results import cautions, storage
 from scl_moa.results.metrics import METRICS, NAN, Confusion, mean
 from scl_moa.results.prequential import prequential_scores, recovery
 from scl_moa.results.transfer import Transfer
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
+
+    from scl_moa.models import Model
 
 _CURVES = ("rolling", "sliding", "cumulative", "fading")
 
@@ -25,8 +27,9 @@ class Result:
     A `metric` is "kappa", "accuracy" or "balanced_accuracy".
     """
 
-    def __init__(self, record: dict[str, Any]) -> None:
+    def __init__(self, record: dict[str, Any], model: "Model | None" = None) -> None:
         self._record = record
+        self._model = model
         self._transfers: dict[str, Transfer] = {}
         settings = record["settings"]
         self.learner: str = settings["learner"]
@@ -34,6 +37,9 @@ class Result:
         self.seed: int = settings["seed"]
         self.learner_seed: int | None = settings["learner_seed"]
         self.signals: str = settings["signals"]
+        self.holdout: str | None = settings["holdout"]
+        self.notes: tuple[str, ...] = tuple(settings["data_notes"])
+        self.target: str = record["target"]
         self.batch_size: int = record["batch_size"]
         self.rows: int = record["rows"]
         self.features: int = record["features"]
@@ -57,6 +63,26 @@ class Result:
     @property
     def bwt(self) -> float:
         return self._transfer("kappa").scores()["bwt"]
+
+    @property
+    def next_concept_kappa(self) -> float:
+        return self._transfer("kappa").scores()["next_concept"]
+
+    @property
+    def model(self) -> "Model":
+        """The learner as the run left it, with its preprocessing, columns and labels."""
+        if self._model is None:
+            raise InputError(
+                "This result has no model: a stored or pickled one keeps none, and `compare` keeps "
+                "them only with keep_models=True. Save a model with result.model.save."
+            )
+        return self._model
+
+    def with_model(self, model: "Model | None") -> "Result":
+        return Result(self._record, model)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Result, (self._record,)
 
     @property
     def rows_per_second(self) -> float:
@@ -110,6 +136,28 @@ class Result:
             return pd.Series(prequential_scores(counts, len(self.classes)))
         return self.segments().drop(columns=["concept", "rows"]).mean()
 
+    def baselines(self) -> pd.DataFrame:
+        """The prequential scores of predicting the most frequent label so far, and the last."""
+        scores = {
+            baseline: {
+                name: mean(
+                    [metric(Confusion(s["counts"][baseline])) for s in self._record["segments"]]
+                )
+                for name, metric in METRICS.items()
+            }
+            for baseline in ("majority", "no_change")
+        }
+        return pd.DataFrame(scores).T.rename_axis("baseline")
+
+    def held_out_counts(self) -> pd.DataFrame:
+        """The held-out rows of each concept (rows) in each class (columns)."""
+        counts = np.zeros((len(self.concepts), len(self.classes)), int)
+        for row, pairs in zip(counts, self._record["held_out"], strict=True):
+            for label, count in pairs:
+                row[label] = count
+        frame = pd.DataFrame(counts, self.concepts, self.classes)
+        return frame.rename_axis(index="concept", columns="label")
+
     def curve(self, kind: str = "rolling") -> pd.DataFrame:
         """Kappa and accuracy along the stream.
 
@@ -135,24 +183,12 @@ class Result:
     @property
     def warnings(self) -> list[str]:
         """Why scores are missing, and what else their reader should know."""
-        messages = list(self._record["notes"])
-        last = self._record["checkpoints"][-1:]
-        for name, cells in zip(self.concepts, last[0]["counts"] if last else [], strict=False):
-            if cells is not None and Confusion(cells).classes_present < 2:
-                fault = "has held-out rows of one class only" if cells else "has no held-out rows"
-                messages.append(
-                    f"Concept {name!r} {fault}: its kappa is NaN and left out of means."
-                )
-        uniform = [
-            repr(self.concepts[segment["concept"]])
-            for segment in self._record["segments"]
-            if Confusion(segment["counts"]["learner"]).classes_present < 2
-        ]
-        if uniform:
-            messages.append(
-                "Prequential kappa leaves out the segments that have fewer than two classes, "
-                f"in the concepts {', '.join(dict.fromkeys(uniform))}."
-            )
+        messages = [*self._record["notes"], *cautions.undefined_scores(self._record)]
+        if self.holdout:
+            own = self.prequential()
+            score = "accuracy" if math.isnan(own["kappa"]) else "kappa"
+            baseline = self.baselines()[score]["no_change"]
+            messages += cautions.against_no_change(own[score], baseline, score)
         return messages
 
     def summary(self) -> dict[str, Any]:
@@ -168,11 +204,23 @@ class Result:
             "prequential_kappa": _or_none(self.prequential_kappa),
             "k_avg": _or_none(self.k_avg),
             "bwt": _or_none(self.bwt),
+            "prequential_accuracy": _or_none(self.prequential()["accuracy"]),
+            "next_concept_kappa": _or_none(self.next_concept_kappa),
+            "baselines": {
+                name: {metric: _or_none(score) for metric, score in scores.items()}
+                for name, scores in self.baselines().iterrows()
+            },
             "kappa_matrix": [list(map(_or_none, row)) for row in self._transfer("kappa").matrix],
             "recall_k_avg": None,
             "recall_bwt": None,
             "seconds": self.seconds,
             "model_bytes": self.model_bytes,
+            "holdout": self.holdout,
+            "held_out_counts": {
+                concept: {self.classes[label]: count for label, count in pairs}
+                for concept, pairs in zip(self.concepts, self._record["held_out"], strict=True)
+            },
+            "notes": list(self.notes),
             "warnings": self.warnings,
         }
 

@@ -13,7 +13,7 @@ VERSION = 1
 _KEYS = {
     "settings", "batch_size", "features", "classes", "concepts", "rows", "abstentions", "seconds",
     "model_bytes", "notes", "versions", "segments", "checkpoints", "anytime_checkpoints", "curve",
-    "predictions",
+    "predictions", "target", "held_out",
 }  # fmt: skip
 
 

@@ -11,7 +11,14 @@ from scl_moa.results.result import Result
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-HEADLINES = ("prequential_kappa", "k_avg", "bwt", "seconds")
+HEADLINES = (
+    "prequential_kappa",
+    "k_avg",
+    "bwt",
+    "next_concept_kappa",
+    "prequential_accuracy",
+    "seconds",
+)
 
 
 class Study:
@@ -21,16 +28,17 @@ class Study:
             raise InputError("A study needs at least one result.")
         for scenario, learners in self.groups().items():
             for learner, runs in learners.items():
-                if len({(run.signals, run.batch_size) for run in runs}) > 1:
+                if len({(run.signals, run.batch_size, run.holdout) for run in runs}) > 1:
                     raise InputError(
-                        f"The runs of {learner} on {scenario} differ in signals or batch size, so "
-                        "they have no common mean. Give each kind its own `learner` name."
+                        f"The runs of {learner} on {scenario} differ in signals, batch size or "
+                        "holdout, so they have no common mean. Give each kind its own `learner` name."
                     )
 
     def runs(self) -> pd.DataFrame:
         """One row per run."""
         frame = pd.DataFrame([result.summary() for result in self.results])
-        frame = frame.drop(columns=["kappa_matrix", "warnings", "recall_k_avg", "recall_bwt"])
+        nested = ["kappa_matrix", "baselines", "held_out_counts", "notes", "warnings"]
+        frame = frame.drop(columns=[*nested, "recall_k_avg", "recall_bwt"])
         return frame.astype(
             dict.fromkeys(("learner_seed", "model_bytes"), "Int64")
             | dict.fromkeys(HEADLINES, "float")

@@ -39,7 +39,9 @@ class ByTable(Cutter):
     def __init__(self, tables: Sequence[Table]) -> None:
         names = list(map(short_name, tables))
         distinct = len(set(names)) == len(names)
-        self.names = {t.title: n if distinct else t.title for t, n in zip(tables, names, strict=True)}
+        self.names = {
+            t.title: n if distinct else t.title for t, n in zip(tables, names, strict=True)
+        }
 
     def cut(self, table: Table, chunk: Chunk) -> Stretches:
         yield self.names[table.title], len(chunk)

@@ -50,4 +50,6 @@ class Holdout:
             "blocks": "in blocks of consecutive rows",
             "tail": "from the end of each segment",
         }
-        return f"{100 * self.share:g}% of each concept, at most {self.cap:,} rows, {where[self.kind]}"
+        return (
+            f"{100 * self.share:g}% of each concept, at most {self.cap:,} rows, {where[self.kind]}"
+        )

@@ -69,7 +69,9 @@ class EndlessData:
             self._given, how = own_test.deal(tests, Coder(self.layout), self._cutter(), [])
             self._notes.append(f"Held out: the rows given, {how}.")
         else:
-            self._notes.append(f"Held out, from a concept's first {self._opening:,} rows: {holdout}.")
+            self._notes.append(
+                f"Held out, from a concept's first {self._opening:,} rows: {holdout}."
+            )
 
     def __call__(self, seed: int) -> Scenario:
         holdout = "test" if self._given else self._holdout.kind

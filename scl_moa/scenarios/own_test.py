@@ -17,7 +17,9 @@ def deal(
 ) -> tuple[dict[str, Rows], str]:
     """Each concept's rows, and how they were matched."""
     how = "matched to the concepts by their column"
-    if isinstance(cutter, ByTable) or (isinstance(cutter, ByCount) and 1 < len(tests) == len(concepts)):
+    if isinstance(cutter, ByTable) or (
+        isinstance(cutter, ByCount) and 1 < len(tests) == len(concepts)
+    ):
         if len(tests) != len(concepts):
             raise InputError(
                 f"There are {len(concepts)} files of data and {len(tests)} of held-out rows. Give "

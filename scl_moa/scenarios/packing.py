@@ -1,7 +1,7 @@
 """A scenario in the blocks in which it crosses to the JVM."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Generator
 
 import numpy as np
 
@@ -10,7 +10,9 @@ from scl_moa.scenarios.registry import named_scenario
 from scl_moa.scenarios.scenario import Block, Concept, Scenario
 
 
-def packed_parts(scenario: Scenario) -> Iterator[tuple[Concept | Block | Layout, np.ndarray]]:
+def packed_parts(
+    scenario: Scenario,
+) -> Generator[tuple[Concept | Block | Layout, np.ndarray], None, None]:
     concepts = 0
     for part in scenario.parts():
         if isinstance(part, Concept):

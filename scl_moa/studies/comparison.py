@@ -16,6 +16,7 @@ from scl_moa.errors import InputError, ScoreWarning, one_of, whole_number
 from scl_moa.evaluation.options import Options
 from scl_moa.evaluation.run import Run
 from scl_moa.learners.building import Recipe
+from scl_moa.models import Model
 from scl_moa.results import Result, Study
 from scl_moa.scenarios.registry import named_scenario
 from scl_moa.scenarios.scenario import Scenario
@@ -34,6 +35,7 @@ def compare(
     seed: int = 0,
     jobs: int = 1,
     progress: bool = True,
+    keep_models: bool = False,
     **options: Any,
 ) -> Study:
     """Run every learner on every scenario. Run r gives both of them the seed `seed + r`.
@@ -43,6 +45,7 @@ def compare(
     :param scenarios: Names, or functions from a seed to a scenario. With a ready `Scenario`,
         only the learners' seeds vary.
     :param jobs: Processes to run on; -1 for one per core. The scores do not depend on it.
+    :param keep_models: Keep each result's `model`.
     :param options: Any of `evaluate`'s settings, such as `signals`.
     """
     runs = whole_number("runs", runs, 1, MOST_RUNS)
@@ -61,22 +64,27 @@ def compare(
             Run(recipe, scenario, settings, seed, name)
 
     todo = [
-        functools.partial(_run, name, recipe, source, settings, seed + run)
+        functools.partial(_run, name, recipe, source, settings, seed + run, keep_models)
         for source in sources
         for name, recipe in named.items()
         for run in range(runs)
     ]
     with closing(run_all(todo, processes)) as outcomes:
         done = dict(tqdm(outcomes, total=len(todo), unit="run", disable=not progress))
-    study = Study(done[index] for index in range(len(todo)))
+    study = Study(
+        result.with_model(model) for result, model in map(done.__getitem__, range(len(todo)))
+    )
     messages = (f"{r.learner} on {r.scenario}: {w}" for r in study.results for w in r.warnings)
     for message in dict.fromkeys(messages):
         warnings.warn(message, ScoreWarning, stacklevel=2)
     return study
 
 
-def _run(name: str, recipe: Recipe, source: ScenarioChoice, options: Options, seed: int) -> Result:
-    return Run(recipe, _scenario(source, seed), options, seed, name).finish()
+def _run(
+    name: str, recipe: Recipe, source: ScenarioChoice, options: Options, seed: int, keep_model: bool
+) -> tuple[Result, Model | None]:
+    result = Run(recipe, _scenario(source, seed), options, seed, name).finish()
+    return result.with_model(None), result.model if keep_model else None
 
 
 def _scenario(source: ScenarioChoice, seed: int) -> Scenario:
@@ -84,8 +92,8 @@ def _scenario(source: ScenarioChoice, seed: int) -> Scenario:
     scenario = maker(seed) if callable(maker) else maker
     if not isinstance(scenario, Scenario):
         raise InputError(
-            "A scenario must be a name, a Scenario, or a function from a seed to one; "
-            f"got an object of type {type(scenario).__name__}."
+            "A scenario must be a name, a Scenario, or a function from a seed to one; got an "
+            f"object of type {type(scenario).__name__}. For data, use scl.scenarios.open_data."
         )
     return scenario if scenario is source else dataclasses.replace(scenario, seed=seed)
 

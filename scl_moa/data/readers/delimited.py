@@ -46,7 +46,10 @@ class Delimited(FileTable):
 
     def _sample(self, header: int) -> list[str]:
         encoding = "utf-8-sig" if self._encoding == "utf-8" else self._encoding
-        with reading(self.title), io.TextIOWrapper(open_bytes(self.path), encoding, newline="") as f:
+        with (
+            reading(self.title),
+            io.TextIOWrapper(open_bytes(self.path), encoding, newline="") as f,
+        ):
             lines = [f.readline() for _ in range(header + _SAMPLE_LINES)]
             lines += f.readlines(_SAMPLE_CHARACTERS)
         if any("\0" in line for line in lines):

@@ -44,8 +44,8 @@ class RowByRow(Table):
         if first[0].y is not _NO_LABEL:
             self.target = "y" if "label" in self._features else "label"
             self.names = [*self._features, self.target]
-        self._once = isinstance(rows, Iterator)
-        self._started: Iterator[_Row] | None = chain(first, started) if self._once else None
+        self.once = isinstance(rows, Iterator)
+        self._started: Iterator[_Row] | None = chain(first, started) if self.once else None
 
     def _rows(self) -> Iterator[_Row]:
         source = self._source
@@ -54,7 +54,7 @@ class RowByRow(Table):
         return map(_row, source)
 
     def _read(self) -> Iterator[Chunk]:
-        rows, self._started = self._started if self._once else self._rows(), None
+        rows, self._started = self._started if self.once else self._rows(), None
         if rows is None:
             raise InputError(
                 "The iterator has been read, and cannot start again. Make a scenario from a new "
@@ -85,7 +85,9 @@ class RowByRow(Table):
         inputs: list[Any] = [row.x for row in batch]
         labels = [as_column([row.y for row in batch])] if self.target else []
         if self.named:
-            return Chunk([*(as_column([x.get(n) for x in inputs]) for n in self._features), *labels])
+            return Chunk(
+                [*(as_column([x.get(n) for x in inputs]) for n in self._features), *labels]
+            )
         x = np.stack(inputs).reshape(len(batch), -1)
         if x.dtype.kind == "O":
             return Chunk([*map(as_column, x.T), *labels])

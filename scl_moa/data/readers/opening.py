@@ -35,7 +35,7 @@ def open_tables(data: Any, options: FileOptions) -> list[Table]:
     """Several only for several files, which are put in natural order, or several frames."""
     parts = list(data) if isinstance(data, list | tuple) and len(data) else [data]
     tables: list[Table]
-    if all(isinstance(part, str | os.PathLike) for part in parts):
+    if is_paths(parts):
         tables = [_open_file(path, options) for path in _paths(parts)]
     elif isinstance(data, list) and all(isinstance(part, pd.DataFrame) for part in parts):
         tables = list(map(InMemory, parts))
@@ -50,6 +50,10 @@ def open_tables(data: Any, options: FileOptions) -> list[Table]:
                 options.decimal or ".", options.thousands, tuple(options.missing)
             )
     return tables
+
+
+def is_paths(parts: Iterable[Any]) -> bool:
+    return all(isinstance(part, str | os.PathLike) for part in parts)
 
 
 def share_features(tables: Sequence[Table]) -> None:

@@ -14,7 +14,9 @@ def grow_module(module: nn.Module, inputs: tuple[int, int], classes: tuple[int, 
     New inputs get weights of zero, and new classes the mean of the others' weights, so no
     prediction changes.
     """
-    layers = [layer for layer in module.modules() if next(layer.parameters(False), None) is not None]
+    layers = [
+        layer for layer in module.modules() if next(layer.parameters(False), None) is not None
+    ]
     first, last = layers[0], layers[-1]
     if inputs[1] > inputs[0]:
         if not (isinstance(first, nn.Linear) and first.in_features == inputs[0]):

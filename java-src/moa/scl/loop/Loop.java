@@ -158,6 +158,7 @@ public final class Loop {
         RunRecord record = ledger.record();
         record.batchSize = learner.batchSize();
         record.features = source.header().numAttributes() - 1;
+        record.target = source.header().classAttribute().name();
         record.classes = new ArrayList<>(source.header().classAttribute().getAttributeValues());
         record.concepts = source.concepts().stream().map(c -> c.name).collect(Collectors.toList());
         record.heldOut = source.concepts().stream().map(Concept::labelCounts).collect(Collectors.toList());

@@ -42,6 +42,7 @@ public final class RunRecord implements Serializable {
     public Settings settings;
     public int batchSize;
     public int features;
+    public String target;
     public List<String> classes;
     public List<String> concepts;
 

@@ -33,6 +33,8 @@ public final class Layout {
 
     private final List<String> classes = new ArrayList<>();
 
+    private String target = "class";
+
     /** Whether neural learners encode, impute and standardise the features, unless told. */
     private boolean preprocess = true;
 
@@ -41,7 +43,8 @@ public final class Layout {
 
     private Layout() {}
 
-    public Layout(List<String> classes) {
+    public Layout(String target, List<String> classes) {
+        this.target = target;
         this.classes.addAll(classes);
     }
 
@@ -52,7 +55,7 @@ public final class Layout {
                     "The stream's target, " + target.name() + ", is not nominal."
                             + " Choose a stream with classes.");
         }
-        Layout layout = new Layout(target.getAttributeValues());
+        Layout layout = new Layout(target.name(), target.getAttributeValues());
         for (int i = 0; i < header.numAttributes(); i++) {
             if (i != header.classIndex()) {
                 layout.addFeature(header.attribute(i).name(), header.attribute(i).getAttributeValues());
@@ -86,7 +89,7 @@ public final class Layout {
             List<String> values = nominal.get(attributes.size());
             attributes.add(values == null ? new Attribute(name) : new Attribute(name, values));
         }
-        attributes.add(new Attribute("class", classes));
+        attributes.add(new Attribute(target, classes));
         Instances instances = new Instances(relation, attributes, 0);
         instances.setClassIndex(names.size());
         return new Header(instances, this);

@@ -1,0 +1,142 @@
+"""`scl-moa evaluate`."""
+
+import warnings
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from scl_moa.catalogue import HOLDOUTS
+from scl_moa.cli.console import (
+    chatter_to_stderr,
+    check_apart,
+    check_writable,
+    print_runs,
+    write_study,
+    writing_to,
+)
+from scl_moa.cli.options import file_options, study_options
+from scl_moa.errors import ScoreWarning
+
+if TYPE_CHECKING:
+    from scl_moa.results import Study
+    from scl_moa.scenarios import Scenario
+
+LEARNERS = ("moa:bayes.NaiveBayes", "moa:trees.HoeffdingAdaptiveTree", "ARF", "Naive", "ER")
+
+# Below this many rows in all runs together, starting workers takes longer than it saves.
+_WORTH_WORKERS = 200_000
+
+
+@click.command()
+@click.argument("files", nargs=-1, required=True, metavar="FILE...")
+@click.option("--target", metavar="COL", help="The labels.  [default: the last without a role]")
+@click.option("--concept", metavar="COL", help="Names each row's concept, and is no feature.")
+@click.option("--periods", type=int, help="Cut the stream into so many.  [default: 5]")
+@click.option("--period", metavar="LENGTH", help="Or of this length: rows, or month, 6h...")
+@click.option("--time", metavar="COL", help="Cut periods by these dates or numbers.")
+@click.option("--time-format", metavar="FORMAT", help="Such as %d/%m/%Y.  [default: ISO 8601]")
+@click.option("--ignore", multiple=True, metavar="COL", help="Leave it out. Repeatable.")
+@click.option("--nominal", multiple=True, metavar="COL", help="It holds categories. Repeatable.")
+@click.option("--test", multiple=True, metavar="FILE", help="The held-out rows. Repeatable.")
+@click.option(
+    "--holdout",
+    default="random",
+    type=click.Choice(HOLDOUTS, case_sensitive=False),
+    help="Otherwise, how they are chosen.",
+)
+@click.option("--holdout-share", default=0.2, help="The share of each concept that is held out.")
+@click.option("--holdout-cap", default=2000, help="The most rows held out of one concept.")
+@click.option("--max-rows", type=int, help="Use the first rows only.")
+@click.option("--batch-size", type=int, help="Rows predicted before any is learned.  [default: 1]")
+@click.option(
+    "--preprocess/--no-preprocess",
+    default=True,
+    help="Encode, impute and standardise for neural learners.",
+)
+@click.option(
+    "--save",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="A file for the model with the best prequential kappa.",
+)
+@study_options(learners=", ".join(LEARNERS), runs=1, signals="none")
+@file_options
+def evaluate(
+    files: tuple[str, ...],
+    test: tuple[str, ...],
+    learners: tuple[str, ...],
+    runs: int,
+    seed: int,
+    signals: str,
+    jobs: int,
+    batch_size: int | None,
+    save: Path | None,
+    out: Path | None,
+    as_json: bool,
+    **options: Any,
+) -> None:
+    """Compare learners on your own stream.
+
+    FILE is CSV or TSV (gzipped or not), ARFF, Parquet or LIBSVM. Its rows are streamed in their
+    order. Several files are one concept each, in natural order.
+    """
+    if out:
+        check_writable(out)
+    if save:
+        check_apart(save, (*files, *test), "--save")
+        check_writable(save.parent, "--save")
+    specs = list(dict.fromkeys(learners or LEARNERS))
+    with chatter_to_stderr():
+        from scl_moa.scenarios import open_data
+
+        make = open_data(files, test=test or None, **options)
+        first = make(seed)
+        for note in first.notes if as_json else ():
+            click.echo(note, err=True)
+
+        from scl_moa.report.own_text import own_table
+        from scl_moa.studies import compare
+
+        if save:
+            _check_savable(specs, first, signals, batch_size)
+        small = (first.rows or 0) * len(specs) * runs < _WORTH_WORKERS
+        study = compare(
+            specs,
+            first if runs == 1 else make,
+            runs=runs,
+            seed=seed,
+            jobs=1 if jobs == -1 and small else jobs,
+            signals=signals,
+            batch_size=batch_size,
+            keep_models=bool(save),
+        )
+    print_runs(study) if as_json else click.echo(own_table(study))
+    if out:
+        write_study(study, out)
+    if save:
+        _save_best(study, save)
+
+
+def _check_savable(
+    specs: list[str], scenario: "Scenario", signals: str, batch_size: int | None
+) -> None:
+    """Some learners can be saved only as long as they are untrained."""
+    import pickle
+
+    from scl_moa import evaluation
+
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", ScoreWarning)
+        for spec in specs:
+            trial = evaluation.evaluate(
+                spec, scenario, signals=signals, batch_size=batch_size, max_rows=10, progress=False
+            )
+            pickle.dumps(trial.model)
+
+
+def _save_best(study: "Study", path: Path) -> None:
+    _, learner = study.table()["prequential_kappa"].fillna(-2).idxmax()
+    result = next(result for result in study.results if result.learner == learner)
+    with writing_to(path, "--save"):
+        result.model.save(path)
+    click.echo(f"Saved {learner} (seed {result.seed}) to {path}", err=True)

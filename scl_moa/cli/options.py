@@ -1,0 +1,69 @@
+"""Options that several commands share."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from scl_moa.catalogue import FORMATS, SIGNALS
+
+Decorator = Callable[[Any], Any]
+
+
+def together(*options: Decorator) -> Decorator:
+    def decorate(command: Any) -> Any:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return decorate
+
+
+def study_options(*, learners: str, runs: int, signals: str) -> Decorator:
+    """The arguments are the command's defaults."""
+    return together(
+        click.option(
+            "--learner",
+            "learners",
+            multiple=True,
+            metavar="SPEC",
+            help=f"A learner spec; see `scl-moa list`. Repeatable.  [default: {learners}]",
+        ),
+        click.option(
+            "--runs", default=runs, type=click.IntRange(min=1), help="Runs of each learner."
+        ),
+        click.option("--seed", default=0, type=click.IntRange(min=0), help="The first run's seed."),
+        click.option(
+            "--signals",
+            default=signals,
+            type=click.Choice(SIGNALS, case_sensitive=False),
+            help="What learners are told.",
+        ),
+        click.option(
+            "--jobs", default=-1, type=int, help="Processes to run on; -1 for one per core."
+        ),
+        click.option(
+            "--out",
+            type=click.Path(file_okay=False, path_type=Path),
+            help="A folder for CSV tables, figures and each run's result.",
+        ),
+        click.option(
+            "--json", "as_json", is_flag=True, help="Print the runs as JSON, and nothing else."
+        ),
+    )
+
+
+file_options = together(
+    click.option(
+        "--format",
+        type=click.Choice(FORMATS, case_sensitive=False),
+        help="If the file's ending does not say.",
+    ),
+    click.option("--separator", metavar="CHAR", help="Between cells, or 'tab'.  [default: found]"),
+    click.option("--decimal", metavar="CHAR", help="The decimal mark.  [default: found]"),
+    click.option("--thousands", metavar="CHAR", help="The mark between thousands, if any."),
+    click.option("--encoding", default="utf-8", metavar="NAME", help="The text's encoding."),
+    click.option("--header", type=int, metavar="LINE", help="0 for none.  [default: found]"),
+    click.option("--missing", multiple=True, help="A cell that means missing. Repeatable."),
+)

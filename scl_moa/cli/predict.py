@@ -1,0 +1,61 @@
+"""`scl-moa predict`."""
+
+import json
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from scl_moa.cli.console import chatter_to_stderr, check_apart, check_writable, writing_to
+from scl_moa.cli.options import file_options
+
+
+@click.command()
+@click.argument("model")
+@click.argument("file")
+@click.option("--proba", is_flag=True, help="Also give each label's probability.")
+@click.option("--concept", metavar="NAME", help="The rows' concept, if the learner needs it.")
+@click.option(
+    "--out",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="A CSV file to write, in place of printing.",
+)
+@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+@file_options
+def predict(
+    model: str, file: str, proba: bool, out: Path | None, as_json: bool, **options: Any
+) -> None:
+    """Print a label for each row of FILE, or an empty line where the learner abstains.
+
+    MODEL is a file from `scl-moa evaluate --save`. It holds a pickle, so use only one you trust.
+    """
+    if out:
+        check_apart(out, (model, file), "--out")
+        check_writable(out.parent)
+    with chatter_to_stderr():
+        from scl_moa.models import load_model
+        from scl_moa.report.folder import inert, write_csv
+
+        loaded = load_model(model)
+        labels = loaded.predict(file, **options)
+        table = labels.to_frame("prediction")
+        if proba:
+            shares = loaded.predict_proba(file, **options)
+            table = table.join(shares.rename(columns=lambda label: f"p({label})"))
+        if abstained := labels.isna().sum():
+            click.echo(f"The learner abstained on {abstained:,} of {len(labels):,} rows.", err=True)
+    if out:
+        with writing_to(out):
+            write_csv(table, out)
+        click.echo(f"Wrote {len(table):,} rows to {out}", err=True)
+    if as_json:
+        answer = {"predictions": labels.tolist()}
+        if proba:
+            rows = shares.astype(object).where(shares.notna(), None).to_numpy().tolist()
+            answer |= {"labels": list(loaded.labels), "probabilities": rows}
+        click.echo(json.dumps(answer, default=str))
+    elif proba and not out:
+        table.map(inert).to_csv(sys.stdout, index=False, lineterminator="\n")
+    elif not out:
+        sys.stdout.writelines("\n" if label is None else f"{label}\n" for label in labels)

@@ -1,0 +1,217 @@
+"""A trained learner, with the columns and labels that it was trained on."""
+
+import pickle
+import warnings
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from capymoa.base import Classifier
+
+from scl_moa.data import cells
+from scl_moa.data.coding import Coder
+from scl_moa.data.rows import Layout, Rows
+from scl_moa.errors import InputError, ScoreWarning, listed
+from scl_moa.files import PathLike
+from scl_moa.jvm.callbacks import reraising
+from scl_moa.jvm.runtime import java_class, java_errors
+from scl_moa.jvm.schemas import schema_for
+from scl_moa.jvm.state import clone
+from scl_moa.learners.entry import in_loop
+from scl_moa.models import storage
+from scl_moa.models.inputs import is_one_row, tables_of
+
+# Between these, Python gets its turn to raise KeyboardInterrupt.
+_SLICE_ROWS = 256
+
+
+class Model:
+    """Get one from `result.model` or `scl.load_model`.
+
+    Its methods take one row (a dict, a Series or a list) or many: a frame, an array, a file, or
+    whatever else `from_data` takes, with that function's options for files. Columns are matched
+    by name, and those that the model does not know are passed over.
+
+    >>> import scl_moa as scl
+    >>> rows = [{"size": i % 10, "kind": "big" if i % 10 > 4 else "small"} for i in range(200)]
+    >>> model = scl.evaluate("moa:bayes.NaiveBayes", scl.scenarios.from_data(rows)).model
+    >>> model.predict({"size": 8}), model.predict(pd.DataFrame({"size": [1, 9]})).tolist()
+    ('big', ['small', 'big'])
+    """
+
+    def __init__(self, learner: Classifier, facts: storage.Facts) -> None:
+        layout = facts.layout
+        labels = layout.labels or tuple(cells.typed(layout.classes))
+        self._learner = learner
+        self._facts = replace(facts, layout=replace(layout, labels=labels))
+        self._java: tuple[Any, Any] | None = None
+
+    @property
+    def learner(self) -> Classifier:
+        return self._learner
+
+    @property
+    def features(self) -> tuple[str, ...]:
+        return self._facts.layout.feature_names
+
+    @property
+    def target(self) -> str:
+        return self._facts.layout.target
+
+    @property
+    def labels(self) -> tuple[Any, ...]:
+        """In the order of their indices. One that is learned later goes at the end."""
+        return self._facts.layout.labels
+
+    def predict(self, data: Any, *, concept: object = None, **options: Any) -> Any:
+        """A label for one row, and a Series of them for many. None where the learner abstains.
+
+        :param concept: The rows' concept, for a learner that was told concepts in its run.
+        """
+        indices = [answers[:, 0].astype(int) for answers in self._answers(data, concept, options)]
+        chosen = np.concatenate([np.empty(0, int), *indices])
+        labels = np.array([*self.labels, None], object)[chosen]
+        if is_one_row(data, self._facts.layout):
+            return labels[0]
+        series = pd.Series(labels, _index(data), object, self.target)
+        return series if (chosen < 0).any() else series.infer_objects()
+
+    def predict_proba(self, data: Any, *, concept: object = None, **options: Any) -> Any:
+        """The learner's votes as shares of 1, by label. NaN where it abstains."""
+        parts = self._answers(data, concept, options)
+        answers = np.concatenate([np.empty((0, len(self.labels) + 1)), *parts])
+        shares = pd.DataFrame(_shares(answers), _index(data), self.labels)
+        return shares.iloc[0].rename(None) if is_one_row(data, self._facts.layout) else shares
+
+    def learn(self, data: Any, y: Any = None, *, concept: object = None, **options: Any) -> Self:
+        """Train on the rows in their order. If any of them is refused, none is learned.
+
+        :param y: The labels, unless they are in the target's column.
+        """
+        tables = tables_of(data, y, self._facts.layout, options)
+        coder = Coder(self._facts.layout, "add")
+
+        def rows() -> Iterator[Rows]:
+            return (coder.rows(table, chunk) for table in tables for chunk in table.chunks())
+
+        if not sum(np.count_nonzero(~np.isnan(part.y)) for part in rows()):
+            raise InputError(f"No row has a label. Give them in {self.target!r}, or as y.")
+        facts = replace(self._facts, layout=coder.layout)
+        if concept is not None:
+            facts = replace(facts, concepts=(*dict.fromkeys((*facts.concepts, str(concept))),))
+        if coder.layout == self._facts.layout:
+            self._train(rows(), facts, concept)
+            return self
+        # Not every learner can grow, and one that fails halfway must not stay so.
+        twin = Model(self._learner, self._facts)
+        with suppress(Exception):
+            twin._learner = clone(self._learner)
+        twin._grow(coder.layout)
+        twin._train(rows(), facts, concept)
+        vars(self).update(vars(twin))
+        return self
+
+    def save(self, path: PathLike) -> None:
+        storage.write(self._learner, self._facts, path)
+
+    def _grow(self, layout: Layout) -> None:
+        with self._running() as (learner, _):
+            header = schema_for(layout, "stream").get_moa_header()
+            learner.grow(header)
+            self._java = learner, java_class("moa.scl.loop.Deployment")(learner, header)
+
+    def _train(self, parts: Iterable[Rows], facts: storage.Facts, concept: object) -> None:
+        told = self._concept(concept, facts)
+        with self._running() as (learner, deployment):
+            if facts.signals != "none" and not facts.in_segment:
+                learner.segmentStarts()
+            self._facts = replace(facts, in_segment=True)
+            for rows in _sliced(parts):
+                deployment.train(rows[~np.isnan(rows.y)].packed(told))
+            learner.flush()
+
+    def _answers(self, data: Any, concept: object, options: dict[str, Any]) -> list[np.ndarray]:
+        """For each row, the index of its label or -1, and then the votes."""
+        layout, told = self._facts.layout, self._concept(concept, self._facts)
+        coder = Coder(layout, "missing")
+        tables = tables_of(data, None, layout, options)
+        parts = (coder.rows(t, chunk, labelled=False) for t in tables for chunk in t.chunks())
+        with self._running() as (_, deployment):
+            answers = [
+                np.array(deployment.predict(rows.packed(told))).reshape(len(rows), -1)
+                for rows in _sliced(parts)
+            ]
+        for column, value in coder.unknown.items():
+            warnings.warn(
+                f"The column {column!r} has values that the model has not met, such as {value!r}. "
+                "They count as missing.",
+                ScoreWarning,
+                stacklevel=3,
+            )
+        return answers
+
+    def _concept(self, concept: object, facts: storage.Facts) -> int:
+        if facts.signals != "ids" or not hasattr(self._learner, "on_concept_ids"):
+            return -1
+        if str(concept) not in facts.concepts or concept is None:
+            raise InputError(
+                f"{facts.name} was told each row's concept in its run, and needs it here. "
+                f"Give concept (--concept) as one of {listed(facts.concepts)}; got {concept!r}."
+            )
+        return facts.concepts.index(str(concept))
+
+    @contextmanager
+    def _running(self) -> Iterator[tuple[Any, Any]]:
+        """The learner as the loop has it, and its deployment."""
+        facts = self._facts
+        with reraising(), java_errors(f"{facts.name} failed"):
+            if self._java is None:
+                schema = schema_for(facts.layout, "stream")
+                signals = java_class("moa.scl.learner.Signals").named(facts.signals)
+                learner = in_loop(self._learner, schema, signals, 0)
+                deployment = java_class("moa.scl.loop.Deployment")(learner, schema.get_moa_header())
+                self._java = learner, deployment
+            yield self._java
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _unpickled, (storage.pickled(self._learner, self._facts), self._facts)
+
+    def __repr__(self) -> str:
+        return (
+            f"Model({self._facts.name!r}: {len(self.features):,} features to {self.target!r}, "
+            f"with the labels {listed(self.labels, 5)})"
+        )
+
+
+def load_model(path: PathLike) -> Model:
+    """A model from `Model.save` or `--save`. It holds a pickle, so load only files you trust."""
+    return Model(*storage.read(path))
+
+
+def _unpickled(content: bytes, facts: storage.Facts) -> Model:
+    return Model(pickle.loads(content)["learner"], facts)
+
+
+def _sliced(parts: Iterable[Rows]) -> Iterator[Rows]:
+    for rows in parts:
+        for start in range(0, len(rows), _SLICE_ROWS):
+            yield rows[start : start + _SLICE_ROWS]
+
+
+def _index(data: Any) -> pd.Index | None:
+    return data.index if isinstance(data, pd.DataFrame) else None
+
+
+def _shares(answers: np.ndarray) -> np.ndarray:
+    """Votes that are no weights, being negative or infinite, give all to the winner."""
+    winners, votes = answers[:, 0].astype(int), answers[:, 1:]
+    weights = (np.isfinite(votes) & (votes >= 0)).all(1) & (winners >= 0)
+    shares = np.zeros_like(votes)
+    shares[np.arange(len(votes)), winners] = 1
+    scaled = votes[weights] / votes[weights].max(1, keepdims=True)
+    shares[weights] = scaled / scaled.sum(1, keepdims=True)
+    shares[winners < 0] = np.nan
+    return shares

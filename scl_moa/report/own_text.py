@@ -1,0 +1,59 @@
+"""A study of a user's data as text for a terminal."""
+
+import textwrap
+
+import pandas as pd
+
+from scl_moa.report.text import columns, spread
+from scl_moa.results import Result, Study
+
+_SCORES = {
+    "prequential_accuracy": "Accuracy",
+    "prequential_kappa": "Prequential kappa",
+    "next_concept_kappa": "Next-concept kappa",
+    "k_avg": "K_avg",
+    "bwt": "BWT",
+}
+_BASELINES = {"majority": "(majority class)", "no_change": "(no change)"}
+_MOST_CONCEPTS, _MOST_CLASSES = 20, 10
+
+
+def own_table(study: Study) -> str:
+    first, table = study.results[0], study.table().droplevel("scenario")
+    runs = table["runs"].iloc[0]
+    facts = (
+        f"{first.scenario}: {first.rows:,} rows streamed, {_count(first.features, 'feature')}, "
+        f"{len(first.classes):,} classes in {first.target!r}, "
+        f"{_count(len(first.concepts), 'concept')}; signals: {first.signals}."
+    )
+    notes = "\n".join(textwrap.fill(n, 100, subsequent_indent="  ") for n in (facts, *first.notes))
+    lines = [["Learner", "Batch", *_SCORES.values(), "Seconds"]]
+    for learner, row in table.iterrows():
+        scores = [spread(row[score], row[f"{score}_sd"]) for score in _SCORES]
+        lines.append([str(learner), str(row["batch_size"]), *scores, f"{row['seconds']:.1f}"])
+    seeds = pd.concat([result.baselines() for result in study.results[:runs]])
+    for baseline, label in _BASELINES.items():
+        own = seeds.loc[[baseline]]
+        scores = [spread(own[score].mean(), own[score].std()) for score in ("accuracy", "kappa")]
+        lines.append([label, "1", *scores, "", "", "", ""])
+    caption = f"Mean ± sd of {runs} runs\n" if runs > 1 else ""
+    return f"{notes}\n\n{_held_out(first, runs)}\n\n{caption}{columns(lines)}"
+
+
+def _held_out(result: Result, runs: int) -> str:
+    counts = result.held_out_counts()
+    shown = counts.iloc[:_MOST_CONCEPTS, :_MOST_CLASSES]
+    lines = [["Concept", *(_cell(label) for label in shown.columns)]]
+    lines += [[_cell(name), *(f"{n:,}" for n in row)] for name, row in shown.iterrows()]
+    seed = f", seed {result.seed}" if runs > 1 else ""
+    rest = "" if shown.shape == counts.shape else "\nThe rest is in --json and in --out."
+    return f"Held-out rows by class ({result.holdout}{seed})\n{columns(lines)}{rest}"
+
+
+def _cell(name: object) -> str:
+    text = "".join(c if c.isprintable() else " " for c in str(name))
+    return text if len(text) <= 30 else f"{text[:29]}…"
+
+
+def _count(number: int, thing: str) -> str:
+    return f"{number:,} {thing}{'s' * (number != 1)}"

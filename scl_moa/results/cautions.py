@@ -1,0 +1,44 @@
+"""Why some of a run's scores are missing, or may not mean what they seem to."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from scl_moa.errors import listed
+from scl_moa.results.metrics import Confusion
+
+# Prequential kappas that are nearer than this tie.
+_TIE = 0.005
+
+
+def undefined_scores(record: dict[str, Any]) -> Iterator[str]:
+    concepts, last = record["concepts"], record["checkpoints"][-1:]
+    faults: dict[str, list[str]] = {}
+    for name, cells in zip(concepts, last[0]["counts"] if last else [], strict=False):
+        if cells is not None and Confusion(cells).classes_present < 2:
+            fault = "held-out rows of one class only" if cells else "no held-out rows"
+            faults.setdefault(fault, []).append(name)
+    for fault, names in faults.items():
+        if len(names) == 1:
+            yield f"Concept {names[0]!r} has {fault}: its kappa is NaN and left out of means."
+        else:
+            yield f"Concepts {listed(names)} have {fault}: their kappa is NaN and left out of means."
+    uniform = [
+        concepts[segment["concept"]]
+        for segment in record["segments"]
+        if Confusion(segment["counts"]["learner"]).classes_present < 2
+    ]
+    if uniform:
+        yield (
+            "Prequential kappa leaves out the segments that have fewer than two classes, "
+            f"in the concepts {listed(dict.fromkeys(uniform))}."
+        )
+
+
+def against_no_change(learner: float, no_change: float, score: str) -> Iterator[str]:
+    if no_change >= learner - _TIE:
+        verb = "beats" if no_change > learner + _TIE else "ties with"
+        yield (
+            f"The no-change baseline, which repeats the last label, {verb} the learner: its "
+            f"prequential {score} is {no_change:z.3f} against {learner:z.3f}. That score does not "
+            "show that the learner has learned from the features."
+        )
