@@ -171,9 +171,10 @@ def numbers_of(table: Table, chunk: Chunk, position: int) -> np.ndarray:
     if stray is not None:
         raise not_a_number(name, str(column[stray].as_py()).strip(), table.place(chunk, stray))
     if np.isinf(values).any():
+        place = table.place(chunk, int(np.isinf(values).argmax()))
         raise InputError(
-            f"The column {name!r} is infinite in {table.place(chunk, int(np.isinf(values).argmax()))}"
-            ". Clip it, or have it count as missing with --missing inf and --missing=-inf."
+            f"The column {name!r} is infinite in {place}. Clip it, or have it count as missing "
+            "with --missing inf and --missing=-inf."
         )
     return values
 

@@ -93,7 +93,7 @@ class Survey:
     def check_several_classes(self) -> None:
         if len(self._labels()[0]) < 2:
             raise InputError(
-                f"The target {self._target.name!r} has one class only, {listed(self.labels_met())}. "
+                f"The target {self._target.name!r} has one class, {listed(self.labels_met())}. "
                 "Name the labels' column with --target, or give more rows."
             )
 

@@ -91,4 +91,4 @@ def read(path: PathLike) -> tuple[Any, Facts]:
 def _layout(stored: dict[str, Any], labels: tuple[Any, ...]) -> Layout:
     fields: dict[str, Any] = {k: tuple(v) if isinstance(v, list) else v for k, v in stored.items()}
     nominal = {int(position): tuple(values) for position, values in stored["nominal"].items()}
-    return Layout(**fields | {"nominal": nominal, "labels": labels})
+    return replace(Layout(**fields), nominal=nominal, labels=labels)

@@ -21,7 +21,7 @@ def undefined_scores(record: dict[str, Any]) -> Iterator[str]:
         if len(names) == 1:
             yield f"Concept {names[0]!r} has {fault}: its kappa is NaN and left out of means."
         else:
-            yield f"Concepts {listed(names)} have {fault}: their kappa is NaN and left out of means."
+            yield f"Concepts {listed(names)} have {fault}: kappa is NaN and left out of means."
     uniform = [
         concepts[segment["concept"]]
         for segment in record["segments"]

@@ -31,7 +31,7 @@ class Study:
                 if len({(run.signals, run.batch_size, run.holdout) for run in runs}) > 1:
                     raise InputError(
                         f"The runs of {learner} on {scenario} differ in signals, batch size or "
-                        "holdout, so they have no common mean. Give each kind its own `learner` name."
+                        "holdout, so they have no common mean. Give each its own `learner` name."
                     )
 
     def runs(self) -> pd.DataFrame:

@@ -80,7 +80,8 @@ def _read(
             )
         rows.append(Rows(x.reshape(len(x), -1), indices))
     names = tuple(map(str, columns[0])) if columns else ()
-    return Layout(shape, tuple(map(str, labels)), names, labels=tuple(labels.tolist())), rows
+    texts, target = tuple(map(str, labels)), "y" if "label" in names else "label"
+    return Layout(shape, texts, names, labels=tuple(labels.tolist()), target=target), rows
 
 
 def _arrays(place: str, x: Any, y: Any) -> tuple[np.ndarray, np.ndarray]:

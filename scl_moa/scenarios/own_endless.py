@@ -90,7 +90,7 @@ class EndlessData:
         known: set[str] = set()
         held = 0
         for segment, ((name, concept), stay) in enumerate(groupby(self._stretches(coder), _key)):
-            parts = (rows for _, rows in stay)
+            parts: Iterator[Rows] = (rows for _, rows in stay)
             if name not in known:
                 known.add(name)
                 held_out, streamed = self._hold_out(name, parts, rng)

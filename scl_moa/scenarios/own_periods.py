@@ -56,12 +56,14 @@ class Cuts:
             return []
         if isinstance(self.cutter(tables), ByTable):
             return [f"Each of the {len(tables)} parts of the data is one concept."]
+        if concepts == 1:
+            return ["No concepts are marked, and the stream is one period."]
         if self.time is None:
             how = "of equal length" if self.period is None else f"of {self.period:,} rows"
         else:
             how = "of equal duration" if self.period is None else f"({self.period})"
             how += f" by {str(self.time)!r}"
-        count = "periods" if concepts is None else f"{concepts:,} period{'s' * (concepts != 1)}"
+        count = "periods" if concepts is None else f"{concepts:,} periods"
         return [f"No concepts are marked, so the stream is cut into {count} {how}."]
 
 

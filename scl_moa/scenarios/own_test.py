@@ -41,7 +41,7 @@ def deal(
         _split(coder.rows(table, chunk), cutter.cut(table, chunk), parts)
         if len(parts.keys() | concepts) > MOST_CONCEPTS:
             raise InputError(
-                f"With those of --test, there are over {MOST_CONCEPTS:,} concepts. {cutter.way_out}."
+                f"With --test, there are over {MOST_CONCEPTS:,} concepts. {cutter.way_out}."
             )
     return {name: Rows.joined(rows, coder.layout.features) for name, rows in parts.items()}, how
 

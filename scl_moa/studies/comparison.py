@@ -4,7 +4,7 @@ import dataclasses
 import functools
 import inspect
 import warnings
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing
 from typing import Any
@@ -63,27 +63,41 @@ def compare(
         for name, recipe in named.items():
             Run(recipe, scenario, settings, seed, name)
 
+    total = len(sources) * len(named) * runs
+    own_bars = progress and min(processes, total) == 1
     todo = [
-        functools.partial(_run, name, recipe, source, settings, seed + run, keep_models)
+        functools.partial(_run, name, recipe, source, settings, seed + run, keep_models, own_bars)
         for source in sources
         for name, recipe in named.items()
         for run in range(runs)
     ]
     with closing(run_all(todo, processes)) as outcomes:
-        done = dict(tqdm(outcomes, total=len(todo), unit="run", disable=not progress))
-    study = Study(
-        result.with_model(model) for result, model in map(done.__getitem__, range(len(todo)))
-    )
-    messages = (f"{r.learner} on {r.scenario}: {w}" for r in study.results for w in r.warnings)
-    for message in dict.fromkeys(messages):
-        warnings.warn(message, ScoreWarning, stacklevel=2)
+        done = dict(tqdm(outcomes, total=total, unit="run", disable=not progress))
+    study = Study(result.with_model(model) for result, model in map(done.__getitem__, range(total)))
+    _warn(study)
     return study
 
 
+def _warn(study: Study) -> None:
+    """Once for each message, with the learners that it is about."""
+    about: dict[tuple[str, str], dict[str, None]] = defaultdict(dict)
+    for result in study.results:
+        for message in result.warnings:
+            about[result.scenario, message][result.learner] = None
+    for (scenario, message), learners in about.items():
+        warnings.warn(f"{', '.join(learners)} on {scenario}: {message}", ScoreWarning, stacklevel=3)
+
+
 def _run(
-    name: str, recipe: Recipe, source: ScenarioChoice, options: Options, seed: int, keep_model: bool
+    name: str,
+    recipe: Recipe,
+    source: ScenarioChoice,
+    options: Options,
+    seed: int,
+    keep_model: bool,
+    progress: bool,
 ) -> tuple[Result, Model | None]:
-    result = Run(recipe, _scenario(source, seed), options, seed, name).finish()
+    result = Run(recipe, _scenario(source, seed), options, seed, name).finish(progress)
     return result.with_model(None), result.model if keep_model else None
 
 

@@ -107,7 +107,9 @@ class Delimited(FileTable):
                     encoding=self._encoding,
                 ),
                 csv.ParseOptions(
-                    self._separator, newlines_in_values=True, invalid_row_handler=on_misfit
+                    delimiter=self._separator,
+                    newlines_in_values=True,
+                    invalid_row_handler=on_misfit,
                 ),
                 csv.ConvertOptions(
                     column_types=dict.fromkeys(columns, pa.string()),

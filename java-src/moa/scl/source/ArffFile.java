@@ -105,8 +105,6 @@ public final class ArffFile implements AutoCloseable {
 
     /** The next row, or null at the end. */
     Instance next() {
-        // A sparse row that leaves a string out would get that of the row before.
-        strings.forEach(attribute -> attribute.setStringValue(""));
         try {
             Instance row = reader.readInstance(structure);
             if (row != null) {
@@ -132,7 +130,8 @@ public final class ArffFile implements AutoCloseable {
             }
             values.put(row.weight());
             for (Attribute string : strings) {
-                block.texts.get(string.index())[count] = row.isMissing(string) ? "" : row.stringValue(string);
+                boolean absent = row.isMissing(string) || string.numValues() == 0; // in a sparse row
+                block.texts.get(string.index())[count] = absent ? "" : row.stringValue(string);
             }
         }
         int length = count;
