@@ -68,7 +68,9 @@ def cnn(folder, **options):
 
 
 def fashion(features, **options):
-    drifts = [partial(f, features=features) for f in (scenarios.virtual_drift, scenarios.real_drift)]
+    drifts = [
+        partial(f, features=features) for f in (scenarios.virtual_drift, scenarios.real_drift)
+    ]
     return table(scl.compare(LEARNERS, drifts, **options))
 
 

@@ -103,7 +103,11 @@ def test_too_few_rows_give_no_verdict():
 
 def test_a_scenario_that_is_read_as_it_runs_is_described_and_plotted():
     drift = Lazy.make().describe().loc[1]
-    assert drift[["kind", "new_classes", "moved"]].tolist() == ["mixed expansionary", 1, ("colour",)]
+    assert drift[["kind", "new_classes", "moved"]].tolist() == [
+        "mixed expansionary",
+        1,
+        ("colour",),
+    ]
     figure = Lazy.make().plot()
     figure.savefig(io.BytesIO())
     legend = figure.subfigs[1].legends[0].get_texts()

@@ -217,7 +217,9 @@ def test_a_series_label_depends_on_recent_inputs():
     parts = [(x, y, concepts)]
     parts += [(c.held_out.x, c.held_out.y, [j] * 100) for j, c in enumerate(scenario.concepts)]
     for x, y, concepts in parts:
-        assert y.tolist() == [x[max(0, t - 3) : t + 1, int(j)].sum() > 0 for t, j in enumerate(concepts)]
+        assert y.tolist() == [
+            x[max(0, t - 3) : t + 1, int(j)].sum() > 0 for t, j in enumerate(concepts)
+        ]
         assert SVC().fit(x, y).score(x, y) < 0.85
 
 

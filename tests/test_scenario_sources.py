@@ -34,7 +34,9 @@ def test_test_rows_are_matched_by_column_name_value_and_label():
     data = labelled(train, test=test)
     colours, labels = data.layout.nominal[1], data.layout.classes
     for rows, frame in ((data.train, train), (data.held_out, test)):
-        read = [[a, colours[int(c)], labels[int(y)]] for (a, c), y in zip(rows.x, rows.y, strict=True)]
+        read = [
+            [a, colours[int(c)], labels[int(y)]] for (a, c), y in zip(rows.x, rows.y, strict=True)
+        ]
         assert read == frame[["a", "colour", "y"]].to_numpy().tolist()
 
 

@@ -53,7 +53,9 @@ def module_features(
             with torch.no_grad():
                 output = frozen(torch.tensor(batch, dtype=like.dtype, device=like.device))
         except (RuntimeError, ValueError) as error:
-            raise InputError(f"module does not take inputs of shape {batch.shape}: {error}") from error
+            raise InputError(
+                f"module does not take inputs of shape {batch.shape}: {error}"
+            ) from error
         if not isinstance(output, torch.Tensor) or output.shape[:1] != batch.shape[:1]:
             raise InputError(
                 "module must give one tensor with a row for each input. "

@@ -171,16 +171,19 @@ def numbers_of(table: Table, chunk: Chunk, position: int) -> np.ndarray:
     if stray is not None:
         raise not_a_number(name, str(column[stray].as_py()).strip(), table.place(chunk, stray))
     if np.isinf(values).any():
+        place = table.place(chunk, int(np.isinf(values).argmax()))
         raise InputError(
-            f"The column {name!r} is infinite in {table.place(chunk, int(np.isinf(values).argmax()))}"
-            ". Clip it, or have it count as missing with --missing inf and --missing=-inf."
+            f"The column {name!r} is infinite in {place}. Clip it, or have it count as missing "
+            "with --missing inf and --missing=-inf."
         )
     return values
 
 
 def not_a_number(name: str, text: str, place: str) -> InputError:
     if cells.DRESSED_NUMBER.fullmatch(text) or cells.NUMBER_WITH_UNIT.fullmatch(text):
-        fix = "Save plain numbers, without units, or name their marks with --decimal and --thousands"
+        fix = (
+            "Save plain numbers, without units, or name their marks with --decimal and --thousands"
+        )
     else:
         fix = f"Mend the cell, or have it count as missing with --missing {text[:60]!r}"
     return InputError(

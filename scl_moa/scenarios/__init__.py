@@ -7,6 +7,7 @@ from scl_moa.scenarios.disturbances import with_blips, with_gradual_drifts, with
 from scl_moa.scenarios.generated import from_generators
 from scl_moa.scenarios.lagged import series
 from scl_moa.scenarios.mnist import mixed_drift, real_drift, recurring_drift, virtual_drift
+from scl_moa.scenarios.own import from_data, open_data
 from scl_moa.scenarios.scenario import Scenario
 from scl_moa.scenarios.scheduling import schedule
 from scl_moa.scenarios.sources import idx_images, image_folders, labelled, mnist_features
@@ -14,6 +15,7 @@ from scl_moa.scenarios.sources import idx_images, image_folders, labelled, mnist
 __all__ = [
     "Dataset",
     "Scenario",
+    "from_data",
     "from_generators",
     "from_segments",
     "idx_images",
@@ -21,6 +23,7 @@ __all__ = [
     "labelled",
     "mixed_drift",
     "mnist_features",
+    "open_data",
     "real_drift",
     "recurring_drift",
     "schedule",

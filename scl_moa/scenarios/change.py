@@ -48,7 +48,9 @@ def measure(layout: Layout, old: Rows, new: Rows) -> Change:
     y = np.concatenate([old.y[:count], new.y[:count]])
     is_new = np.arange(2 * count) >= count
 
-    forest = ExtraTreesClassifier(_TREES, min_samples_leaf=3, bootstrap=True, oob_score=True, random_state=0)
+    forest = ExtraTreesClassifier(
+        _TREES, min_samples_leaf=3, bootstrap=True, oob_score=True, random_state=0
+    )
     score = forest.fit(x, is_new).oob_decision_function_[:, 1]
     of_old, of_new, _ = roc_curve(is_new, score)
     shift = float(np.max(of_new - of_old))

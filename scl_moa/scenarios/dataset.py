@@ -125,7 +125,9 @@ class Dataset:
         new = {i: to.item() if isinstance(to, np.generic) else to for i, to in new.items()}
         for index, to in new.items():
             if not isinstance(to, str | int | float) or to != to:
-                raise InputError(f"The rule turns {old[index]!r} into {to!r}. Give text or a number.")
+                raise InputError(
+                    f"The rule turns {old[index]!r} into {to!r}. Give text or a number."
+                )
         texts = classes.labels_of(self.layout)
         labels = {to: texts[to] if _kept(to, old) else str(to) for to in new.values()}
         layout = classes.with_labels(self.layout, classes.in_order(labels))

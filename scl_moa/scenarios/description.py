@@ -33,7 +33,9 @@ def describe(scenario: Scenario, sample: int) -> pd.DataFrame:
             speed = "gradual" if _remove_overlap(last, new) else "abrupt"
             if concept.intermediate or survey.concepts[last.concept].intermediate:
                 speed = "incremental"
-        held_out = concept.held_out[np.random.default_rng(0).permutation(len(concept.held_out))[:sample]]
+        held_out = concept.held_out[
+            np.random.default_rng(0).permutation(len(concept.held_out))[:sample]
+        ]
         lines[new.segment] = asdict(change) | {
             "row": new.start,
             "old": before,

@@ -21,7 +21,9 @@ def export(scenario: Scenario, path: PathLike, held_out: PathLike | None, column
     finite_rows(scenario, "export")
     paths = [Path(given) for given in (path, held_out) if given is not None]
     if len({target.resolve() for target in paths}) < len(paths):
-        raise InputError(f"The stream and the held-out rows would both go to {path}. Name two files.")
+        raise InputError(
+            f"The stream and the held-out rows would both go to {path}. Name two files."
+        )
     for target in paths:
         if target.suffix.lower() not in _FORMATS:
             raise InputError(f"Cannot tell the format of {target}. End its name in .csv or .arff.")

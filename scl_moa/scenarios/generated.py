@@ -78,7 +78,9 @@ def _listed(generators: Any, order: Sequence[int] | None) -> tuple[list[str], li
     return [_command(generator) for generator in generators], checked_order(order, len(generators))
 
 
-def _drifts(stream: Any, rows: int, seed: int) -> tuple[list[str], list[int], list[int], np.ndarray]:
+def _drifts(
+    stream: Any, rows: int, seed: int
+) -> tuple[list[str], list[int], list[int], np.ndarray]:
     """The distinct generators, each segment's concept and length, and each row's concept."""
     from capymoa.stream import NumpyStream
     from capymoa.stream.drift import DriftStream

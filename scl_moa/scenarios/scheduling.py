@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from scl_moa.catalogue import SIGNALS
 from scl_moa.data.limits import MOST_CONCEPTS
 from scl_moa.data.rows import Layout, Rows
 from scl_moa.errors import InputError, one_of, whole_number
-from scl_moa.catalogue import SIGNALS
 from scl_moa.scenarios import classes
 from scl_moa.scenarios.chance import generator
 from scl_moa.scenarios.dataset import Dataset, common_layout

@@ -13,7 +13,7 @@ from scipy import sparse
 
 from scl_moa.data.cells import Spelling, natural
 from scl_moa.data.readers.delimited import Delimited
-from scl_moa.data.readers.file import COMPRESSED, FileTable
+from scl_moa.data.readers.file import COMPRESSED
 from scl_moa.data.readers.frames import InMemory
 from scl_moa.data.readers.iterables import RowByRow, has_parts
 from scl_moa.data.readers.libsvm import Libsvm, looks_like_libsvm
@@ -35,7 +35,7 @@ def open_tables(data: Any, options: FileOptions) -> list[Table]:
     """Several only for several files, which are put in natural order, or several frames."""
     parts = list(data) if isinstance(data, list | tuple) and len(data) else [data]
     tables: list[Table]
-    if all(isinstance(part, str | os.PathLike) for part in parts):
+    if is_paths(parts):
         tables = [_open_file(path, options) for path in _paths(parts)]
     elif isinstance(data, list) and all(isinstance(part, pd.DataFrame) for part in parts):
         tables = list(map(InMemory, parts))
@@ -52,6 +52,10 @@ def open_tables(data: Any, options: FileOptions) -> list[Table]:
     return tables
 
 
+def is_paths(parts: Iterable[Any]) -> bool:
+    return all(isinstance(part, str | os.PathLike) for part in parts)
+
+
 def share_features(tables: Sequence[Table]) -> None:
     """A LIBSVM file leaves out the features that are zero in all of its rows."""
     files = [table for table in tables if isinstance(table, Libsvm)]
@@ -61,7 +65,8 @@ def share_features(tables: Sequence[Table]) -> None:
 
 
 def short_name(table: Table) -> str:
-    return _unpacked(table.path).stem if isinstance(table, FileTable) else table.title
+    """A file's name without its folder and endings."""
+    return _unpacked(Path(table.title)).stem.removeprefix("the ")
 
 
 def _paths(given: Iterable[Any]) -> list[Path]:

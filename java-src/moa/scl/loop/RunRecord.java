@@ -42,8 +42,13 @@ public final class RunRecord implements Serializable {
     public Settings settings;
     public int batchSize;
     public int features;
+    public String target;
     public List<String> classes;
     public List<String> concepts;
+
+    /** For each concept, its held-out rows as pairs of a label and a count. */
+    public List<double[][]> heldOut;
+
     public long rows;
     public long abstentions;
     public double seconds;

@@ -12,6 +12,20 @@ import moa.scl.Mistake;
 
 /** A header in the form in which it crosses to and from Python: features first, the class last. */
 public final class Layout {
+    /** A header that remembers the defaults of its layout. */
+    public static final class Header extends InstancesHeader {
+        private static final long serialVersionUID = 1L;
+
+        public final boolean preprocess;
+        public final int batchSize;
+
+        Header(Instances instances, Layout layout) {
+            super(instances);
+            preprocess = layout.preprocess;
+            batchSize = layout.batchSize;
+        }
+    }
+
     private final List<String> names = new ArrayList<>();
 
     /** The values of each nominal feature, by its position. */
@@ -19,9 +33,18 @@ public final class Layout {
 
     private final List<String> classes = new ArrayList<>();
 
+    private String target = "class";
+
+    /** Whether neural learners encode, impute and standardise the features, unless told. */
+    private boolean preprocess = true;
+
+    /** Rows per step of learners that are not told; with 0, each has its own default. */
+    private int batchSize;
+
     private Layout() {}
 
-    public Layout(List<String> classes) {
+    public Layout(String target, List<String> classes) {
+        this.target = target;
         this.classes.addAll(classes);
     }
 
@@ -32,11 +55,15 @@ public final class Layout {
                     "The stream's target, " + target.name() + ", is not nominal."
                             + " Choose a stream with classes.");
         }
-        Layout layout = new Layout(target.getAttributeValues());
+        Layout layout = new Layout(target.name(), target.getAttributeValues());
         for (int i = 0; i < header.numAttributes(); i++) {
             if (i != header.classIndex()) {
                 layout.addFeature(header.attribute(i).name(), header.attribute(i).getAttributeValues());
             }
+        }
+        if (header instanceof Header) {
+            layout.preprocess = ((Header) header).preprocess;
+            layout.batchSize = ((Header) header).batchSize;
         }
         return layout;
     }
@@ -62,10 +89,10 @@ public final class Layout {
             List<String> values = nominal.get(attributes.size());
             attributes.add(values == null ? new Attribute(name) : new Attribute(name, values));
         }
-        attributes.add(new Attribute("class", classes));
+        attributes.add(new Attribute(target, classes));
         Instances instances = new Instances(relation, attributes, 0);
         instances.setClassIndex(names.size());
-        return new InstancesHeader(instances);
+        return new Header(instances, this);
     }
 
     public String toJson() {
