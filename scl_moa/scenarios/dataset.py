@@ -303,9 +303,9 @@ def common_layout(datasets: Sequence[Dataset]) -> Layout:
             )
         if data._origin is not first._origin or data.layout.shape != first.layout.shape:
             raise InputError(
-                f"{first.name!r} and {data.name!r} were loaded or embedded separately, so one might "
-                "stream what the other holds out. Load and embed once, then derive every concept. "
-                "For data that comes in parts, use from_data or from_segments."
+                f"{first.name!r} and {data.name!r} were loaded or embedded separately, so one "
+                "might stream what the other holds out. Load and embed once, then derive every "
+                "concept. For data that comes in parts, use from_data or from_segments."
             )
     return classes.joined(data.layout for data in datasets)
 

@@ -123,6 +123,6 @@ def _lowest(score: np.ndarray, train: np.ndarray, share: float) -> np.ndarray:
     if abs(shares[last] - share) > _TOLERANCE + 1 / counts.sum():
         raise InputError(
             f"No region holds {share:.0%} of the rows, since so many of them have equal inputs; "
-            f"the nearest holds {shares[last]:.0%}. Ask for that share, or choose rows with where()."
+            f"the nearest holds {shares[last]:.0%}. Ask for that share, or pick rows with where()."
         )
     return score <= (values[last] + np.append(values, np.inf)[last + 1]) / 2

@@ -97,7 +97,7 @@ def _deal(
     stratum = np.zeros(total, np.int64)
     for data in dict.fromkeys(concepts):
         mark = np.zeros(total, np.int64)
-        mark[data._ids] = np.nan_to_num(data._rows.y, nan=-1) + 2
+        mark[data._ids[~data._held]] = np.nan_to_num(data._rows.y[~data._held], nan=-1) + 2
         stratum = np.unique(stratum * (mark.max() + 1) + mark, return_inverse=True)[1]
 
     free = np.ones(total, bool)

@@ -41,7 +41,7 @@ def labelled(
     layout, rows = read_all(data, target, **options)
     if test is None:
         return _dataset(layout, rows, _drawn(rows.y, test_share, seed))
-    layout, rows, count = _with_test(layout, rows, *read_all(test, target, **options))
+    layout, rows, count = _with_test(layout, rows, *read_all(test, layout.target, **options))
     return _dataset(layout, rows, np.arange(len(rows)) >= count)
 
 
