@@ -52,7 +52,7 @@ def check_names(what: str, given: Iterable[str], known: Iterable[str]) -> None:
     choices = list(known)
     for name in given:
         if name not in choices:
-            raise InputError(f"{what} is called {one_of(what, name, choices)}, not {name}.")
+            raise InputError(f"{what} is not {name}. Write it as {one_of(what, name, choices)}.")
 
 
 def several(given: Any) -> list[Any]:

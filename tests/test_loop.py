@@ -218,13 +218,19 @@ def test_running_a_learner_twice_is_pointed_out(make):
         ({"window": 0}, "window must be from 1"),
         ({"max_rows": 1.5}, "whole number"),
         ({"fading_factor": 2}, "fading_factor"),
-        ({"batch_size": 3}, "own batch_size of 10"),
         ({"seed": -1}, "seed must be"),
     ],
 )
 def test_bad_options_are_named(options, message):
     with pytest.raises(scl.InputError, match=message):
         scl.evaluate("ER", blobs(), **options)
+
+
+def test_a_runs_batch_size_is_that_of_a_learner_which_was_not_told_its_own():
+    scenario = blobs("A", rows=30)
+    assert scl.evaluate("ER", scenario, batch_size=3).model.learner.steps == 10
+    with pytest.raises(scl.InputError, match="own batch_size of 10"):
+        scl.evaluate("ER(batch_size=10)", scenario, batch_size=3)
 
 
 def test_a_learner_for_another_stream_is_refused():

@@ -1,12 +1,12 @@
 """`scl-moa reproduce`."""
 
-import json
 from pathlib import Path
 
 import click
 
-from scl_moa.catalogue import SCENARIOS, SIGNALS
-from scl_moa.cli.console import chatter_to_stderr, check_writable, writing_to
+from scl_moa.catalogue import SCENARIOS
+from scl_moa.cli.console import chatter_to_stderr, check_writable, print_runs, write_study
+from scl_moa.cli.options import study_options
 
 _PUBLISHED = ("virtual", "real")
 
@@ -19,28 +19,7 @@ _PUBLISHED = ("virtual", "real")
     metavar="NAME",
     help=f"One of {', '.join(SCENARIOS)}. Repeatable.  [default: {', '.join(_PUBLISHED)}]",
 )
-@click.option(
-    "--learner",
-    "learners",
-    multiple=True,
-    metavar="SPEC",
-    help="A learner spec; see `scl-moa list`. Repeatable.  [default: AGEM, ARF, ER, Naive]",
-)
-@click.option("--runs", default=10, type=click.IntRange(min=1), help="Runs of each learner.")
-@click.option("--seed", default=0, type=click.IntRange(min=0), help="The first run's seed.")
-@click.option(
-    "--signals",
-    default="boundaries",
-    type=click.Choice(SIGNALS, case_sensitive=False),
-    help="What learners are told.",
-)
-@click.option("--jobs", default=-1, type=int, help="Processes to run on; -1 for one per core.")
-@click.option(
-    "--out",
-    type=click.Path(file_okay=False, path_type=Path),
-    help="A folder for CSV tables, figures and each run's result.",
-)
-@click.option("--json", "as_json", is_flag=True, help="Print the runs as JSON, and nothing else.")
+@study_options(learners="AGEM, ARF, ER, Naive", runs=10, signals="boundaries")
 def reproduce(
     scenarios: tuple[str, ...],
     learners: tuple[str, ...],
@@ -71,14 +50,10 @@ def reproduce(
             signals=signals,
         )
     if as_json:
-        click.echo(json.dumps({"runs": [result.summary() for result in study.results]}))
+        print_runs(study)
     else:
         click.echo(text.reference_table(study))
         if any(result.scenario in _PUBLISHED for result in study.results):
             click.echo(f"\n{text.verdicts(study)}")
     if out:
-        from scl_moa.report.folder import write_folder
-
-        with writing_to(out):
-            write_folder(study, out)
-        click.echo(f"Wrote tables and figures to {out}", err=True)
+        write_study(study, out)

@@ -19,9 +19,5 @@ def schema_for(layout: Layout, name: str) -> "Schema":
 
 
 def layout_of(schema: "Schema") -> Layout:
-    """A schema that is not ours asks for preprocessing only if it has nominal features."""
-    header = schema.get_moa_header()
-    layout = Layout.from_json(str(java_class("moa.scl.source.Layout").of(header).toJson()))
-    ours = isinstance(header, java_class("moa.scl.source.Layout$Header"))
-    preprocess = layout.preprocess if ours else bool(layout.nominal)
-    return replace(layout, shape=tuple(schema.shape), preprocess=preprocess)
+    layout = java_class("moa.scl.source.Layout").of(schema.get_moa_header())
+    return replace(Layout.from_json(str(layout.toJson())), shape=tuple(schema.shape))

@@ -11,7 +11,7 @@ from scl_moa.data.rows import Layout, Rows
 from scl_moa.data.survey import Survey
 from scl_moa.data.table import Chunk, Table, chunk_rows
 from scl_moa.errors import InputError
-from scl_moa.scenarios import own_test
+from scl_moa.scenarios import own_given
 from scl_moa.scenarios.cutting import ByCount, Cutter, evenly
 from scl_moa.scenarios.holdout import Holdout
 from scl_moa.scenarios.own_periods import PERIODS, Cuts, all_chunks
@@ -66,7 +66,7 @@ class EndlessData:
             )
         self._given: dict[str, Rows] = {}
         if tests:
-            self._given, how = own_test.deal(tests, Coder(self.layout), self._cutter(), [])
+            self._given, how = own_given.deal(tests, Coder(self.layout), self._cutter(), [])
             self._notes.append(f"Held out: the rows given, {how}.")
         else:
             self._notes.append(
@@ -94,7 +94,7 @@ class EndlessData:
             if name not in known:
                 known.add(name)
                 held_out, streamed = self._hold_out(name, parts, rng)
-                own_test.check_size(held := held + len(held_out), layout, "Lower --holdout-cap")
+                own_given.check_size(held := held + len(held_out), layout, "Lower --holdout-cap")
                 if coder.layout is not layout:
                     yield (layout := coder.layout)
                 yield Concept(name, held_out)

@@ -11,7 +11,7 @@ from scl_moa.data.rows import Layout, Rows
 from scl_moa.data.survey import Survey
 from scl_moa.data.table import Chunk, Table
 from scl_moa.errors import InputError, listed
-from scl_moa.scenarios import own_test
+from scl_moa.scenarios import own_given
 from scl_moa.scenarios.holdout import Holdout
 from scl_moa.scenarios.own_periods import Cuts, all_chunks, cut_whole
 from scl_moa.scenarios.own_timeline import Timeline
@@ -45,7 +45,7 @@ class FiniteData:
             self._notes.append(f"Rows without a label, neither scored nor learned: {unlabelled:,}.")
         self._given: dict[str, Rows] = {}
         if tests:
-            self._given, how = own_test.deal(tests, Coder(self.layout), cutter, concepts)
+            self._given, how = own_given.deal(tests, Coder(self.layout), cutter, concepts)
             self._notes.append(f"Held out: the rows of {listed(t.title for t in tests)}, {how}.")
             if labels := sorted(survey.labels_met() - streamed):
                 self._notes.append(f"Labels that only held-out rows have: {listed(labels)}.")
@@ -53,7 +53,7 @@ class FiniteData:
                 self._notes.append(f"Concepts that only held-out rows have: {listed(unseen)}.")
         else:
             counts = (holdout.count(sum(map(len, stays))) for stays in self._timeline.stays())
-            own_test.check_size(sum(counts), self.layout, "Lower --holdout-cap")
+            own_given.check_size(sum(counts), self.layout, "Lower --holdout-cap")
             self._notes.append(f"Held out: {holdout}.")
 
     def __call__(self, seed: int) -> Scenario:

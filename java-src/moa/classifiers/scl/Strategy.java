@@ -25,7 +25,13 @@ public abstract class Strategy extends SpecClassifier {
     public FloatOption momentumOption = new FloatOption("momentum", 'm', "SGD's momentum.", 0.9, 0, 1);
 
     public IntOption batchSizeOption =
-            new IntOption("batchSize", 'b', "Rows per step.", 10, 1, Integer.MAX_VALUE);
+            new IntOption(
+                    "batchSize",
+                    'b',
+                    "Rows per step. With 0, it is 1 for scl.ArffConcepts and 10 elsewhere.",
+                    0,
+                    0,
+                    Integer.MAX_VALUE);
 
     public MultiChoiceOption preprocessOption =
             new MultiChoiceOption(
@@ -52,7 +58,7 @@ public abstract class Strategy extends SpecClassifier {
                 + ", optimizer=" + quoted(optimizerOption)
                 + ", learning_rate=" + learningRateOption.getValue()
                 + ", momentum=" + momentumOption.getValue()
-                + ", batch_size=" + batchSizeOption.getValue()
+                + ", batch_size=" + (batchSizeOption.getValue() == 0 ? "None" : batchSizeOption.getValue())
                 + ", preprocess=" + List.of("None", "True", "False").get(preprocessOption.getChosenIndex())
                 + ", device=" + quoted(deviceOption)
                 + ")";

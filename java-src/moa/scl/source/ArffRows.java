@@ -50,7 +50,7 @@ final class ArffRows implements AutoCloseable {
                     "The class, " + target.name() + ", must be a nominal attribute and not the"
                             + " concept. Declare its values, as in {0,1}, or name the class with -c.");
         }
-        Layout layout = new Layout(target.name(), ArffFile.values(target));
+        Layout layout = new Layout(target.name(), ArffFile.values(target), 1);
         for (Attribute feature : columns) {
             if (!feature.isNominal() && !feature.isNumeric()) {
                 throw new Mistake(

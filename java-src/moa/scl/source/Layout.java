@@ -43,8 +43,9 @@ public final class Layout {
 
     private Layout() {}
 
-    public Layout(String target, List<String> classes) {
+    public Layout(String target, List<String> classes, int batchSize) {
         this.target = target;
+        this.batchSize = batchSize;
         this.classes.addAll(classes);
     }
 
@@ -55,7 +56,7 @@ public final class Layout {
                     "The stream's target, " + target.name() + ", is not nominal."
                             + " Choose a stream with classes.");
         }
-        Layout layout = new Layout(target.name(), target.getAttributeValues());
+        Layout layout = new Layout(target.name(), target.getAttributeValues(), 0);
         for (int i = 0; i < header.numAttributes(); i++) {
             if (i != header.classIndex()) {
                 layout.addFeature(header.attribute(i).name(), header.attribute(i).getAttributeValues());
