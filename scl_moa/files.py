@@ -1,13 +1,17 @@
-"""Writing a file so that a failure never leaves half of it."""
+"""Writing files safely: never half of one, and no text that a spreadsheet would run."""
 
 import os
+import re
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 PathLike = str | os.PathLike[str]
+
+# A lone sign or a signed number is none, and is often a label.
+_FORMULA = re.compile(r" *(?:[=@\t\r]|[+-](?!(?:\d*\.?\d*|[\d.]+[eE][+-]?\d+)\Z))", re.ASCII)
 
 
 @contextmanager
@@ -24,3 +28,8 @@ def replacing(path: PathLike) -> Iterator[BinaryIO]:
         draft.replace(target)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def inert(cell: Any) -> Any:
+    """Text that a spreadsheet would run as a formula gets an apostrophe before it."""
+    return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell

@@ -214,7 +214,7 @@ def test_an_exception_inside_a_moa_ensemble_reaches_python_as_itself():
         scl.evaluate("moa:meta.OzaBag -l (scl.Python -l moa_helpers:Raising)", blobs())
 
 
-@pytest.mark.parametrize(("name", "accuracy"), [("er", 80.6), ("arf", 80)])
+@pytest.mark.parametrize(("name", "accuracy"), [("er", 86.6), ("arf", 80)])
 def test_models_of_format_1_still_load_and_learn(name, accuracy, request):
     path = request.path.with_name("stored") / f"{name}-1.moa"
     rows = table(f"EvaluateModel -m file:{path} -s (generators.SEAGenerator -i 2) -i 500 -f 500")

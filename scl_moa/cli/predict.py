@@ -9,6 +9,7 @@ import click
 
 from scl_moa.cli.console import chatter_to_stderr, check_apart, check_writable, writing_to
 from scl_moa.cli.options import file_options
+from scl_moa.files import inert
 
 
 @click.command()
@@ -35,7 +36,7 @@ def predict(
         check_writable(out.parent)
     with chatter_to_stderr():
         from scl_moa.models import load_model
-        from scl_moa.report.folder import inert, write_csv
+        from scl_moa.report.folder import write_csv
 
         loaded = load_model(model)
         labels = loaded.predict(file, **options)

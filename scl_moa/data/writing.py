@@ -9,21 +9,21 @@ import numpy as np
 
 from scl_moa.data.rows import Layout, Rows
 from scl_moa.errors import InputError
+from scl_moa.files import inert
 
-_NUMBER = re.compile(r"[+-](\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
 _ESCAPES = str.maketrans({"\\": r"\\", "'": r"\'", "\n": r"\n", "\r": r"\r", "\t": r"\t"})
 
 
 class Csv:
     @staticmethod
     def header(title: str, layout: Layout, column: str, concepts: Sequence[str]) -> str:
-        return _csv_lines([map(_inert, (*layout.feature_names, layout.target, column))])
+        return _csv_lines([map(inert, (*layout.feature_names, layout.target, column))])
 
     @staticmethod
     def lines(layout: Layout, rows: Rows, concept: str) -> str:
         if rows.weight is not None and (rows.weight != 1).any():
             raise InputError("The rows have weights, which CSV would lose. Export them as .arff.")
-        return _csv_lines(_cells(layout, rows, concept, _inert, ""))
+        return _csv_lines(_cells(layout, rows, concept, inert, ""))
 
 
 class Arff:
@@ -66,13 +66,6 @@ def _csv_lines(lines: Iterable[Iterable[object]]) -> str:
     text = io.StringIO()
     csv.writer(text).writerows(lines)
     return text.getvalue()
-
-
-def _inert(text: str) -> str:
-    """Text that a spreadsheet would run as a formula gets an apostrophe before it."""
-    bare = text.lstrip(" ")
-    risky = len(bare) > 1 and bare[0] in "=+-@\t\r" and not _NUMBER.fullmatch(bare)
-    return f"'{text}" if risky else text
 
 
 def _quoted(text: str) -> str:

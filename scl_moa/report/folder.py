@@ -7,13 +7,10 @@ from pathlib import Path
 
 import pandas as pd
 
-from scl_moa.files import replacing
+from scl_moa.files import inert, replacing
 from scl_moa.report.figures import checkpoint_panel, rolling_panel, study_figure
 from scl_moa.results import Result, Study
 from scl_moa.results.metrics import METRICS
-
-# A lone sign or a signed number is none, and is often a label.
-_FORMULA = re.compile(r" *(?:[=@\t\r]|[+-](?![0-9]*\.?[0-9]*\Z))")
 
 
 def write_folder(study: Study, folder: Path) -> None:
@@ -41,12 +38,6 @@ def file_name(result: Result) -> str:
 def write_csv(frame: pd.DataFrame, path: Path) -> None:
     with replacing(path) as file:
         frame.map(inert).to_csv(file, index=False)
-
-
-def inert(cell: object) -> object:
-    """Text that a spreadsheet would run as a formula gets an apostrophe before it."""
-    risky = isinstance(cell, str) and _FORMULA.match(cell)
-    return f"'{cell}" if risky else cell
 
 
 def _stacked(study: Study, table: Callable[[Result], pd.DataFrame]) -> pd.DataFrame:
