@@ -9,7 +9,7 @@
 
 Scores are means and sample standard deviations over seeds 0 to 9. The CNN's learning rate is the
 only setting that is tuned: each learner gets the one with its best final accuracy in `tune`, which
-holds out training digits and never sees a test digit.
+holds out training digits and never sees a test digit. Prequential kappa breaks a tie.
 """
 
 import argparse
@@ -25,7 +25,7 @@ from scl_moa.report.text import columns
 
 LEARNERS = ["AGEM", "ARF", "ER", "Naive"]
 TRIED_RATES = (0.001, 0.003, 0.01, 0.03)
-RATES = {"AGEM": 0.01, "ER": 0.01, "Naive": 0.01}
+RATES = {"AGEM": 0.03, "ER": 0.003, "Naive": 0.003}
 
 
 def small_cnn(schema):

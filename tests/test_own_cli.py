@@ -50,6 +50,7 @@ def test_json_and_the_folder_hold_what_python_computes():
     assert {path.name for path in Path("o").glob("*.png")} == {"rolling.png", "checkpoints.png"}
 
 
+@pytest.mark.filterwarnings("ignore:.*no-change")
 def test_the_best_model_is_saved_and_predicts_from_the_command_line():
     done = run(
         f"evaluate shop.csv --learner moa:functions.MajorityClass --learner {BAYES} --save m"
