@@ -24,6 +24,7 @@ lint: setup
 
 benchmark: setup .venv-peers/installed
 	$(BIN)/python benchmarks/speed.py --peers .venv-peers/bin/python $(ARGS)
+	$(BIN)/python benchmarks/own_data.py
 
 wheel: setup
 	$(BIN)/python -m build --no-isolation --wheel

@@ -22,13 +22,13 @@ if hasattr(os, "sched_setaffinity"):
     os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
 
 import numpy as np  # noqa: E402
+from findings import report  # noqa: E402
 from torch import nn  # noqa: E402
 
 import scl_moa as scl  # noqa: E402
 from scl_moa.evaluation.serving import serve_this_jvm  # noqa: E402
 from scl_moa.jvm.callbacks import implement  # noqa: E402
 from scl_moa.jvm.runtime import java_class  # noqa: E402
-from scl_moa.report.text import columns  # noqa: E402
 from scl_moa.scenarios.scenario import Scenario  # noqa: E402
 
 
@@ -197,12 +197,7 @@ def main():
     findings = [*growth(arguments.repeats), *under_moa(arguments.repeats), *interrupts()]
     if arguments.peers:
         findings += against_peers(arguments.peers, arguments.repeats)
-    lines = [
-        [what, detail, f"{ratio:.2f}", target, "ok" if met else "MISSED"]
-        for what, detail, ratio, target, met in findings
-    ]
-    print(columns([["Ratio", "Measured", "Value", "Target", ""], *lines]))
-    sys.exit(0 if all(finding[-1] for finding in findings) else 1)
+    report(findings)
 
 
 if __name__ == "__main__":

@@ -20,6 +20,8 @@ ALL = [
     *LEARNERS,
     "moa:bayes.NaiveBayes",
     "moa:trees.HoeffdingAdaptiveTree",
+    "moa:functions.Perceptron",
+    "moa:functions.SGDMultiClass -r 0.01",
     "capymoa.classifier:SGDClassifier",
     "test_preprocessing:finetune",
 ]
@@ -118,3 +120,19 @@ def test_a_class_that_appears_late_gets_predicted(learner, endless, monkeypatch)
     last = result.predictions().tail(300)
     assert (last.label == last.prediction).groupby(last.label, observed=True).mean().min() > 0.9
     assert (result.model.predict(frame) == frame.label).mean() > 0.9
+
+
+@pytest.mark.parametrize("learner", ["moa:meta.AccuracyUpdatedEnsemble", *ALL[6:9]])
+def test_a_learner_that_cannot_grow_says_so_and_stays_as_it_was(learner):
+    frame = late_class()
+    model = quietly(learner, whole(frame[:500])).model
+    before = model.predict_proba(frame[:20])
+    with pytest.raises(scl.InputError, match=r"cannot take the new class 'c'.*classes="):
+        model.learn(frame[500:600])
+    assert model.predict_proba(frame[:20]).equals(before)
+
+
+def test_a_learner_that_missing_values_have_silenced_draws_a_warning():
+    with pytest.warns(scl.ScoreWarning) as caught:
+        scl.evaluate("moa:meta.OzaBag -l functions.Perceptron", from_data(shop()))
+    assert any("abstained on" in str(warning.message) for warning in caught)

@@ -1,6 +1,7 @@
 """One learner through one scenario."""
 
 import json
+import sys
 import warnings
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -24,6 +25,7 @@ from scl_moa.jvm.runtime import java_class, java_errors, reclaim_interrupt
 from scl_moa.jvm.schemas import schema_for
 from scl_moa.learners.building import Recipe, build
 from scl_moa.learners.entry import check_schema, in_loop, was_trained
+from scl_moa.learners.new_classes import NewClasses
 from scl_moa.models.model import Model
 from scl_moa.models.storage import Facts
 from scl_moa.results import Result
@@ -105,6 +107,7 @@ class Run:
         self.options = options
         # For a learner built here, the seed also covers what it draws from global generators.
         self._global_seed = None
+        own_data = scenario.layout.preprocess and scenario.layout.batch_size is not None
         if isinstance(learner, Classifier):
             if seed is not None:
                 raise InputError("This learner is built already. Give it random_seed, not seed.")
@@ -112,10 +115,11 @@ class Run:
         else:
             self._global_seed = scenario.seed if seed is None else whole_number("seed", seed, 0)
             with kept_generators(self._global_seed):
-                self.learner = build(learner, self._schema_to_build(), self._global_seed)
+                schema = self._schema_to_build()
+                self.learner = build(learner, schema, self._global_seed, own_data=own_data)
         self.name = name or (learner if isinstance(learner, str) else str(self.learner))
         check_schema(self.learner, self.name, scenario.schema)
-        if wants_intake(self.learner, scenario.schema) and not was_trained(self.learner):
+        if wants_intake(self.learner, scenario.schema, own_data) and not was_trained(self.learner):
             add_intake(self.learner, scenario.schema)
         self._settings = self._java_settings()
         with reraising(), java_errors(f"{self.name} cannot start"):
@@ -136,13 +140,14 @@ class Run:
                 "java.util.function.LongConsumer",
                 accept=lambda rows: None if bar is None else bar.update(rows - bar.n),
             )
-            feed = _Feed(self.scenario)
+            new_classes = NewClasses(self.learner, self.name, self.scenario.layout)
+            feed = _Feed(self.scenario, new_classes)
             stack.callback(feed.parts.close)  # which closes any file
             loop = self._loop(listener, feed)
             if was_trained(self.learner):
                 loop.noteEarlierTraining()
             self.learner._has_run = True
-            with reraising(), java_errors(f"{self.name} failed"):
+            with new_classes.blamed(), reraising(), java_errors(f"{self.name} failed"):
                 while loop.advance(_CHUNK_ROWS):
                     pass
                 record = json.loads(str(loop.record().toJson()))
@@ -160,7 +165,10 @@ class Run:
 
     def _bar(self) -> tqdm:
         total = min(filter(None, (self.scenario.rows, self.options.max_rows)), default=None)
-        return tqdm(desc=self.name, total=total, unit="row", delay=2, leave=False)
+        pause = 0.1 if sys.stderr.isatty() else 5  # a log keeps every state of the bar
+        return tqdm(
+            desc=self.name, total=total, unit="row", delay=2, mininterval=pause, leave=False
+        )
 
     def _java_settings(self) -> Any:
         settings = self.options.for_java()
@@ -190,7 +198,8 @@ class Run:
 
 
 class _Feed:
-    def __init__(self, scenario: Scenario) -> None:
+    def __init__(self, scenario: Scenario, new_classes: NewClasses) -> None:
+        self._new_classes = new_classes
         self.layout = scenario.layout
         """As far as the stream has been read."""
         self.parts = packed_parts(scenario)
@@ -200,6 +209,7 @@ class _Feed:
         if isinstance(part, Concept):
             source.addConcept(part.name, block)
         elif isinstance(part, Layout):
+            self._new_classes.admit(part)
             self.layout = part
             source.grow(schema_for(part, "stream").get_moa_header())
         elif part is not None:

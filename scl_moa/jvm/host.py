@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 import torch
-from capymoa.base import BatchClassifier, Classifier
+from capymoa.base import BatchClassifier, Classifier, MOAClassifier
 from capymoa.core import Instance, LabeledInstance
 
 from scl_moa.data.rows import Layout
@@ -187,7 +187,21 @@ class BatchHost(Host):
         self._hook("on_batch_end")
 
 
+class MoaHost(Host):
+    """Serves a MOA learner behind an intake. CapyMOA would drop small or negative votes."""
+
+    def _predict(self) -> None:
+        learner = self.learner
+        self._votes[:] = 0
+        for x, votes in zip(self._prepared(), self._votes, strict=True):
+            instance = Instance.from_array(learner.schema, x).java_instance
+            vote = np.array(learner.moa_learner.getVotesForInstance(instance))[: len(votes)]
+            votes[: len(vote)] = vote
+
+
 def host_for(learner: Classifier) -> Host:
+    if isinstance(learner, MOAClassifier) and intake_of(learner):
+        return MoaHost(learner)
     return (BatchHost if isinstance(learner, BatchClassifier) else Host)(learner)
 
 

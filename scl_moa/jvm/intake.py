@@ -1,4 +1,4 @@
-"""What stands between the stream and a Python learner from elsewhere."""
+"""What stands between the stream and a learner from elsewhere."""
 
 from dataclasses import dataclass, replace
 from typing import Any
@@ -11,6 +11,10 @@ from scl_moa.data.preprocessing import Preprocessor
 from scl_moa.data.rows import Layout
 from scl_moa.errors import InputError
 from scl_moa.jvm.schemas import layout_of, schema_for
+
+# MOA's learners that compute with raw values: a large one swamps them, and a missing one can
+# silence them for good.
+_ARITHMETIC = ("AdaGrad", "Perceptron", "SAMkNN", "SGD", "SGDMultiClass", "SPegasos")
 
 
 @dataclass
@@ -30,10 +34,15 @@ def stream_schema(learner: Any) -> Schema:
     return (intake_of(learner) or learner).schema
 
 
-def wants_intake(learner: Any, schema: Schema) -> bool:
-    """Networks and scikit-learn's learners do, unless their class says otherwise."""
-    if intake_of(learner) or isinstance(learner, MOAClassifier):
+def wants_intake(learner: Any, schema: Schema, own_data: bool) -> bool:
+    """Networks and scikit-learn's learners do, unless their class says otherwise.
+
+    MOA's do on a user's data only, since elsewhere they must score as under MOA's own task.
+    """
+    if intake_of(learner):
         return False
+    if isinstance(learner, MOAClassifier):
+        return own_data and str(learner.moa_learner.getClass().getSimpleName()) in _ARITHMETIC
     parts = (learner, *vars(learner).values())
     by_kind = any(isinstance(part, nn.Module | SKClassifier) for part in parts)
     return bool(getattr(learner, "needs_preprocessing", by_kind)) and layout_of(schema).preprocess
@@ -58,7 +67,7 @@ def grow(learner: Any, layout: Layout) -> None:
     hook = getattr(learner, "on_schema_grown", None)
     new_classes = layout.classes[old.get_num_classes() :]
     fixed = intake or isinstance(learner, BatchClassifier | SKClassifier)
-    if new_classes and fixed and not hook:
+    if new_classes and fixed and not (hook or isinstance(learner, MOAClassifier)):
         raise InputError(
             f"{type(learner).__name__} cannot take the new class {new_classes[0]!r}. List all "
             "classes beforehand, with from_data(classes=...), or give it on_schema_grown()."

@@ -24,9 +24,9 @@ def built_in() -> dict[str, type[Classifier]]:
     return {name: getattr(learners, name) for name in LEARNERS}
 
 
-def build(recipe: Recipe, schema: Schema, seed: int) -> Classifier:
+def build(recipe: Recipe, schema: Schema, seed: int, *, own_data: bool = False) -> Classifier:
     learner = _build(recipe, schema, seed)
-    if wants_intake(learner, schema):
+    if wants_intake(learner, schema, own_data):
         if schema.get_num_nominal_attributes():
             schema_given = encoded_schema(schema)
             learner = _build(recipe, schema_given, seed)

@@ -7,7 +7,7 @@ from capymoa.stream import Schema
 
 from scl_moa.errors import InputError
 from scl_moa.jvm.host import host_for
-from scl_moa.jvm.intake import stream_schema
+from scl_moa.jvm.intake import intake_of, stream_schema
 from scl_moa.jvm.proxy import transport
 from scl_moa.jvm.runtime import java_class
 from scl_moa.jvm.traits import traits_of
@@ -57,7 +57,7 @@ def in_loop(learner: Classifier, schema: Schema, signals: Any, batch_size: int) 
 
 
 def _is_java_alone(learner: MOAClassifier) -> bool:
-    return not any(hasattr(learner, hook) for hook in _HOOKS) and all(
+    return not (intake_of(learner) or any(hasattr(learner, hook) for hook in _HOOKS)) and all(
         getattr(getattr(learner, method), "__func__", None) is getattr(MOAClassifier, method)
         for method in ("train", "predict", "predict_proba")
     )

@@ -21,6 +21,7 @@ from scl_moa.jvm.runtime import java_class, java_errors
 from scl_moa.jvm.schemas import schema_for
 from scl_moa.jvm.state import clone
 from scl_moa.learners.entry import in_loop
+from scl_moa.learners.new_classes import NewClasses
 from scl_moa.models import storage
 from scl_moa.models.inputs import is_one_row, tables_of
 
@@ -105,12 +106,15 @@ class Model:
         if coder.layout == self._facts.layout:
             self._train(rows(), facts, concept)
             return self
+        new_classes = NewClasses(self._learner, facts.name, self._facts.layout)
+        new_classes.admit(coder.layout)
         # Not every learner can grow, and one that fails halfway must not stay so.
         twin = Model(self._learner, self._facts)
         with suppress(Exception):
             twin._learner = clone(self._learner)
-        twin._grow(coder.layout)
-        twin._train(rows(), facts, concept)
+        with new_classes.blamed():
+            twin._grow(coder.layout)
+            twin._train(rows(), facts, concept)
         vars(self).update(vars(twin))
         return self
 

@@ -8,6 +8,8 @@ from scl_moa.results.metrics import Confusion
 
 # Prequential kappas that are nearer than this tie.
 _TIE = 0.005
+# Most learners abstain until they have learned something, which takes fewer rows than this.
+_FIRST_ROWS = 100
 
 
 def undefined_scores(record: dict[str, Any]) -> Iterator[str]:
@@ -31,6 +33,14 @@ def undefined_scores(record: dict[str, Any]) -> Iterator[str]:
         yield (
             "Prequential kappa leaves out the segments that have fewer than two classes, "
             f"in the concepts {listed(dict.fromkeys(uniform))}."
+        )
+
+
+def many_abstentions(abstentions: int, rows: int) -> Iterator[str]:
+    if abstentions > max(_FIRST_ROWS, rows / 2):
+        yield (
+            f"The learner abstained on {abstentions:,} of {rows:,} rows, which count as wrong. "
+            "It may not cope with this data's missing values, scale or number of classes."
         )
 
 

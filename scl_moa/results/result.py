@@ -184,6 +184,7 @@ class Result:
     def warnings(self) -> list[str]:
         """Why scores are missing, and what else their reader should know."""
         messages = [*self._record["notes"], *cautions.undefined_scores(self._record)]
+        messages += cautions.many_abstentions(self.abstentions, self.rows)
         if self.holdout:
             own = self.prequential()
             score = "accuracy" if math.isnan(own["kappa"]) else "kappa"
