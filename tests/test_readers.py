@@ -72,6 +72,7 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(text, tmp_path):
         ("a;y\n1,234;u\n2,500;v\n", "--decimal , or --thousands ,", {"decimal": ","}, 1.234),
         ("a;y\n1.234;u\n2.500;v\n", "--thousands", {"thousands": "."}, 1234),
         ('a,y\n"1,234.5",u\n2.5,v\n', "--thousands", {"thousands": ","}, 1234.5),
+        ("b;a;y\n1;0,5;u\n1.036;1;v\n", r"row 2 .* '1\.036'", {"thousands": "."}, 1),
         ("1,u\n2,v\n3,u\n", "--header 0", {"header": 0}, 1),
         ("a,y\n1,u\ninf,v\n", "infinite in row 2", {"missing": "inf"}, 1),
         ("a,y\n1,0.5\n2,1.5\n", "measurement.*--nominal", {"nominal": "y"}, 1),
@@ -193,6 +194,11 @@ def test_dates_and_ids_are_left_out_and_that_is_said():
     assert {"Left out as dates or times: 'day'.", "Left out as text that never repeats: 'key'."} < {
         *scenario.notes
     }
+
+
+def test_a_row_of_totals_does_not_pass_unremarked():
+    frame = pd.DataFrame({"x": [0.5] * 60 + [30], "y": [0, 1] * 30 + [30]})
+    assert "single row, such as the one in row 61 of the data: '30'" in " ".join(whole(frame).notes)
 
 
 @pytest.mark.parametrize("option", ["target", "ignore", "nominal", "time", "concept"])

@@ -1,7 +1,6 @@
 """`scl-moa predict`."""
 
 import json
-import sys
 from pathlib import Path
 from typing import Any
 
@@ -57,6 +56,6 @@ def predict(
             answer |= {"labels": list(loaded.labels), "probabilities": rows}
         click.echo(json.dumps(answer, default=str))
     elif proba and not out:
-        table.map(inert).to_csv(sys.stdout, index=False, lineterminator="\n")
+        click.echo(table.map(inert).to_csv(index=False, lineterminator="\n"), nl=False)
     elif not out:
-        sys.stdout.writelines("\n" if label is None else f"{label}\n" for label in labels)
+        click.echo("".join("\n" if label is None else f"{label}\n" for label in labels), nl=False)

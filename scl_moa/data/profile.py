@@ -130,7 +130,8 @@ class Profile:
                 check_class(self.name, value.text, value.place)
         if words or not self._target:
             dressed = [value for value in numbers if not cells.NUMBER.fullmatch(value.text)]
-            stray = (words or dressed or numbers)[0]
+            pointed = [value for value in numbers if "." in value.text]  # among decimal commas
+            stray = (words or dressed or pointed or numbers)[0]
             raise not_a_number(self.name, stray.text, stray.place)
 
     def cautions(self) -> list[str]:
@@ -140,6 +141,11 @@ class Profile:
             notes.append(
                 f"In the column {self.name!r}, {markers[0]!r} is a value like any other. "
                 "If it means missing, give it to --missing."
+            )
+        if self._target and (lone := [v for v in self.values() if v.rows == 1 < self._rows() / 50]):
+            notes.append(
+                f"Classes with a single row, such as the one in {lone[0].place}: "
+                f"{listed(v.text for v in lone)}. If that is a slip or a total, remove it."
             )
         firsts: dict[str, str] = {}
         if twins := [text for text in texts if firsts.setdefault(text.casefold(), text) != text]:

@@ -40,7 +40,7 @@ def scenario_figure(
     columns = math.ceil(len(views) / lines)
     heights = [1.1 + 0.25 * min(len(counts), _MOST_NAMED), 0.7 + 2.3 * lines]
     figure = _figure(max(8, 2.2 * columns), sum(heights))
-    top, bottom = figure.subfigures(2, height_ratios=heights)
+    top, bottom = figure.subfigures(2, height_ratios=heights, squeeze=False).flat
     schedule = top.subplots()
     _schedule_panel(schedule, counts, edges)
     schedule.set_title(_short(title, 90), parse_math=False)

@@ -59,7 +59,7 @@ def with_blips(
     if len(set(owners)) < 2:
         raise InputError("Blips need rows of another concept. Give the scenario a second one.")
     rng = generator(scenario.seed, "blips")
-    hosts = np.flatnonzero(owners != outlier)
+    hosts: list[int] = np.flatnonzero(owners != outlier).tolist()
     lengths = np.array([len(parts[host]) for host in hosts])
     # A segment that stays gives up half of its rows at most.
     spare = [
@@ -138,7 +138,7 @@ def _in_memory(scenario: Scenario) -> Scenario:
             blocks.setdefault((part.segment, part.concept), []).append(rows)
     segments = [Segment(concept, concatenated(rows)) for (_, concept), rows in blocks.items()]
     kept = {field.name: getattr(scenario, field.name) for field in fields(Scenario)}
-    return Scenario(**kept | {"layout": layout, "concepts": concepts, "segments": segments})
+    return replace(Scenario(**kept), layout=layout, concepts=concepts, segments=segments)
 
 
 def _movable(scenario: Scenario) -> list[Rows]:

@@ -32,7 +32,7 @@ class Strategy(Learner, BatchClassifier):
     :param batch_size: Rows per step. Rows wait until there are as many, or a segment ends. By
         default, the run's; or else 1 on a user's data, and 10 elsewhere.
     :param preprocess: Whether to encode, impute and standardise the features. By default, it is
-        on, except for the built-in scenarios, images and `from_segments`.
+        on, except for the built-in scenarios, image files, `series` and `from_segments`.
     :param device: Where the network and any memory are kept.
     """
 
