@@ -68,10 +68,10 @@ def measure(layout: Layout, old: Rows, new: Rows) -> Change:
         kind = "unknown"
     elif not shifted:
         kind = "real" if real else "none"
-    elif novel >= 0.5 and shift >= _DISJOINT:
-        kind = "pure expansionary"
     elif real:
         kind = "virtual and real"
+    elif novel >= 0.5 and shift >= _DISJOINT:
+        kind = "pure expansionary"
     elif novel >= _LEAST_NOVEL:
         kind = "mixed expansionary"
     else:
