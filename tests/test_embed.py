@@ -29,7 +29,8 @@ def folder(tmp_path):
 
 def test_embed_makes_features_that_scenarios_take(folder):
     out = folder / "new" / "digits.npz"
-    done = command("embed", folder, "--out", out, "--dimensions", 4)
+    # Optimising UMAP's code takes far longer than running it on so few images.
+    done = command("embed", folder, "--out", out, "--dimensions", 4, NUMBA_OPT="0")
     assert (done.returncode, done.stdout) == (0, ""), done.stderr
     data = load_embedding(out)
     assert data.about["dimensions"] == 4
