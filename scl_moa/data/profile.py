@@ -135,14 +135,15 @@ class Profile:
             raise not_a_number(self.name, stray.text, stray.place)
 
     def cautions(self) -> list[str]:
-        texts = [value.text for value in self.values()]
+        values = self.values()
+        texts = [value.text for value in values]
         notes = []
         if markers := [t for t in texts if t.lower() in cells.NOT_NUMBERS and not self._declared]:
             notes.append(
                 f"In the column {self.name!r}, {markers[0]!r} is a value like any other. "
                 "If it means missing, give it to --missing."
             )
-        if self._target and (lone := [v for v in self.values() if v.rows == 1 < self._rows() / 50]):
+        if self._target and self._rows() > 50 and (lone := [v for v in values if v.rows == 1]):
             notes.append(
                 f"Classes with a single row, such as the one in {lone[0].place}: "
                 f"{listed(v.text for v in lone)}. If that is a slip or a total, remove it."

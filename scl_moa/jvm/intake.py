@@ -34,6 +34,13 @@ def stream_schema(learner: Any) -> Schema:
     return (intake_of(learner) or learner).schema
 
 
+def moa_name(learner: Any) -> str | None:
+    """The name of its Java class, if it is one of MOA's learners."""
+    if isinstance(learner, MOAClassifier):
+        return str(learner.moa_learner.getClass().getSimpleName())
+    return None
+
+
 def wants_intake(learner: Any, schema: Schema, own_data: bool) -> bool:
     """Networks and scikit-learn's learners do, unless their class says otherwise.
 
@@ -42,7 +49,7 @@ def wants_intake(learner: Any, schema: Schema, own_data: bool) -> bool:
     if intake_of(learner):
         return False
     if isinstance(learner, MOAClassifier):
-        return own_data and str(learner.moa_learner.getClass().getSimpleName()) in _ARITHMETIC
+        return own_data and moa_name(learner) in _ARITHMETIC
     parts = (learner, *vars(learner).values())
     by_kind = any(isinstance(part, nn.Module | SKClassifier) for part in parts)
     return bool(getattr(learner, "needs_preprocessing", by_kind)) and layout_of(schema).preprocess

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from capymoa.base import Classifier, MOAClassifier
+from capymoa.base import Classifier
 
 from scl_moa.data.rows import Layout
 from scl_moa.errors import InputError, JavaError
+from scl_moa.jvm.intake import moa_name
 
 # These would go on without complaint, and never predict the class.
 _DEAF = ("SGDMultiClass", "WEKAClassifier")
@@ -19,8 +20,7 @@ class NewClasses:
 
     def admit(self, layout: Layout) -> None:
         self._new = layout.classes[self._known :]
-        in_java = self._new and isinstance(self._learner, MOAClassifier)
-        if in_java and str(self._learner.moa_learner.getClass().getSimpleName()) in _DEAF:
+        if self._new and moa_name(self._learner) in _DEAF:
             raise self._refusal()
 
     @contextmanager
