@@ -68,6 +68,7 @@ def evaluate(
     runs: int,
     seed: int,
     signals: str,
+    probe: int | None,
     jobs: int,
     batch_size: int | None,
     save: Path | None,
@@ -107,6 +108,7 @@ def evaluate(
             seed=seed,
             jobs=1 if jobs == -1 and small else jobs,
             signals=signals,
+            probe=probe,
             batch_size=batch_size,
             keep_models=bool(save),
         )

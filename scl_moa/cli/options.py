@@ -41,6 +41,12 @@ def study_options(*, learners: str, runs: int, signals: str) -> Decorator:
             help="What learners are told.",
         ),
         click.option(
+            "--probe",
+            type=click.IntRange(min=0),
+            metavar="ROWS",
+            help="Also score recall, after so many of a concept's held-out rows.",
+        ),
+        click.option(
             "--jobs", default=-1, type=int, help="Processes to run on; -1 for one per core."
         ),
         click.option(

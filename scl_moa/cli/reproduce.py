@@ -26,6 +26,7 @@ def reproduce(
     runs: int,
     seed: int,
     signals: str,
+    probe: int | None,
     jobs: int,
     out: Path | None,
     as_json: bool,
@@ -48,6 +49,7 @@ def reproduce(
             seed=seed,
             jobs=jobs,
             signals=signals,
+            probe=probe,
         )
     if as_json:
         print_runs(study)

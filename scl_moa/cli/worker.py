@@ -82,6 +82,8 @@ class Worker:
             case "grow":
                 self._hosts[number].grow(argument.decode())
                 return b""
+            case "events":
+                return self._hosts[number].events().encode()
             case "export":
                 return self._hosts[number].export()
             case "bytes":

@@ -21,6 +21,7 @@ class Options:
     anytime_every: int | None = None
     keep_predictions: bool = False
     threads: int = 1
+    probe: int | None = None
 
     def __post_init__(self) -> None:
         if self.signals is not None:
@@ -31,6 +32,8 @@ class Options:
             self.max_rows = whole_number("max_rows", self.max_rows, 1, 2**53)
         if self.anytime_every is not None:
             self.anytime_every = whole_number("anytime_every", self.anytime_every, 1, 2**53)
+        if self.probe is not None:
+            self.probe = whole_number("probe", self.probe, 0) or None
         self.window = whole_number("window", self.window, 1, 10_000_000)
         self.fading_factor = real_number("fading_factor", self.fading_factor, 0.01, 1)
         self.curve_every = whole_number("curve_every", self.curve_every, 1, 2**53)
@@ -43,6 +46,7 @@ class Options:
         settings.fadingFactor = self.fading_factor
         settings.curveEvery = self.curve_every
         settings.anytimeEvery = self.anytime_every or 0
+        settings.probe = self.probe or 0
         settings.maxRows = self.max_rows or 0
         settings.keepPredictions = bool(self.keep_predictions)
         return settings

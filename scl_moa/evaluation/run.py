@@ -40,6 +40,7 @@ def evaluate(
     scenario: Scenario,
     *,
     signals: str | None = None,
+    probe: int | None = None,
     seed: int | None = None,
     name: str | None = None,
     batch_size: int | None = None,
@@ -57,6 +58,8 @@ def evaluate(
     :param learner: A CapyMOA classifier, which is trained in place; or a spec, or a function
         from the schema to a classifier.
     :param signals: "none", "boundaries" or "ids". By default, the scenario's.
+    :param probe: Also score recall: a copy of the learner is trained on so many of a concept's
+        held-out rows, and scored on the rest.
     :param seed: For a learner that is built here. By default, the scenario's.
     :param name: What the result calls the learner.
     :param batch_size: Rows predicted before any is trained on. By default, the learner's, or 1.
@@ -72,6 +75,7 @@ def evaluate(
     """
     options = Options(
         signals=signals,
+        probe=probe,
         batch_size=batch_size,
         max_rows=max_rows,
         window=window,
@@ -125,6 +129,9 @@ class Run:
         with reraising(), java_errors(f"{self.name} cannot start"):
             self._java_learner = in_loop(
                 self.learner, scenario.schema, self._settings.signals, options.batch_size or 0
+            )
+            java_class("moa.scl.loop.Probe").vet(
+                self._java_learner, scenario.schema.get_moa_header(), self._settings
             )
 
     def finish(self, progress: bool = False) -> Result:

@@ -18,6 +18,7 @@ from scl_moa.errors import InputError
 from scl_moa.generators import kept_generators
 from scl_moa.jvm.intake import grow, intake_of, stream_schema
 from scl_moa.jvm.state import clone, dumps
+from scl_moa.jvm.traits import event_log_of
 
 PREDICT, TRAIN, END_SEGMENT, START_SEGMENT = 1, 2, 4, 8
 
@@ -34,6 +35,8 @@ class Host:
         intake = intake_of(learner)
         self._preprocessor = intake.preprocessor if intake else None
         self._tell_concepts = getattr(learner, "on_concept_ids", None)
+        self._log = event_log_of(learner)
+        self._events_known = 0 if self._log is None else self._log.count()
         self._lifetime = ExitStack()
         self._frame = np.empty(0)
         self._shape = (0, 0)
@@ -55,6 +58,10 @@ class Host:
             self._hook("on_segment_end")
         if steps & START_SEGMENT:
             self._hook("on_segment_start")
+
+    def events(self) -> str:
+        known, self._events_known = self._events_known, self._log.count()
+        return "" if known == self._events_known else str(self._log.toJson(known, self._log.rows()))
 
     def grow(self, layout: str) -> None:
         grow(self.learner, Layout.from_json(layout))

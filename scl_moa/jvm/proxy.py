@@ -20,6 +20,7 @@ def transport(host: Host) -> Any:
         grow=lambda layout: host.grow(str(layout)),
         copy=lambda: transport(_or_refuse(host.copy, "moa.scl.learner.CannotCopy")),
         traits=lambda: json.dumps(traits_of(host.learner)),
+        events=host.events,
         export=lambda: _or_refuse(host.export, "moa.scl.Mistake"),
         bytes=host.model_bytes,
         close=host.close,

@@ -6,11 +6,20 @@ from capymoa.base import BatchClassifier, Classifier
 
 from scl_moa.catalogue import SIGNALS
 from scl_moa.errors import one_of, whole_number
+from scl_moa.jvm.runtime import java_class
 
 _DEAF = (
     "The learner may listen for the events of capymoa.ocl, which this loop does not send. "
     "Whatever it does at task boundaries was not done."
 )
+
+
+def event_log_of(learner: Any) -> Any:
+    """Its moa.scl.learner.EventLog, or None."""
+    in_java = getattr(learner, "moa_learner", None)
+    if isinstance(in_java, java_class("moa.scl.learner.Reporting")):
+        return in_java.eventLog()
+    return getattr(learner, "_event_log", None)
 
 
 def traits_of(learner: Classifier) -> dict[str, Any]:
@@ -23,5 +32,6 @@ def traits_of(learner: Classifier) -> dict[str, Any]:
         "batch_size": 0 if size is None else whole_number(f"batch_size of {name}", size, 1),
         "needs_signals": one_of(f"needs_signals of {name}", needs, SIGNALS),
         "predicts_purely": bool(getattr(learner, "predicts_purely", False)),
+        "reports_events": event_log_of(learner) is not None,
         "cautions": [_DEAF] if hasattr(learner, "attach_with") else [],
     }

@@ -36,6 +36,22 @@ def undefined_scores(record: dict[str, Any]) -> Iterator[str]:
         )
 
 
+def undefined_recall(record: dict[str, Any]) -> Iterator[str]:
+    last = record["checkpoints"][-1] if record["checkpoints"] else {}
+    names = [
+        name
+        for name, before, after in zip(
+            record["concepts"], last.get("counts", []), last.get("recall") or [], strict=False
+        )
+        if Confusion(after).classes_present < 2 <= Confusion(before).classes_present
+    ]
+    if names:
+        yield (
+            f"The probe leaves too few held-out rows of {listed(names)} to score: recall is NaN "
+            "there and left out of means. Use a smaller probe, or hold out more rows."
+        )
+
+
 def many_abstentions(abstentions: int, rows: int) -> Iterator[str]:
     if abstentions > max(_FIRST_ROWS, rows / 2):
         yield (

@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from scl_moa.errors import InputError, one_of
+from scl_moa.errors import InputError, one_of, whole_number
 from scl_moa.files import PathLike
 from scl_moa.results import cautions, storage
+from scl_moa.results.events import detection_scores, event_frame
 from scl_moa.results.metrics import METRICS, NAN, Confusion, mean
 from scl_moa.results.prequential import prequential_scores, recovery
 from scl_moa.results.transfer import Transfer
@@ -30,13 +31,14 @@ class Result:
     def __init__(self, record: dict[str, Any], model: "Model | None" = None) -> None:
         self._record = record
         self._model = model
-        self._transfers: dict[str, Transfer] = {}
+        self._transfers: dict[tuple[str, bool], Transfer] = {}
         settings = record["settings"]
         self.learner: str = settings["learner"]
         self.scenario: str = settings["scenario"]
         self.seed: int = settings["seed"]
         self.learner_seed: int | None = settings["learner_seed"]
         self.signals: str = settings["signals"]
+        self.probe: int | None = settings.get("probe") or None
         self.holdout: str | None = settings["holdout"]
         self.notes: tuple[str, ...] = tuple(settings["data_notes"])
         self.target: str = record["target"]
@@ -63,6 +65,26 @@ class Result:
     @property
     def bwt(self) -> float:
         return self._transfer("kappa").scores()["bwt"]
+
+    @property
+    def recall_k_avg(self) -> float:
+        """K_avg after the probe. Read it beside `k_avg` and `recall_floors`."""
+        return self._transfer("kappa", True).scores()["average"]
+
+    @property
+    def recall_bwt(self) -> float:
+        return self._transfer("kappa", True).scores()["bwt"]
+
+    @property
+    def recall_floors(self) -> dict[str, float]:
+        """The recall K_avg of 1-NN on the probe's rows alone, and of the untrained learner."""
+        floors, taken = self._record.get("floors") or {}, len(self._record["checkpoints"])
+        return {
+            name: Transfer(
+                self._scored([floors.get(name)] * taken, "kappa"), self._order
+            ).scores()["average"]
+            for name in ("nearest_neighbour", "untrained")
+        }
 
     @property
     def next_concept_kappa(self) -> float:
@@ -93,14 +115,20 @@ class Result:
         """The number of rows streamed before each boundary."""
         return [int(end) for end in self._ends[:-1]]
 
-    def matrix(self, metric: str = "kappa") -> pd.DataFrame:
-        """The score of each checkpoint (rows) on each concept (columns)."""
-        frame = pd.DataFrame(self._transfer(metric).matrix, columns=self.concepts, copy=True)
+    def matrix(self, metric: str = "kappa", *, recall: bool = False) -> pd.DataFrame:
+        """The score of each checkpoint (rows) on each concept (columns).
+
+        :param recall: After the probe.
+        """
+        if recall and not self.probe:
+            raise InputError("This run had no probe. Run it with probe=20 (--probe 20), say.")
+        matrix = self._transfer(metric, recall).matrix
+        frame = pd.DataFrame(matrix, columns=self.concepts, copy=True)
         return frame.rename_axis(index="checkpoint", columns="concept")
 
     def scores(self, metric: str = "kappa") -> pd.Series:
         """The scores of the matrix. On kappa, `average` is K_avg; on accuracy, `final` is ACC."""
-        anytime = self._scored(self._record["anytime_checkpoints"], metric)
+        anytime = self._scored([c["counts"] for c in self._record["anytime_checkpoints"]], metric)
         scores = self._transfer(metric).scores() | {"anytime": mean([mean(r) for r in anytime])}
         return pd.Series(scores, name=metric)
 
@@ -180,10 +208,36 @@ class Result:
         codes = codes.astype(float).fillna(-1).astype(int)
         return codes.apply(pd.Categorical.from_codes, categories=self.classes)
 
+    def events(self) -> pd.DataFrame:
+        """What the learner noticed and decided, each at the row that caused it, counted from 0.
+
+        `concept` and `other` are the learner's own numbers, not the scenario's concepts.
+        """
+        return event_frame(self._record.get("events") or [])
+
+    def detection(self, *, early: int = 0, within: int | None = None) -> pd.Series:
+        """The learner's alarms against the true boundaries.
+
+        A boundary is detected by the first alarm from it to the next one. Other alarms are false.
+
+        :param early: Rows before a boundary from which an alarm counts, as in a gradual drift.
+        :param within: The longest delay that counts.
+        """
+        if self._record.get("events") is None:
+            raise InputError(
+                f"{self.learner} raises no alarms. Wrap it, as in Detected(learner=ER)."
+            )
+        early = whole_number("early", early, 0, 2**53)
+        within = None if within is None else whole_number("within", within, 0, 2**53)
+        alarms = [event["row"] for event in self._record["events"] if event["kind"] == "alarm"]
+        scores = pd.Series(detection_scores(alarms, self.boundaries, early, within), dtype=float)
+        return scores * NAN if self._record["events_dropped"] else scores
+
     @property
     def warnings(self) -> list[str]:
         """Why scores are missing, and what else their reader should know."""
         messages = [*self._record["notes"], *cautions.undefined_scores(self._record)]
+        messages += cautions.undefined_recall(self._record)
         messages += cautions.many_abstentions(self.abstentions, self.rows)
         if self.holdout:
             own = self.prequential()
@@ -211,9 +265,15 @@ class Result:
                 name: {metric: _or_none(score) for metric, score in scores.items()}
                 for name, scores in self.baselines().iterrows()
             },
-            "kappa_matrix": [list(map(_or_none, row)) for row in self._transfer("kappa").matrix],
-            "recall_k_avg": None,
-            "recall_bwt": None,
+            "kappa_matrix": self._listed_kappa(recall=False),
+            "probe": self.probe,
+            "recall_k_avg": _or_none(self.recall_k_avg),
+            "recall_bwt": _or_none(self.recall_bwt),
+            **{f"{name}_floor": _or_none(floor) for name, floor in self.recall_floors.items()},
+            "recall_kappa_matrix": self._listed_kappa(recall=True) if self.probe else None,
+            "detection": None
+            if self._record.get("events") is None
+            else {name: _or_none(score) for name, score in self.detection().items()},
             "seconds": self.seconds,
             "model_bytes": self.model_bytes,
             "holdout": self.holdout,
@@ -226,7 +286,7 @@ class Result:
         }
 
     def plot(self) -> "Figure":
-        """Rolling kappa, the mean over seen concepts, and the matrix."""
+        """Rolling kappa, the mean over seen concepts and the matrix; any events and recall."""
         from scl_moa.report.figures import result_figure
 
         return result_figure(self)
@@ -246,25 +306,35 @@ class Result:
         return result
 
     def __repr__(self) -> str:
+        floors = " and ".join(f"{floor:.3f}" for floor in self.recall_floors.values())
+        recall = (
+            f", recall_k_avg={self.recall_k_avg:.3f} (floors {floors}), "
+            f"recall_bwt={self.recall_bwt:.3f}"
+        )
         return (
             f"Result({self.learner!r} on {self.scenario!r}, seed={self.seed}, "
             f"learner_seed={self.learner_seed}, "
             f"signals={self.signals!r}, batch_size={self.batch_size}, "
             f"prequential_kappa={self.prequential_kappa:.3f}, k_avg={self.k_avg:.3f}, "
-            f"bwt={self.bwt:.3f})"
+            f"bwt={self.bwt:.3f}{recall if self.probe else ''})"
         )
 
-    def _transfer(self, metric: str) -> Transfer:
-        if metric not in self._transfers:
-            matrix = self._scored(self._record["checkpoints"], metric)
-            self._transfers[metric] = Transfer(matrix, self._order)
-        return self._transfers[metric]
+    def _listed_kappa(self, recall: bool) -> list[list[float | None]]:
+        return [list(map(_or_none, row)) for row in self._transfer("kappa", recall).matrix]
 
-    def _scored(self, checkpoints: list[dict[str, Any]], metric: str) -> np.ndarray:
+    def _transfer(self, metric: str, recall: bool = False) -> Transfer:
+        if (metric, recall) not in self._transfers:
+            taken = [c.get("recall") if recall else c["counts"] for c in self._record["checkpoints"]]
+            self._transfers[metric, recall] = Transfer(self._scored(taken, metric), self._order)
+        return self._transfers[metric, recall]
+
+    def _scored(self, checkpoints: list[Any], metric: str) -> np.ndarray:
+        """Each checkpoint is a tally for each concept known at the time, or None."""
         score = METRICS[one_of("metric", metric, METRICS)]
         matrix = np.full((len(checkpoints), len(self.concepts)), NAN)
-        for row, checkpoint in zip(matrix, checkpoints, strict=True):
-            row[: len(checkpoint["counts"])] = [score(Confusion(c)) for c in checkpoint["counts"]]
+        for row, tallies in zip(matrix, checkpoints, strict=True):
+            if tallies:
+                row[: len(tallies)] = [score(Confusion(cells)) for cells in tallies]
         return matrix
 
 

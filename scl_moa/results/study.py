@@ -19,6 +19,8 @@ HEADLINES = (
     "prequential_accuracy",
     "seconds",
 )
+RECALL = ("recall_k_avg", "recall_bwt", "nearest_neighbour_floor", "untrained_floor")
+DETECTION = ("alarms", "detected", "misses", "false_alarms", "delay")
 
 
 class Study:
@@ -28,30 +30,36 @@ class Study:
             raise InputError("A study needs at least one result.")
         for scenario, learners in self.groups().items():
             for learner, runs in learners.items():
-                if len({(run.signals, run.batch_size, run.holdout) for run in runs}) > 1:
+                if len({(r.signals, r.batch_size, r.holdout, r.probe) for r in runs}) > 1:
                     raise InputError(
-                        f"The runs of {learner} on {scenario} differ in signals, batch size or "
-                        "holdout, so they have no common mean. Give each its own `learner` name."
+                        f"The runs of {learner} on {scenario} differ in signals, batch size, "
+                        "holdout or probe, so they have no common mean. Give each its own "
+                        "`learner` name."
                     )
 
     def runs(self) -> pd.DataFrame:
-        """One row per run."""
-        frame = pd.DataFrame([result.summary() for result in self.results])
+        """One row per run. Recall and alarms have columns if any run has them."""
+        summaries = [result.summary() for result in self.results]
+        frame = pd.DataFrame([summary | (summary["detection"] or {}) for summary in summaries])
         nested = ["kappa_matrix", "baselines", "held_out_counts", "notes", "warnings"]
-        frame = frame.drop(columns=[*nested, "recall_k_avg", "recall_bwt"])
-        return frame.astype(
-            dict.fromkeys(("learner_seed", "model_bytes"), "Int64")
-            | dict.fromkeys(HEADLINES, "float")
+        frame = frame.drop(columns=[*nested, "recall_kappa_matrix", "detection"])
+        frame = frame.astype(
+            dict.fromkeys(("learner_seed", "model_bytes", "probe"), "Int64")
+            | {score: "float" for score in (*HEADLINES, *RECALL, *DETECTION) if score in frame}
         )
+        return frame if frame["probe"].any() else frame.drop(columns=["probe", *RECALL])
 
     def table(self) -> pd.DataFrame:
         """Per scenario and learner, each score's mean and sample standard deviation over runs."""
         columns = {"runs": ("seed", "size")}
         for setting in ("signals", "batch_size"):
             columns[setting] = (setting, "first")
-        for score in HEADLINES:
+        runs = self.runs()
+        if "probe" in runs:
+            columns["probe"] = ("probe", "first")
+        for score in filter(runs.__contains__, (*HEADLINES, *RECALL, *DETECTION)):
             columns |= {score: (score, "mean"), f"{score}_sd": (score, "std")}
-        return self.runs().groupby(["scenario", "learner"], sort=False).agg(**columns)
+        return runs.groupby(["scenario", "learner"], sort=False).agg(**columns)
 
     def plot(self) -> "Figure":
         """Per scenario, rolling kappa and the mean over seen concepts, with a band across runs."""

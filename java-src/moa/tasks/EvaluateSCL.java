@@ -19,6 +19,7 @@ import moa.scl.bridge.Python;
 import moa.scl.learner.Classifiers;
 import moa.scl.learner.LoopLearner;
 import moa.scl.learner.Signals;
+import moa.scl.loop.Probe;
 import moa.scl.loop.RunRecord;
 import moa.scl.loop.Settings;
 import moa.scl.source.Layout;
@@ -81,6 +82,10 @@ public final class EvaluateSCL extends ClassificationMainTask {
 
     public IntOption anytimeOption =
             new IntOption("anytimeEvery", 'a', "Rows between extra checkpoints; 0 for none.", 0, 0, MOST);
+
+    public IntOption probeOption =
+            new IntOption(
+                    "probe", 'p', "Held-out rows that a copy learns before its recall is scored; 0 for none.", 0, 0, MOST);
 
     public FileOption dumpFileOption =
             new FileOption("dumpFile", 'd', "A file to append the table to, as CSV.", null, "csv", true);
@@ -174,6 +179,7 @@ public final class EvaluateSCL extends ClassificationMainTask {
         }
         settings.window = windowOption.getValue();
         settings.anytimeEvery = anytimeOption.getValue();
+        settings.probe = probeOption.getValue();
         settings.maxRows = Math.max(0, instanceLimitOption.getValue());
         return settings;
     }
@@ -196,6 +202,7 @@ public final class EvaluateSCL extends ClassificationMainTask {
         int batchSize = batchSizeOption.getValue();
         try (LoopLearner learner =
                 Classifiers.inLoop(classifier, source.header(), settings.signals, batchSize, false)) {
+            Probe.vet(learner, source.header(), settings);
             TaskRun run = new TaskRun(source, learner, settings, table, monitor, latest -> record = latest);
             if (trained) {
                 run.loop.noteEarlierTraining();

@@ -1,5 +1,6 @@
 package moa.scl.bridge;
 
+import com.google.gson.Gson;
 import com.yahoo.labs.samoa.instances.InstancesHeader;
 import java.io.IOException;
 import java.io.NotSerializableException;
@@ -11,8 +12,10 @@ import java.nio.ByteOrder;
 import java.nio.DoubleBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import moa.scl.Mistake;
 import moa.scl.learner.CannotCopy;
+import moa.scl.learner.Event;
 import moa.scl.learner.LoopLearner;
 import moa.scl.learner.Signals;
 import moa.scl.source.Layout;
@@ -43,6 +46,7 @@ public final class PythonLearner implements LoopLearner, Serializable {
 
     private transient Transport transport;
     private transient DoubleBuffer frame;
+    private transient Consumer<Event> listener;
 
     public PythonLearner(Transport transport, InstancesHeader header) {
         this.transport = transport;
@@ -184,7 +188,25 @@ public final class PythonLearner implements LoopLearner, Serializable {
             votes[i] = new double[classes];
             frame.get(votes[i]);
         }
+        if (listener != null && (steps & Transport.TRAIN) != 0) {
+            report(rows);
+        }
         return votes;
+    }
+
+    @Override
+    public boolean reportTo(Consumer<Event> given) {
+        listener = traits.reportsEvents ? given : null;
+        return traits.reportsEvents;
+    }
+
+    private void report(List<Row> trained) {
+        String events = transport().events();
+        if (!events.isEmpty()) {
+            for (Event event : new Gson().fromJson(events, Event[].class)) {
+                listener.accept(event.at(trained.get(trained.size() + (int) event.row).position));
+            }
+        }
     }
 
     private void clearFrame(int values) {

@@ -15,6 +15,7 @@ final class Traits implements Serializable {
 
     String needsSignals;
     boolean predictsPurely;
+    boolean reportsEvents;
     String[] cautions;
 
     static Traits parse(String json) {

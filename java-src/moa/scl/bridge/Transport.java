@@ -28,6 +28,9 @@ public interface Transport extends AutoCloseable {
     /** The learner's {@link Traits}, as JSON. */
     String traits();
 
+    /** The events of the latest training, as JSON, with -1 for its last row; empty if none. */
+    String events();
+
     /** The pickled learner, for {@link Backend#restore}. */
     byte[] export();
 

@@ -80,6 +80,11 @@ final class WorkerTransport implements Transport {
     }
 
     @Override
+    public String events() {
+        return new String(ask("events"), UTF_8);
+    }
+
+    @Override
     public synchronized byte[] export() {
         return pickle == null ? ask("export") : pickle;
     }

@@ -2,6 +2,7 @@ package moa.scl.learner;
 
 import com.yahoo.labs.samoa.instances.InstancesHeader;
 import java.util.List;
+import java.util.function.Consumer;
 import moa.scl.source.Row;
 
 /** A learner as the loop sees it. It must keep from its model what the signals do not allow. */
@@ -30,6 +31,15 @@ public interface LoopLearner extends AutoCloseable {
     default void segmentStarts() {}
 
     default void segmentEnds() {}
+
+    /**
+     * From now on, hands over the events that training causes, each at its row's position.
+     *
+     * @return whether this learner has events at all
+     */
+    default boolean reportTo(Consumer<Event> listener) {
+        return false;
+    }
 
     /** From now on rows have this header, which adds classes or nominal values to the last. */
     void grow(InstancesHeader header);

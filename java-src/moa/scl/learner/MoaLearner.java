@@ -5,6 +5,7 @@ import com.yahoo.labs.samoa.instances.InstancesHeader;
 import java.io.IOException;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 import moa.classifiers.Classifier;
 import moa.scl.source.Row;
 
@@ -24,6 +25,11 @@ final class MoaLearner implements LoopLearner {
 
     /** Null until the header has grown. Rows that were read before then have an older one. */
     private InstancesHeader grown;
+
+    /** Null unless the classifier has events, and someone listens. */
+    private EventLog log;
+
+    private Consumer<Event> listener;
 
     MoaLearner(Classifier classifier, int batchSize, boolean vouchedPure) {
         this.vouchedPure = vouchedPure;
@@ -55,8 +61,19 @@ final class MoaLearner implements LoopLearner {
     @Override
     public void train(List<Row> rows) {
         for (Row row : rows) {
+            long known = log == null ? 0 : log.count();
             classifier.trainOnInstance(current(row.withLabel()));
+            if (log != null) {
+                log.since(known).forEach(event -> listener.accept(event.at(row.position)));
+            }
         }
+    }
+
+    @Override
+    public boolean reportTo(Consumer<Event> given) {
+        listener = given;
+        log = classifier instanceof Reporting ? ((Reporting) classifier).eventLog() : null;
+        return log != null;
     }
 
     private Instance current(Instance instance) {

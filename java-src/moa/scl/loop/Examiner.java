@@ -45,7 +45,7 @@ final class Examiner {
         return tallies;
     }
 
-    private Tally tally(LoopLearner learner, List<Row> heldOut) {
+    Tally tally(LoopLearner learner, List<Row> heldOut) {
         Tally tally = ledger.scoring.newTally();
         int step = learner.checkpointBatchSize();
         for (int start = 0; start < heldOut.size(); start += step) {

@@ -3,8 +3,10 @@ package moa.scl.loop;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
+import moa.scl.learner.Event;
 import moa.scl.loop.RunRecord.Checkpoint;
 import moa.scl.loop.RunRecord.SegmentCounts;
 import moa.scl.score.Scoring;
@@ -15,12 +17,17 @@ import moa.scl.source.Segment;
 final class Ledger implements Serializable {
     private static final long serialVersionUID = 1L;
 
+    private static final int MOST_EVENTS = 100_000;
+
     final Settings settings;
     final Scoring scoring;
     final BitSet seenConcepts = new BitSet();
     final LinkedHashSet<String> notes = new LinkedHashSet<>();
     final ArrayList<Checkpoint> checkpoints = new ArrayList<>();
     final ArrayList<Checkpoint> anytimeCheckpoints = new ArrayList<>();
+    final ArrayList<double[][]> nearestFloor = new ArrayList<>();
+    final ArrayList<double[][]> untrainedFloor = new ArrayList<>();
+    private final ArrayList<Event> events = new ArrayList<>();
     private final ArrayList<SegmentCounts> segments = new ArrayList<>();
     private final ArrayList<double[]> predictions = new ArrayList<>();
     private final Curve curve;
@@ -28,10 +35,12 @@ final class Ledger implements Serializable {
     /** Null before the first row and after the last. */
     Segment segment;
 
+    boolean learnerReports;
     long rows;
     long nanos;
     private long segmentStart;
     private long abstentions;
+    private long eventsDropped;
 
     Ledger(Settings settings, Scoring scoring) {
         this.settings = settings;
@@ -58,6 +67,14 @@ final class Ledger implements Serializable {
             predictions.add(new double[] {row.label(), prediction});
         }
         curve.afterRow(++rows);
+    }
+
+    void add(Event event) {
+        if (events.size() < MOST_EVENTS) {
+            events.add(event);
+        } else if (eventsDropped++ == 0) {
+            notes.add("Only the learner's first 100,000 events are kept, so its alarms are not scored.");
+        }
     }
 
     Checkpoint checkpoint(double[][][] counts) {
@@ -98,6 +115,13 @@ final class Ledger implements Serializable {
         record.checkpoints = new ArrayList<>(checkpoints);
         record.anytimeCheckpoints = new ArrayList<>(anytimeCheckpoints);
         record.curve = curve.columns();
+        if (settings.probe > 0) {
+            record.floors = new LinkedHashMap<>();
+            record.floors.put("nearest_neighbour", new ArrayList<>(nearestFloor));
+            record.floors.put("untrained", new ArrayList<>(untrainedFloor));
+        }
+        record.events = learnerReports ? new ArrayList<>(events) : null;
+        record.eventsDropped = eventsDropped;
         record.predictions = settings.keepPredictions ? new ArrayList<>(predictions) : null;
         return record;
     }

@@ -23,11 +23,15 @@ public final class Loop {
     private final Pulse pulse;
     private final Examiner examiner;
 
+    /** Null unless one was asked for. */
+    private final Probe probe;
+
     /** The first row of the next batch, once it has been read. */
     private Row ahead;
 
     private InstancesHeader header;
     private boolean finished;
+    private boolean cameTrained;
 
     /**
      * @param listener is told the rows so far, some ten times a second. It can show progress, wait,
@@ -44,6 +48,8 @@ public final class Loop {
         ledger.notes.addAll(learner.cautions());
         pulse = new Pulse(() -> listener.accept(ledger.rows));
         examiner = new Examiner(ledger, pulse);
+        probe = settings.probe > 0 ? new Probe(source, ledger, examiner) : null;
+        ledger.learnerReports = learner.reportTo(ledger::add);
     }
 
     /**
@@ -57,10 +63,16 @@ public final class Loop {
         if (startRow == 0 && ahead == null && !finished) {
             ahead = read(0);
             pause(ahead);
+            if (probe != null && !cameTrained && !finished) {
+                probe.keepUntrained(learner);
+            }
         }
         while (!finished && ledger.rows - startRow < rows) {
             step();
             pulse.beat();
+        }
+        if (finished && probe != null) {
+            probe.close();
         }
         ledger.nanos += pulse.nanoTime() - startTime;
         return !finished;
@@ -96,6 +108,12 @@ public final class Loop {
         if (source.header() != header) {
             header = source.header();
             learner.grow(header);
+            if (probe != null) {
+                probe.grow(header);
+            }
+        }
+        if (row != null) {
+            row.position = position;
         }
         return row;
     }
@@ -127,7 +145,9 @@ public final class Loop {
             ledger.anytimeCheckpoints.add(checkpoint(ledger.seenConcepts::get));
         }
         if (closing) {
-            ledger.checkpoints.add(checkpoint(concept -> true));
+            RunRecord.Checkpoint checkpoint = checkpoint(concept -> true);
+            checkpoint.recall = probe == null ? null : probe.recall(learner);
+            ledger.checkpoints.add(checkpoint);
             ledger.closeSegment();
         }
         if (boundary && !finished) {
@@ -144,6 +164,7 @@ public final class Loop {
 
     /** Notes in the result that the learner did not start from scratch. */
     public void noteEarlierTraining() {
+        cameTrained = true;
         ledger.notes.add(
                 "The learner had been trained before this run, and its scores include that."
                         + " Build a new one for a run from scratch.");

@@ -9,6 +9,7 @@ import com.google.gson.JsonSerializer;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
+import moa.scl.learner.Event;
 import moa.scl.learner.Signals;
 
 /** What a run has counted so far. Its fields are the keys of the stored result. */
@@ -35,6 +36,9 @@ public final class RunRecord implements Serializable {
 
         /** One tally per concept known at the time; null where none was taken. */
         public double[][][] counts;
+
+        /** The same after the probe; null without one. */
+        public double[][][] recall;
     }
 
     public final String format = "scl-moa-result";
@@ -59,6 +63,15 @@ public final class RunRecord implements Serializable {
     public List<Checkpoint> checkpoints;
     public List<Checkpoint> anytimeCheckpoints;
     public Map<String, double[]> curve;
+
+    /** For each floor of the probe, a tally per concept; null without a probe. */
+    public Map<String, List<double[][]>> floors;
+
+    /** Null unless the learner reports events. */
+    public List<Event> events;
+
+    /** Events past the limit on those that are kept. */
+    public long eventsDropped;
 
     /** Label and prediction of each row, when they were asked for. */
     public List<double[]> predictions;

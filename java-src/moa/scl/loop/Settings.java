@@ -26,6 +26,9 @@ public final class Settings implements Serializable {
     /** Rows between extra checkpoints, or 0 for none. */
     public long anytimeEvery;
 
+    /** Held-out rows that a copy learns before its recall is scored, or 0 for no probe. */
+    public int probe;
+
     /** The stream is taken to end after this many rows; 0 sets no limit. */
     public long maxRows;
 

@@ -17,6 +17,9 @@ public final class Row implements Serializable {
     /** Null for a row that is not streamed. */
     public final Segment segment;
 
+    /** Its place in the stream, counted from 0, once the loop has read it. */
+    public long position;
+
     public Row(Instance instance, int concept, Segment segment) {
         this.instance = instance;
         this.concept = concept;
@@ -45,6 +48,16 @@ public final class Row implements Serializable {
         Instance copy = instance.copy();
         copy.setMissing(copy.classIndex());
         return copy;
+    }
+
+    public Row withoutConcept() {
+        return new Row(instance, UNKNOWN_CONCEPT, segment);
+    }
+
+    public double[] features() {
+        double[] features = new double[instance.numAttributes() - 1];
+        copyFeatures(features);
+        return features;
     }
 
     /** Writes every attribute but the class into {@code features}. */

@@ -3,6 +3,7 @@ package moa.scl.task;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
@@ -18,12 +19,18 @@ public final class Scores {
     public final double[][] kappa;
 
     private final RunRecord record;
+    private final Function<RunRecord.Checkpoint, double[][][]> tallies;
 
     /** For each checkpoint and concept, the checkpoint that ended its latest segment, or -1. */
     private final int[][] last;
 
     public Scores(RunRecord record) {
+        this(record, checkpoint -> checkpoint.counts);
+    }
+
+    private Scores(RunRecord record, Function<RunRecord.Checkpoint, double[][][]> tallies) {
         this.record = record;
+        this.tallies = tallies;
         kappa = matrix(record.checkpoints, Agreement::kappa);
         last = new int[kappa.length][];
         int[] latest = new int[record.concepts.size()];
@@ -34,10 +41,21 @@ public final class Scores {
         }
     }
 
+    /** The scores after the probe. */
+    public Scores recall() {
+        return new Scores(record, checkpoint -> checkpoint.recall == null ? new double[0][][] : checkpoint.recall);
+    }
+
+    /** The recall K_avg of the floor "nearest_neighbour" or "untrained". */
+    public double floor(String name) {
+        double[][][] floor = record.floors == null ? new double[0][][] : record.floors.get(name).toArray(double[][][]::new);
+        return new Scores(record, checkpoint -> floor).kAvg();
+    }
+
     private double[][] matrix(List<RunRecord.Checkpoint> taken, ToDoubleFunction<Agreement> metric) {
         double[][] matrix = new double[taken.size()][record.concepts.size()];
         for (int i = 0; i < matrix.length; i++) {
-            double[][][] counts = taken.get(i).counts;
+            double[][][] counts = tallies.apply(taken.get(i));
             Arrays.setAll(
                     matrix[i],
                     j -> metric.applyAsDouble(Agreement.of(j < counts.length ? counts[j] : null)));
@@ -132,6 +150,14 @@ public final class Scores {
                 warnings.add(
                         "Concept '" + record.concepts.get(j) + "' has " + fault
                                 + ": its kappa is undefined and left out of means.");
+            }
+        }
+        double[][][] recall = end < 0 ? null : record.checkpoints.get(end).recall;
+        for (int j = 0; recall != null && j < recall.length; j++) {
+            if (!Double.isNaN(kappa[end][j]) && Double.isNaN(Agreement.of(recall[j]).kappa())) {
+                warnings.add(
+                        "The probe leaves too few held-out rows of concept '" + record.concepts.get(j)
+                                + "': its recall is undefined and left out of means.");
             }
         }
         return warnings;

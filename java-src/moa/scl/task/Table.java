@@ -81,7 +81,7 @@ public final class Table {
 
     private static List<Measurement> scores(RunRecord record) {
         Scores scores = new Scores(record);
-        return new ArrayList<>(
+        List<Measurement> all = new ArrayList<>(
                 List.of(
                         new Measurement("K_avg", scores.kAvg()),
                         new Measurement("BWT", scores.bwt()),
@@ -92,6 +92,14 @@ public final class Table {
                         new Measurement("FWT", scores.fwt()),
                         new Measurement("next-concept kappa", scores.nextConceptKappa()),
                         new Measurement("anytime accuracy", scores.anytimeAccuracy())));
+        if (record.settings.probe > 0) {
+            Scores recall = scores.recall();
+            all.add(new Measurement("recall K_avg", recall.kAvg()));
+            all.add(new Measurement("recall BWT", recall.bwt()));
+            all.add(new Measurement("1-NN floor", scores.floor("nearest_neighbour")));
+            all.add(new Measurement("untrained floor", scores.floor("untrained")));
+        }
+        return all;
     }
 
     private static LearningEvaluation row(List<Measurement> usual, List<Measurement> ours) {

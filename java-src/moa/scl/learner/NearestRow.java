@@ -1,0 +1,82 @@
+package moa.scl.learner;
+
+import com.yahoo.labs.samoa.instances.InstancesHeader;
+import java.util.ArrayList;
+import java.util.List;
+import moa.scl.source.Layout;
+import moa.scl.source.Row;
+import moa.scl.space.Metric;
+
+/** 1-NN, the probe's floor. It standardises wherever neural learners do; a tie goes to the first row. */
+public final class NearestRow implements LoopLearner {
+    private final InstancesHeader header;
+    private final boolean standardised;
+    private final Metric metric;
+    private final List<Row> known = new ArrayList<>();
+
+    public NearestRow(InstancesHeader header) {
+        this.header = header;
+        standardised = !(header instanceof Layout.Header) || ((Layout.Header) header).preprocess;
+        metric = new Metric(header);
+    }
+
+    @Override
+    public int batchSize() {
+        return Integer.MAX_VALUE;
+    }
+
+    @Override
+    public int checkpointBatchSize() {
+        return 256;
+    }
+
+    @Override
+    public double[][] predict(List<Row> rows) {
+        double[][] points = known.stream().map(Row::features).toArray(double[][]::new);
+        double[][] votes = new double[rows.size()][header.numClasses()];
+        for (int i = 0; i < votes.length && points.length > 0; i++) {
+            double[] distances = metric.distances(rows.get(i).features(), points);
+            int nearest = 0;
+            for (int j = 1; j < distances.length; j++) {
+                nearest = distances[j] < distances[nearest] ? j : nearest;
+            }
+            votes[i][(int) known.get(nearest).label()] = 1;
+        }
+        return votes;
+    }
+
+    @Override
+    public void train(List<Row> rows) {
+        known.addAll(rows);
+        if (standardised) {
+            rows.forEach(row -> metric.learn(row.features()));
+        }
+    }
+
+    @Override
+    public void grow(InstancesHeader grown) {
+        throw new UnsupportedOperationException("It lives for one probe.");
+    }
+
+    @Override
+    public LoopLearner copy() {
+        NearestRow copy = new NearestRow(header);
+        copy.train(known);
+        return copy;
+    }
+
+    @Override
+    public boolean predictsPurely() {
+        return true;
+    }
+
+    @Override
+    public List<String> cautions() {
+        return List.of();
+    }
+
+    @Override
+    public Long bytes() {
+        return null;
+    }
+}

@@ -1,0 +1,162 @@
+package moa.scl.loop;
+
+import com.yahoo.labs.samoa.instances.DenseInstance;
+import com.yahoo.labs.samoa.instances.Instance;
+import com.yahoo.labs.samoa.instances.InstancesHeader;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+import java.util.SplittableRandom;
+import moa.scl.Mistake;
+import moa.scl.learner.CannotCopy;
+import moa.scl.learner.LoopLearner;
+import moa.scl.learner.NearestRow;
+import moa.scl.learner.Signals;
+import moa.scl.source.Concept;
+import moa.scl.source.Row;
+import moa.scl.source.Source;
+
+/**
+ * Recall: a copy of the learner is trained on a few of a concept's held-out rows, and scored on
+ * the rest. Its two floors are what those few rows give without any memory.
+ */
+public final class Probe {
+    private static final int TRIAL_ROWS = 10;
+
+    private final Source source;
+    private final Ledger ledger;
+    private final Examiner examiner;
+    private final int size;
+
+    /** Each concept's held-out rows, shuffled, and without their concept. */
+    private final List<List<Row>> shuffled = new ArrayList<>();
+
+    /** Null if the learner came trained. */
+    private LoopLearner untrained;
+
+    private boolean failed;
+
+    Probe(Source source, Ledger ledger, Examiner examiner) {
+        this.source = source;
+        this.ledger = ledger;
+        this.examiner = examiner;
+        size = ledger.settings.probe;
+    }
+
+    /** Refuses a learner that cannot be copied. Some can be only until they have learned a row. */
+    public static void vet(LoopLearner learner, InstancesHeader header, Settings settings) {
+        if (settings.probe == 0) {
+            return;
+        }
+        try (LoopLearner copy = learner.copy()) {
+            if (settings.signals.includes(Signals.BOUNDARIES)) {
+                copy.segmentStarts();
+            }
+            teach(copy, madeUpRows(header));
+            copy.copy().close();
+        } catch (CannotCopy reason) {
+            throw new Mistake(
+                    "The probe trains copies of the learner, but " + settings.learner + " cannot be copied ("
+                            + reason.getMessage() + "). Run it without a probe.");
+        }
+    }
+
+    private static List<Row> madeUpRows(InstancesHeader header) {
+        Random random = new Random(0);
+        List<Row> rows = new ArrayList<>();
+        for (int i = 0; i < TRIAL_ROWS; i++) {
+            double[] values = new double[header.numAttributes()];
+            for (int j = 0; j < values.length; j++) {
+                boolean nominal = header.attribute(j).isNominal();
+                values[j] = nominal ? i % Math.max(1, header.attribute(j).numValues()) : random.nextDouble();
+            }
+            Instance instance = new DenseInstance(1, values);
+            instance.setDataset(header);
+            rows.add(new Row(instance, 0, null));
+        }
+        return rows;
+    }
+
+    /** Called when the learner is ready for its first row, unless it came trained. */
+    void keepUntrained(LoopLearner learner) {
+        try {
+            untrained = learner.copy();
+        } catch (CannotCopy reason) {
+            fail(reason);
+        }
+    }
+
+    void grow(InstancesHeader header) {
+        if (untrained != null) {
+            untrained.grow(header);
+        }
+    }
+
+    /** A tally for each concept, or null if there can be none. */
+    double[][][] recall(LoopLearner learner) {
+        if (failed) {
+            return null;
+        }
+        try {
+            while (shuffled.size() < source.concepts().size()) {
+                admit(source.concepts().get(shuffled.size()));
+            }
+            double[][][] tallies = new double[shuffled.size()][][];
+            for (int concept = 0; concept < tallies.length; concept++) {
+                tallies[concept] = tally(learner, shuffled.get(concept));
+            }
+            return tallies;
+        } catch (CannotCopy reason) {
+            fail(reason);
+            return null;
+        }
+    }
+
+    /** A mean over the early checkpoints alone would pass for one over all. */
+    private void fail(CannotCopy reason) {
+        failed = true;
+        ledger.checkpoints.forEach(checkpoint -> checkpoint.recall = null);
+        ledger.notes.add(
+                "Recall is unavailable: the learner could no longer be copied (" + reason.getMessage() + ").");
+    }
+
+    private void admit(Concept concept) throws CannotCopy {
+        List<Row> rows = new ArrayList<>();
+        for (Row row : concept.heldOut) {
+            if (row.counts()) {
+                rows.add(row.withoutConcept());
+            }
+        }
+        // Neighbouring seeds would start java.util.Random on nearly the same numbers.
+        long seed = new SplittableRandom(ledger.settings.seed * 1_000_003 + shuffled.size()).nextLong();
+        Collections.shuffle(rows, new Random(seed));
+        shuffled.add(rows);
+        ledger.nearestFloor.add(tally(new NearestRow(source.header()), rows));
+        ledger.untrainedFloor.add(untrained == null ? null : tally(untrained, rows));
+    }
+
+    private double[][] tally(LoopLearner learner, List<Row> rows) throws CannotCopy {
+        if (rows.size() <= size) {
+            return new double[0][];
+        }
+        try (LoopLearner copy = learner.copy()) {
+            teach(copy, rows.subList(0, size));
+            return examiner.tally(copy, rows.subList(size, rows.size())).stored();
+        }
+    }
+
+    private static void teach(LoopLearner learner, List<Row> rows) {
+        for (int start = 0; start < rows.size(); start += learner.batchSize()) {
+            learner.predictThenTrain(rows.subList(start, (int) Math.min((long) start + learner.batchSize(), rows.size())));
+        }
+        learner.flush();
+    }
+
+    void close() {
+        if (untrained != null) {
+            untrained.close();
+            untrained = null;
+        }
+    }
+}

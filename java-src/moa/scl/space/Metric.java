@@ -1,0 +1,70 @@
+package moa.scl.space;
+
+import com.yahoo.labs.samoa.instances.Instances;
+import java.io.Serializable;
+
+/**
+ * Squared distances between rows of features. Numbers count in standard deviations of the rows
+ * that it has been shown, a nominal feature as equal or not, and a missing value as a typical gap.
+ */
+public final class Metric implements Serializable {
+    private static final long serialVersionUID = 1L;
+
+    /** The mean squared gap between two standardised numbers. */
+    private static final double TYPICAL = 2;
+
+    private final boolean[] nominal;
+    private final double[] count;
+    private final double[] mean;
+    private final double[] squares;
+
+    public Metric(Instances header) {
+        nominal = nominalFeatures(header);
+        count = new double[nominal.length];
+        mean = new double[nominal.length];
+        squares = new double[nominal.length];
+    }
+
+    public static boolean[] nominalFeatures(Instances header) {
+        boolean[] nominal = new boolean[header.numAttributes() - 1];
+        for (int j = 0; j < nominal.length; j++) {
+            nominal[j] = header.attribute(j < header.classIndex() ? j : j + 1).isNominal();
+        }
+        return nominal;
+    }
+
+    /** Welford's update. */
+    public void learn(double[] x) {
+        for (int j = 0; j < x.length; j++) {
+            if (!nominal[j] && Double.isFinite(x[j])) {
+                double gap = x[j] - mean[j];
+                mean[j] += gap / ++count[j];
+                squares[j] += gap * (x[j] - mean[j]);
+            }
+        }
+    }
+
+    /** What each squared gap is multiplied by; 1 until a row has been shown, and 0 if constant. */
+    private double[] scales() {
+        double[] scales = new double[nominal.length];
+        for (int j = 0; j < scales.length; j++) {
+            scales[j] = count[j] == 0 ? 1 : squares[j] > 0 ? count[j] / squares[j] : 0;
+        }
+        return scales;
+    }
+
+    public double[] distances(double[] from, double[][] to) {
+        double[] scales = scales();
+        double[] distances = new double[to.length];
+        for (int i = 0; i < to.length; i++) {
+            double[] other = to[i];
+            double sum = 0;
+            for (int j = 0; j < from.length; j++) {
+                double gap = from[j] - other[j];
+                sum += gap != gap || nominal[j] && gap != 0 ? TYPICAL : gap * gap * scales[j];
+            }
+            distances[i] = sum;
+        }
+        return distances;
+    }
+}
