@@ -5,10 +5,10 @@ import sys
 from scl_moa.report.text import columns
 
 
-def report(findings):
+def report(findings, digits=2):
     """Each is what was measured, how, the ratio, its target, and whether that is met."""
     lines = [
-        [what, detail, f"{ratio:.2f}", target, "ok" if met else "MISSED"]
+        [what, detail, f"{ratio:.{digits}f}", target, "ok" if met else "MISSED"]
         for what, detail, ratio, target, met in findings
     ]
     print(columns([["Ratio", "Measured", "Value", "Target", ""], *lines]))

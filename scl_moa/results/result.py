@@ -80,9 +80,9 @@ class Result:
         """The recall K_avg of 1-NN on the probe's rows alone, and of the untrained learner."""
         floors, taken = self._record.get("floors") or {}, len(self._record["checkpoints"])
         return {
-            name: Transfer(
-                self._scored([floors.get(name)] * taken, "kappa"), self._order
-            ).scores()["average"]
+            name: Transfer(self._scored([floors.get(name)] * taken, "kappa"), self._order).scores()[
+                "average"
+            ]
             for name in ("nearest_neighbour", "untrained")
         }
 
@@ -324,7 +324,9 @@ class Result:
 
     def _transfer(self, metric: str, recall: bool = False) -> Transfer:
         if (metric, recall) not in self._transfers:
-            taken = [c.get("recall") if recall else c["counts"] for c in self._record["checkpoints"]]
+            taken = [
+                c.get("recall") if recall else c["counts"] for c in self._record["checkpoints"]
+            ]
             self._transfers[metric, recall] = Transfer(self._scored(taken, metric), self._order)
         return self._transfers[metric, recall]
 
