@@ -26,9 +26,9 @@ from findings import report  # noqa: E402
 from torch import nn  # noqa: E402
 
 import scl_moa as scl  # noqa: E402
-from scl_moa.evaluation.serving import serve_this_jvm  # noqa: E402
 from scl_moa.jvm.callbacks import implement  # noqa: E402
 from scl_moa.jvm.runtime import java_class  # noqa: E402
+from scl_moa.learners.serving import serve_this_jvm  # noqa: E402
 from scl_moa.scenarios.scenario import Scenario  # noqa: E402
 
 

@@ -37,6 +37,12 @@ def real_number(name: str, value: object, least: float, most: float = math.inf) 
     return float(value)
 
 
+def switch(name: str, value: object) -> bool:
+    if value not in (True, False):
+        raise InputError(f"{name} must be True or False; got {value!r}.")
+    return bool(value)
+
+
 def one_of(name: str, value: object, choices: Iterable[str]) -> str:
     """The choice that `value` names, in any letter case."""
     known = {choice.lower(): choice for choice in choices}

@@ -14,8 +14,8 @@ from helpers import command, environment
 from moa_helpers import SEA, failure, outcome, start, table, wait_for, workers
 
 import scl_moa as scl
-from scl_moa.evaluation.serving import serve_this_jvm
 from scl_moa.jvm.runtime import java_class
+from scl_moa.learners.serving import serve_this_jvm
 
 TIMELESS = ["Kappa Statistic (percent)", "K_avg", "BWT"]
 

@@ -1,5 +1,6 @@
 """`scl-moa reproduce`."""
 
+from functools import partial
 from pathlib import Path
 
 import click
@@ -19,7 +20,7 @@ _PUBLISHED = ("virtual", "real")
     metavar="NAME",
     help=f"One of {', '.join(SCENARIOS)}. Repeatable.  [default: {', '.join(_PUBLISHED)}]",
 )
-@study_options(learners="AGEM, ARF, ER, Naive", runs=10, signals="boundaries")
+@study_options(learners="AGEM, ARF, ER, Naive, FastSlow", runs=10, signals="boundaries")
 def reproduce(
     scenarios: tuple[str, ...],
     learners: tuple[str, ...],
@@ -34,23 +35,23 @@ def reproduce(
     """Run the reference study of Cossu et al. (2026).
 
     Prints its scores beside the published ones, and a verdict on the paper's four hypotheses.
+    Unless learners are named, our FastSlow follows the paper's four, and gets no signals.
     """
     if out:
         check_writable(out)
     with chatter_to_stderr():
         from scl_moa.report import text
-        from scl_moa.results.reference import LEARNERS, paper_name
+        from scl_moa.results import Study
+        from scl_moa.results.reference import LEARNERS, OURS, paper_name
         from scl_moa.studies import compare
 
-        study = compare(
-            list({paper_name(spec): spec for spec in learners or LEARNERS}.values()),
-            scenarios or _PUBLISHED,
-            runs=runs,
-            seed=seed,
-            jobs=jobs,
-            signals=signals,
-            probe=probe,
+        run = partial(
+            compare, scenarios=scenarios or _PUBLISHED, runs=runs, seed=seed, jobs=jobs, probe=probe
         )
+        specs = {paper_name(spec): spec for spec in learners or LEARNERS}
+        study = run(list(specs.values()), signals=signals)
+        if not learners:
+            study = Study([*study.results, *run(OURS, signals="none").results])
     if as_json:
         print_runs(study)
     else:

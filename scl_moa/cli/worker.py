@@ -99,9 +99,9 @@ class Worker:
             return self._hosts[json.loads(argument)[0]].copy()
         import torch
 
-        from scl_moa.evaluation.serving import host_spec
         from scl_moa.generators import seed_generators
         from scl_moa.jvm.host import restore
+        from scl_moa.learners.serving import host_spec
 
         torch.set_num_threads(1)  # as in `evaluate`, so that both round alike
         if verb == "restore":

@@ -38,6 +38,11 @@ class Layout:
         return math.prod(self.shape)
 
     @property
+    def is_own_data(self) -> bool:
+        """Whether it is that of a user's data, with preprocessing on."""
+        return self.preprocess and self.batch_size is not None
+
+    @property
     def feature_names(self) -> tuple[str, ...]:
         return self.names or tuple(f"x{i}" for i in range(self.features))
 

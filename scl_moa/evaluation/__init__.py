@@ -2,8 +2,6 @@
 
 import scl_moa.learners  # noqa: F401  (starts the JVM before CapyMOA is imported)
 from scl_moa.evaluation.run import evaluate
-from scl_moa.evaluation.serving import as_moa, serve_this_jvm
-
-serve_this_jvm()
+from scl_moa.learners.serving import as_moa
 
 __all__ = ["as_moa", "evaluate"]

@@ -111,7 +111,7 @@ class Run:
         self.options = options
         # For a learner built here, the seed also covers what it draws from global generators.
         self._global_seed = None
-        own_data = scenario.layout.preprocess and scenario.layout.batch_size is not None
+        own_data = scenario.layout.is_own_data
         if isinstance(learner, Classifier):
             if seed is not None:
                 raise InputError("This learner is built already. Give it random_seed, not seed.")

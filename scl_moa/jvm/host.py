@@ -59,6 +59,20 @@ class Host:
         if steps & START_SEGMENT:
             self._hook("on_segment_start")
 
+    def take(self, steps: int, x: np.ndarray | None, y: Any, classes: int) -> np.ndarray:
+        """Takes the steps for a caller in Python. The next call writes over the votes."""
+        rows = 0 if x is None else len(x)
+        if len(self._frame) < (size := rows * (self.features + 2 + classes)):
+            self.share(bytearray(8 * size))
+        if (rows, classes) != self._shape:
+            self._cut_frame(rows, classes)
+        if x is not None:
+            if x.shape[1] != self.features:
+                raise InputError(f"x must have {self.features} features; got {x.shape[1]}.")
+            self._x[:], self._y[:], self._concepts[:] = x, y, -1
+        self.exchange(steps, rows, classes)
+        return self._votes
+
     def events(self) -> str:
         known, self._events_known = self._events_known, self._log.count()
         return "" if known == self._events_known else str(self._log.toJson(known, self._log.rows()))

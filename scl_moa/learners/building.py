@@ -88,6 +88,13 @@ def _arguments(spec: Spec, schema: Schema, seed: int) -> dict[str, Any]:
 
 def _nested(name: str, spec: Spec, schema: Schema, seed: int) -> Any:
     """A learner is built. Anything else, such as an optimiser's class, is left to be called."""
+    if name in ("detector", "clusterer") and spec.module in (None, "moa"):
+        if spec.arguments:
+            raise InputError(
+                f"{spec.name} takes no arguments here. Write it as moa:DDM -n 50, or as "
+                "capymoa.drift.detectors:DDM(min_n_instances=50)."
+            )
+        return f"moa:{spec.name}" if spec.module else spec.name
     if spec.module is None and spec.name.lower() not in map(str.lower, built_in()):
         raise InputError(
             f"The value of {name}, {spec.name}, is no literal and no built-in learner. "

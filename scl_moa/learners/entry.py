@@ -49,14 +49,14 @@ def in_loop(learner: Classifier, schema: Schema, signals: Any, batch_size: int) 
     traits = traits_of(learner)
     if isinstance(learner, MOAClassifier):
         classifiers.vet(learner.moa_learner)
-        if traits["needs_signals"] == "none" and _is_java_alone(learner):
+        if traits["needs_signals"] == "none" and is_java_alone(learner):
             pure = traits["predicts_purely"]
             return classifiers.inLoop(learner.moa_learner, header, signals, batch_size, pure)
     bridged = java_class("moa.scl.bridge.PythonLearner")(transport(host_for(learner)), header)
     return bridged.runWith(signals, batch_size)
 
 
-def _is_java_alone(learner: MOAClassifier) -> bool:
+def is_java_alone(learner: MOAClassifier) -> bool:
     return not (intake_of(learner) or any(hasattr(learner, hook) for hook in _HOOKS)) and all(
         getattr(getattr(learner, method), "__func__", None) is getattr(MOAClassifier, method)
         for method in ("train", "predict", "predict_proba")

@@ -1,4 +1,4 @@
-"""Any of MOA's classifiers, from its name and options."""
+"""Any of MOA's classifiers, detectors and clusterers, from its name and options."""
 
 from typing import Any
 
@@ -9,20 +9,19 @@ from capymoa.stream import Schema
 from scl_moa.errors import InputError, suggestion
 from scl_moa.jvm.runtime import java_class, java_errors
 
+# For each kind: its package, its interface there, and an example.
+_KINDS = {
+    "classifier": ("moa.classifiers", "Classifier", "bayes.NaiveBayes"),
+    "detector": ("moa.classifiers.core.driftdetection", "ChangeDetector", "HDDM_A_Test"),
+    "clusterer": ("moa.clusterers", "Clusterer", "clustream.WithKmeans"),
+}
+
 
 def moa_classifier(command: str, schema: Schema, seed: int) -> MOAClassifier:
     """A seed among the options takes the place of `seed`."""
-    name, _, options = " ".join(command.split()).partition(" ")
-    learner = _instantiate(name)
-    try:
-        learner.getOptions().setViaCLIString(options)
-    except jpype.JException as error:
-        raise InputError(
-            f"MOA refuses the options {options!r} of {name}: {_causes(error)}\n"
-            f"Its options are:\n{learner.getOptions().getHelpString()}"
-        ) from None
+    learner = moa_object("classifier", command)
     classifiers = java_class("moa.scl.learner.Classifiers")
-    with java_errors(f"MOA cannot set up {name}"):
+    with java_errors(f"MOA cannot set up {command.split()[0]}"):
         classifiers.vet(learner)
         # CapyMOA gives the header too early for some learners, and resets without reseeding.
         learner.prepareForUse()
@@ -31,18 +30,33 @@ def moa_classifier(command: str, schema: Schema, seed: int) -> MOAClassifier:
     return wrapped
 
 
-def _instantiate(name: str) -> Any:
-    classifier = java_class("moa.classifiers.Classifier")
+def moa_object(kind: str, command: str) -> Any:
+    """It has its options, and is not yet prepared for use."""
+    name, _, options = " ".join(command.split()).partition(" ")
+    found = _instantiate(kind, name)
     try:
-        found = java_class("moa.options.ClassOption").cliStringToObject(name, classifier, None)
+        found.getOptions().setViaCLIString(options)
+    except jpype.JException as error:
+        raise InputError(
+            f"MOA refuses the options {options!r} of {name}: {_causes(error)}\n"
+            f"Its options are:\n{found.getOptions().getHelpString()}"
+        ) from None
+    return found
+
+
+def _instantiate(kind: str, name: str) -> Any:
+    package, interface, example = _KINDS[kind]
+    wanted = java_class(f"{package}.{interface}")
+    try:
+        found = java_class("moa.options.ClassOption").cliStringToObject(name, wanted, None)
     except jpype.JException:
         found = None
-    if not isinstance(found, classifier):
-        known = java_class("moa.core.AutoClassDiscovery").findClassNames("moa.classifiers")
-        hint = suggestion(name, (str(full).removeprefix("moa.classifiers.") for full in known))
+    if not isinstance(found, wanted):
+        known = java_class("moa.core.AutoClassDiscovery").findClassNames(package)
+        hint = suggestion(name, (str(full).removeprefix(f"{package}.") for full in known))
         raise InputError(
-            f"MOA has no classifier {name!r}.{hint} Give its class below moa.classifiers, "
-            "in MOA's own letter case, as in moa:bayes.NaiveBayes."
+            f"MOA has no {kind} {name!r}.{hint} Give its class below {package}, "
+            f"in MOA's own letter case, as in moa:{example}."
         )
     return found
 

@@ -7,7 +7,8 @@ from capymoa.base import Classifier
 
 from scl_moa.data.rows import Layout
 from scl_moa.errors import InputError, JavaError
-from scl_moa.jvm.intake import moa_name
+from scl_moa.jvm.intake import moa_name, stream_schema
+from scl_moa.jvm.schemas import layout_of
 
 # These would go on without complaint, and never predict the class.
 _DEAF = ("SGDMultiClass", "WEKAClassifier")
@@ -20,8 +21,8 @@ class NewClasses:
 
     def admit(self, layout: Layout) -> None:
         self._new = layout.classes[self._known :]
-        if self._new and moa_name(self._learner) in _DEAF:
-            raise self._refusal()
+        if self._new and _is_deaf(self._learner):
+            raise _refusal(self._name, self._new[0])
 
     @contextmanager
     def blamed(self) -> Iterator[None]:
@@ -30,11 +31,22 @@ class NewClasses:
             yield
         except (IndexError, JavaError) as error:
             if self._new and (isinstance(error, IndexError) or "IndexOutOfBounds" in str(error)):
-                raise self._refusal() from error
+                raise _refusal(self._name, self._new[0]) from error
             raise
 
-    def _refusal(self) -> InputError:
-        return InputError(
-            f"{self._name} cannot take the new class {self._new[0]!r}. List all classes "
-            "beforehand, with from_data(classes=...), or choose another learner."
-        )
+
+def refuse_if_deaf(learner: Classifier, layout: Layout) -> None:
+    """For a learner inside another."""
+    NewClasses(learner, str(learner), layout_of(stream_schema(learner))).admit(layout)
+
+
+def _is_deaf(learner: Classifier) -> bool:
+    """A pool's parts are in Java, so it keeps their names."""
+    return any(name in _DEAF for name in (moa_name(learner), *getattr(learner, "_part_names", ())))
+
+
+def _refusal(name: str, label: str) -> InputError:
+    return InputError(
+        f"{name} cannot take the new class {label!r}. List all classes "
+        "beforehand, with from_data(classes=...), or choose another learner."
+    )

@@ -22,6 +22,7 @@ from scl_moa.jvm.schemas import schema_for
 from scl_moa.jvm.state import clone
 from scl_moa.learners.entry import in_loop
 from scl_moa.learners.new_classes import NewClasses
+from scl_moa.learners.votes import as_shares
 from scl_moa.models import storage
 from scl_moa.models.inputs import is_one_row, tables_of
 
@@ -84,7 +85,8 @@ class Model:
         """The learner's votes as shares of 1, by label. NaN where it abstains."""
         parts = self._answers(data, concept, options)
         answers = np.concatenate([np.empty((0, len(self.labels) + 1)), *parts])
-        shares = pd.DataFrame(_shares(answers), _index(data), self.labels)
+        votes = as_shares(answers[:, 0].astype(int), answers[:, 1:])
+        shares = pd.DataFrame(votes, _index(data), self.labels)
         return shares.iloc[0].rename(None) if is_one_row(data, self._facts.layout) else shares
 
     def learn(self, data: Any, y: Any = None, *, concept: object = None, **options: Any) -> Self:
@@ -207,15 +209,3 @@ def _sliced(parts: Iterable[Rows]) -> Iterator[Rows]:
 
 def _index(data: Any) -> pd.Index | None:
     return data.index if isinstance(data, pd.DataFrame) else None
-
-
-def _shares(answers: np.ndarray) -> np.ndarray:
-    """Votes that are no weights, being negative or infinite, give all to the winner."""
-    winners, votes = answers[:, 0].astype(int), answers[:, 1:]
-    weights = (np.isfinite(votes) & (votes >= 0)).all(1) & (winners >= 0)
-    shares = np.zeros_like(votes)
-    shares[np.arange(len(votes)), winners] = 1
-    scaled = votes[weights] / votes[weights].max(1, keepdims=True)
-    shares[weights] = scaled / scaled.sum(1, keepdims=True)
-    shares[winners < 0] = np.nan
-    return shares

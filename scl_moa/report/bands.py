@@ -41,6 +41,15 @@ def rolling_band(results: Sequence[Result], edges: np.ndarray) -> pd.DataFrame:
     return pd.concat(parts, ignore_index=True)
 
 
+def alarm_rows(results: Sequence[Result], edges: np.ndarray) -> np.ndarray:
+    """Every run's alarms, moved as `rolling_band` moves its curve."""
+    moved = []
+    for result in results:
+        events, own = result.events(), _edges(result)
+        moved.append(np.interp(events["row"][events["kind"] == "alarm"], own, edges[: len(own)]))
+    return np.concatenate(moved)
+
+
 def checkpoint_band(results: Sequence[Result]) -> pd.DataFrame:
     band = _band(pd.DataFrame([result.checkpoints()["average"] for result in results]))
     return band.assign(x=band.index + 1)

@@ -13,6 +13,7 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 
 from scl_moa.report import bands
+from scl_moa.report.timeline import mark_alarms, timeline_panel
 from scl_moa.results import Result, Study
 
 Runs = Mapping[str, Sequence[Result]]
@@ -24,7 +25,9 @@ _DASHES = ("-", "--", ":", "-.")
 _MOST_LABELLED_CELLS = 12
 
 
-def rolling_panel(axes: Axes, runs: Runs, styles: Mapping[str, dict[str, Any]]) -> None:
+def rolling_panel(
+    axes: Axes, runs: Runs, styles: Mapping[str, dict[str, Any]], alarms: bool = True
+) -> None:
     edges = bands.mean_edges([result for results in runs.values() for result in results])
     for learner, results in runs.items():
         style = styles[learner]
@@ -34,9 +37,13 @@ def rolling_panel(axes: Axes, runs: Runs, styles: Mapping[str, dict[str, Any]]) 
             axes.fill_between(
                 band["x"], band["low"], band["high"], color=style["color"], alpha=0.15, linewidth=0
             )
+    alarming = [name for name, results in runs.items() if results[0].reports_events]
+    for lane, learner in enumerate(alarming if alarms else []):
+        mark_alarms(axes, bands.alarm_rows(runs[learner], edges), lane, styles[learner]["color"])
+    key = "dashed: boundaries" + ("; ticks: alarms" if alarms and alarming else "")
     for edge in edges[1:-1]:
         axes.axvline(edge, color="0.4", linestyle="--", linewidth=0.8, zorder=0)
-    axes.set(xlabel="Rows streamed (dashed: boundaries)", ylabel="Rolling kappa")
+    axes.set(xlabel=f"Rows streamed ({key})", ylabel="Rolling kappa")
     axes.set_xlim(0, edges[-1])
     axes.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
     axes.xaxis.set_major_locator(MaxNLocator(6, integer=True))
@@ -79,24 +86,36 @@ def study_figure(
         spread = f"mean ± sd of {len(results)} runs" if len(results) > 1 else "1 run"
         title = f"{_short(scenario)} (signals: {results[0].signals}; {spread})"
         column[0].set_title(title, parse_math=False)
+    # The titles give the first learner's signals.
+    others = {
+        learner: f"{learner} (signals: {results[0].signals})"
+        for runs in groups.values()
+        for learner, results in runs.items()
+        if results[0].signals != next(iter(runs.values()))[0].signals
+    }
+    names = [others.get(learner, learner) for learner in styles]
     legend = figure.legend(
         [Line2D([], [], color=s["color"], linestyle=s["linestyle"]) for s in styles.values()],
         [""] * len(styles),
         loc="outside lower center",
-        ncols=min(len(styles), max(1, 45 * len(groups) // (6 + max(map(len, styles))))),
+        ncols=min(len(styles), max(1, 45 * len(groups) // (6 + max(map(len, names))))),
         frameon=False,
     )
     # Set afterwards, since a legend drops names that start with an underscore.
-    for text, learner in zip(legend.get_texts(), styles, strict=True):
-        text.set(text=textwrap.fill(learner, 80), parse_math=False)
+    for text, name in zip(legend.get_texts(), names, strict=True):
+        text.set(text=textwrap.fill(name, 80), parse_math=False)
     return figure
 
 
 def result_figure(result: Result) -> Figure:
-    figure = _figure(11, 7.5)
-    grid = figure.subplot_mosaic([["rolling", "rolling"], ["checkpoints", "matrix"]])
+    last = ["checkpoints", "matrix", *(["recall"] if result.probe else [])]
+    wide = ["rolling", *(["events"] if result.reports_events else [])]
+    heights = [3.75, 2, 3.75] if result.reports_events else [3.75, 3.75]
+    figure = _figure(5 + 3 * len(last), sum(heights))
+    mosaic: Any = [*([name] * len(last) for name in wide), last]
+    grid = figure.subplot_mosaic(mosaic, height_ratios=heights)
     runs, styles = {result.learner: [result]}, _styles([result.learner])
-    rolling_panel(grid["rolling"], runs, styles)
+    rolling_panel(grid["rolling"], runs, styles, alarms=False)
     checkpoint_panel(grid["checkpoints"], runs, styles)
     _matrix_panel(grid["matrix"], result)
     scores = {
@@ -104,6 +123,17 @@ def result_figure(result: Result) -> Figure:
         "K_avg": result.k_avg,
         "BWT": result.bwt,
     }
+    if result.reports_events:
+        timeline_panel(grid["events"], result)
+        grid["events"].sharex(grid["rolling"])
+    if result.probe:
+        _matrix_panel(grid["recall"], result, recall=True)
+        scores |= {
+            "recall K_avg": result.recall_k_avg,
+            "recall BWT": result.recall_bwt,
+            "1-NN floor": result.recall_floors["nearest_neighbour"],
+            "untrained floor": result.recall_floors["untrained"],
+        }
     figure.suptitle(
         f"{_short(result.learner, 60)} on {_short(result.scenario)} (seed {result.seed}, "
         f"learner's seed {result.learner_seed}, "
@@ -114,13 +144,14 @@ def result_figure(result: Result) -> Figure:
     return figure
 
 
-def _matrix_panel(axes: Axes, result: Result) -> None:
-    matrix = result.matrix().to_numpy()
+def _matrix_panel(axes: Axes, result: Result, recall: bool = False) -> None:
+    matrix = result.matrix(recall=recall).to_numpy()
     rows, columns = matrix.shape
     colours = matplotlib.colormaps["RdBu"].with_extremes(bad="0.75")
     extent = (-0.5, columns - 0.5, rows + 0.5, 0.5)
     image = axes.imshow(matrix, cmap=colours, vmin=-1, vmax=1, aspect="auto", extent=extent)
-    axes.figure.colorbar(image, label="Kappa on held-out rows")
+    label = f"Kappa after a probe of {result.probe} rows" if recall else "Kappa on held-out rows"
+    axes.figure.colorbar(image, label=label)
     axes.set(ylabel="Segments finished", xlabel="Concept")
     axes.yaxis.set_major_locator(MaxNLocator(10, integer=True, min_n_ticks=1))
     if max(rows, columns) <= _MOST_LABELLED_CELLS:

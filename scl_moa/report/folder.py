@@ -23,6 +23,7 @@ def write_folder(study: Study, folder: Path) -> None:
     write_csv(_stacked(study, Result.curve), folder / "rolling.csv")
     write_csv(_stacked(study, lambda r: r.baselines().reset_index()), folder / "baselines.csv")
     write_csv(_stacked(study, _held_out), folder / "held_out.csv")
+    write_csv(_stacked(study, Result.events), folder / "events.csv")
     for name, panel in (("rolling", rolling_panel), ("checkpoints", checkpoint_panel)):
         with replacing(folder / f"{name}.png") as file:
             study_figure(study, [panel]).savefig(file, format="png", dpi=150)
@@ -52,9 +53,10 @@ def _held_out(result: Result) -> pd.DataFrame:
 
 
 def _cells(result: Result) -> pd.DataFrame:
-    cells = pd.DataFrame(
-        {metric: result.matrix(metric).stack(future_stack=True) for metric in METRICS}
-    ).reset_index()
+    matrices = {metric: result.matrix(metric) for metric in METRICS}
+    if result.probe:
+        matrices |= {f"recall_{metric}": result.matrix(metric, recall=True) for metric in METRICS}
+    cells = pd.DataFrame({k: m.stack(future_stack=True) for k, m in matrices.items()}).reset_index()
     first = result.checkpoints().reset_index().groupby("concept")["checkpoint"].min()
     cells.insert(2, "seen", cells["checkpoint"] >= cells["concept"].map(first))
     return cells

@@ -4,7 +4,7 @@ import textwrap
 
 import pandas as pd
 
-from scl_moa.report.text import columns, spread
+from scl_moa.report.text import columns, further_tables, spread
 from scl_moa.results import Result, Study
 
 _SCORES = {
@@ -37,7 +37,8 @@ def own_table(study: Study) -> str:
         scores = [spread(own[score].mean(), own[score].std()) for score in ("accuracy", "kappa")]
         lines.append([label, "1", *scores, "", "", "", ""])
     caption = f"Mean ± sd of {runs} runs\n" if runs > 1 else ""
-    return f"{notes}\n\n{_held_out(first, runs)}\n\n{caption}{columns(lines)}"
+    blocks = [notes, _held_out(first, runs), caption + columns(lines), *further_tables(table)]
+    return "\n\n".join(blocks)
 
 
 def _held_out(result: Result, runs: int) -> str:

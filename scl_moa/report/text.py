@@ -3,7 +3,22 @@
 import math
 from collections.abc import Sequence
 
+import pandas as pd
+
 from scl_moa.results import Study, reference
+
+_RECALL = {
+    "recall_k_avg": "Recall K_avg",
+    "recall_bwt": "Recall BWT",
+    "nearest_neighbour_floor": "1-NN floor",
+    "untrained_floor": "Untrained floor",
+}
+_DETECTION = {
+    "detected": "Detected",
+    "misses": "Missed",
+    "false_alarms": "False alarms",
+    "delay": "Delay (rows)",
+}
 
 
 def reference_table(study: Study) -> str:
@@ -11,9 +26,10 @@ def reference_table(study: Study) -> str:
     blocks = []
     agreements: list[bool] = []
     for scenario, table in study.table().groupby("scenario", sort=False):
+        runs, signals = table["runs"].iloc[0], table["signals"].iloc[0]
         lines = [["Learner", "Batch", "Prequential", "K_avg", "published", "BWT", "published"]]
         for (_, learner), row in table.iterrows():
-            line = [learner, str(row["batch_size"])]
+            line = [_marked(learner, row["signals"], signals), str(row["batch_size"])]
             line.append(spread(row["prequential_kappa"], row["prequential_kappa_sd"]))
             theirs = reference.published(scenario, learner)
             for score in ("k_avg", "bwt"):
@@ -25,10 +41,10 @@ def reference_table(study: Study) -> str:
                 agreements.append(abs(row[score] - mean) <= sd + reference.SLACK)
                 line.append(spread(mean, sd, 2) + ("" if agreements[-1] else " *"))
             lines.append(line)
-        runs, signals = table["runs"].iloc[0], table["signals"].iloc[0]
         sample = f"mean ± sd of {runs} runs" if runs > 1 else "1 run"
         blocks.append(f"{scenario.capitalize()} drift ({sample}; signals: {signals})")
         blocks[-1] += "\n" + columns(lines)
+        blocks += further_tables(table.droplevel("scenario"))
     if agreements:
         blocks.append(
             f"{sum(agreements)} of {len(agreements)} means are within the published sd + "
@@ -36,6 +52,30 @@ def reference_table(study: Study) -> str:
             + ("" if all(agreements) else " * marks the others.")
         )
     return "\n\n".join(blocks)
+
+
+def _marked(learner: str, signals: str, usual: str) -> str:
+    if reference.is_ours(learner):
+        return f"{learner} (ours; {'run without' if signals == 'none' else 'uses no'} signals)"
+    return learner if signals == usual else f"{learner} (signals: {signals})"
+
+
+def further_tables(table: pd.DataFrame) -> list[str]:
+    """Recall and alarms, from one scenario's part of `Study.table`, if its runs have them."""
+    blocks = []
+    if "probe" in table:
+        caption = f"Recall after a probe of {table['probe'].iloc[0]} held-out rows, and its floors"
+        blocks.append(_score_table(caption, table, _RECALL))
+    if "alarms" in table and (alarming := table[table["alarms"].notna()]).size:
+        blocks.append(_score_table("Alarms against the boundaries", alarming, _DETECTION, 1))
+    return blocks
+
+
+def _score_table(caption: str, table: pd.DataFrame, scores: dict[str, str], digits: int = 3) -> str:
+    lines = [["Learner", *scores.values()]]
+    for learner, row in table.iterrows():
+        lines.append([str(learner), *(spread(row[s], row[f"{s}_sd"], digits) for s in scores)])
+    return f"{caption}\n{columns(lines)}"
 
 
 def verdicts(study: Study) -> str:

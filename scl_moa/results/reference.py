@@ -9,6 +9,7 @@ from scl_moa.results.metrics import NAN, mean
 from scl_moa.results.study import Study
 
 LEARNERS = ("AGEM", "ARF", "ER", "Naive")
+OURS = "FastSlow"
 
 # Their Table 1: mean and standard deviation over ten runs.
 PUBLISHED = {
@@ -97,6 +98,10 @@ def published(scenario: str, learner: str) -> dict[str, tuple[float, float]] | N
 def paper_name(spec: str) -> str:
     bare = "".join(spec.split()).removesuffix("()").lower()
     return next((name for name in LEARNERS if name.lower() == bare), spec)
+
+
+def is_ours(spec: str) -> bool:
+    return spec.partition("(")[0].strip().lower() == OURS.lower()
 
 
 def hypotheses(study: Study) -> list[Hypothesis]:

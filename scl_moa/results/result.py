@@ -41,6 +41,7 @@ class Result:
         self.probe: int | None = settings.get("probe") or None
         self.holdout: str | None = settings["holdout"]
         self.notes: tuple[str, ...] = tuple(settings["data_notes"])
+        self.reports_events: bool = record.get("events") is not None
         self.target: str = record["target"]
         self.batch_size: int = record["batch_size"]
         self.rows: int = record["rows"]
@@ -223,7 +224,7 @@ class Result:
         :param early: Rows before a boundary from which an alarm counts, as in a gradual drift.
         :param within: The longest delay that counts.
         """
-        if self._record.get("events") is None:
+        if not self.reports_events:
             raise InputError(
                 f"{self.learner} raises no alarms. Wrap it, as in Detected(learner=ER)."
             )
@@ -271,9 +272,7 @@ class Result:
             "recall_bwt": _or_none(self.recall_bwt),
             **{f"{name}_floor": _or_none(floor) for name, floor in self.recall_floors.items()},
             "recall_kappa_matrix": self._listed_kappa(recall=True) if self.probe else None,
-            "detection": None
-            if self._record.get("events") is None
-            else {name: _or_none(score) for name, score in self.detection().items()},
+            "detection": self._listed_detection(),
             "seconds": self.seconds,
             "model_bytes": self.model_bytes,
             "holdout": self.holdout,
@@ -318,6 +317,11 @@ class Result:
             f"prequential_kappa={self.prequential_kappa:.3f}, k_avg={self.k_avg:.3f}, "
             f"bwt={self.bwt:.3f}{recall if self.probe else ''})"
         )
+
+    def _listed_detection(self) -> dict[str, float | None] | None:
+        if not self.reports_events:
+            return None
+        return {name: _or_none(score) for name, score in self.detection().items()}
 
     def _listed_kappa(self, recall: bool) -> list[list[float | None]]:
         return [list(map(_or_none, row)) for row in self._transfer("kappa", recall).matrix]

@@ -44,7 +44,8 @@ public abstract class PythonClassifier extends AbstractClassifier
     }
 
     private PythonLearner learnerFor(Instance instance) {
-        return learner((InstancesHeader) instance.dataset(), Signals.NONE, 0);
+        InstancesHeader header = (InstancesHeader) instance.dataset();
+        return learner(header, Signals.NONE, 0).follow(header);
     }
 
     @Override

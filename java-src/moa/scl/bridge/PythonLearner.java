@@ -46,6 +46,7 @@ public final class PythonLearner implements LoopLearner, Serializable {
 
     private transient Transport transport;
     private transient DoubleBuffer frame;
+    private transient InstancesHeader followed;
     private transient Consumer<Event> listener;
 
     public PythonLearner(Transport transport, InstancesHeader header) {
@@ -167,6 +168,17 @@ public final class PythonLearner implements LoopLearner, Serializable {
     public void grow(InstancesHeader grown) {
         transport().grow(Layout.of(grown).toJson());
         header = grown;
+    }
+
+    /** Inside another classifier, only a row's header shows that classes or values have come. */
+    PythonLearner follow(InstancesHeader latest) {
+        if (latest != header && latest != followed) {
+            followed = latest;
+            if (Layout.of(latest).outgrows(Layout.of(header))) {
+                grow(latest);
+            }
+        }
+        return this;
     }
 
     private double[][] exchange(int steps, List<Row> rows) {

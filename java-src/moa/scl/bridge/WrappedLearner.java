@@ -21,12 +21,18 @@ public final class WrappedLearner extends PythonClassifier {
 
     @Override
     protected Transport open(InstancesHeader header) {
-        if (!Layout.of(header).fits(Layout.of(builtFor))) {
+        Layout layout = Layout.of(header);
+        boolean grown = layout.outgrows(Layout.of(builtFor));
+        if (!grown && !layout.fits(Layout.of(builtFor))) {
             throw new Mistake(
                     name + " was built for a stream with other attributes or classes."
                             + " Build it with this stream's schema, or wrap a spec.");
         }
-        return Python.backend().restore(pickle);
+        Transport transport = Python.backend().restore(pickle);
+        if (grown) {
+            transport.grow(layout.toJson());
+        }
+        return transport;
     }
 
     @Override

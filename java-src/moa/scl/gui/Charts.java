@@ -8,6 +8,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import org.jfree.chart.JFreeChart;
+import org.jfree.chart.annotations.XYLineAnnotation;
 import org.jfree.chart.annotations.XYTextAnnotation;
 import org.jfree.chart.axis.NumberAxis;
 import org.jfree.chart.axis.SymbolAxis;
@@ -45,10 +46,24 @@ final class Charts {
             }
             data.addSeries(series);
         }
-        JFreeChart chart = lines("Rolling kappa", "Rows streamed (dashed: boundaries)", runs, data, false);
+        String key = runs.stream().anyMatch(run -> run.record.events != null) ? "; ticks: alarms" : "";
+        JFreeChart chart = lines("Rolling kappa", "Rows streamed (dashed: boundaries" + key + ")", runs, data, false);
+        markAlarms(chart.getXYPlot(), runs);
         chart.getXYPlot().getDomainAxis().setUpperMargin(0.03);
         markBoundaries(chart.getXYPlot(), runs);
         return chart;
+    }
+
+    /** Along the foot of the chart, a lane for each run that has any. */
+    private static void markAlarms(XYPlot plot, List<ShownRun> runs) {
+        double lane = plot.getRangeAxis().getRange().getLength() / 25;
+        double foot = plot.getRangeAxis().getLowerBound();
+        for (ShownRun run : runs) {
+            for (long row : run.alarms()) {
+                plot.addAnnotation(new XYLineAnnotation(row, foot, row, foot + lane, stroke(1.2f, 0), run.colour), false);
+            }
+            foot += run.alarms().length > 0 ? lane : 0;
+        }
     }
 
     /** In grey where all runs so far agree on them, and otherwise in each run's colour. */

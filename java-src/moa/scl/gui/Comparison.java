@@ -29,6 +29,7 @@ final class Comparison extends JPanel {
     private static final long serialVersionUID = 1L;
 
     private static final int MATRIX_WIDTH = 390;
+    private static final int[] WIDTHS = {140, 100, 44, 98, 84, 48, 80, 62, 134, 52, 54, 68, 100, 88, 80, 114};
     private static final int MOST_LINES_IN_VIEW = 5;
 
     private final ScoreTable scores = new ScoreTable();
@@ -41,15 +42,12 @@ final class Comparison extends JPanel {
     private final JButton csv = new JButton("Export CSV");
     private final JButton png = new JButton("Export PNG");
     private transient List<ShownRun> runs;
+    private int columnsSized;
 
     Comparison() {
         super(new BorderLayout());
         table.setName("scores");
         ((DefaultTableCellRenderer) table.getDefaultRenderer(Object.class)).putClientProperty("html.disable", true);
-        int[] widths = {140, 100, 44, 98, 84, 48, 80, 62, 134, 52, 54, 68};
-        for (int i = 0; i < widths.length; i++) {
-            table.getColumnModel().getColumn(i).setPreferredWidth(widths[i]);
-        }
         messages.setName("messages");
         messages.setEditable(false);
         messages.setLineWrap(true);
@@ -83,6 +81,11 @@ final class Comparison extends JPanel {
     void show(List<ShownRun> shown, List<String> remarks) {
         runs = shown;
         scores.show(shown);
+        if (table.getColumnCount() != columnsSized) {
+            for (columnsSized = 0; columnsSized < table.getColumnCount(); columnsSized++) {
+                table.getColumnModel().getColumn(columnsSized).setPreferredWidth(WIDTHS[columnsSized]);
+            }
+        }
         int lines = Math.max(1, Math.min(MOST_LINES_IN_VIEW, shown.size()));
         table.setPreferredScrollableViewportSize(new Dimension(0, lines * table.getRowHeight()));
         String text = String.join("\n", remarks);

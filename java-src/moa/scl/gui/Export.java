@@ -31,11 +31,11 @@ final class Export {
         List<Object[]> table = new ArrayList<>();
         List<Object[]> rolling = new ArrayList<>();
         List<Object[]> cells = new ArrayList<>();
-        table.add(ScoreTable.COLUMNS.toArray());
+        table.add(ScoreTable.columns(runs).toArray());
         rolling.add(new Object[] {"task", "rows", "kappa", "accuracy"});
         cells.add(new Object[] {"task", "checkpoint", "rows", "concept", "seen", "kappa"});
         for (ShownRun run : runs) {
-            table.add(ScoreTable.line(run));
+            table.add(Arrays.copyOf(ScoreTable.line(run), table.get(0).length));
             Map<String, double[]> curve = run.record.curve;
             for (int i = 0; i < curve.get("rows").length; i++) {
                 rolling.add(

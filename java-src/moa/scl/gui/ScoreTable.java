@@ -1,5 +1,6 @@
 package moa.scl.gui;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import javax.swing.table.AbstractTableModel;
@@ -8,7 +9,9 @@ import javax.swing.table.AbstractTableModel;
 final class ScoreTable extends AbstractTableModel {
     private static final long serialVersionUID = 1L;
 
-    static final List<String> COLUMNS =
+    private static final List<String> RECALL = List.of("Recall K_avg", "Recall BWT", "1-NN floor", "Untrained floor");
+
+    private static final List<String> COLUMNS =
             List.of(
                     "Task", "Stream", "Seed", "Learner seed", "Signals", "Batch", "Status", "Rows",
                     "Prequential kappa", "K_avg", "BWT", "Seconds");
@@ -16,10 +19,27 @@ final class ScoreTable extends AbstractTableModel {
     private transient List<ShownRun> runs = List.of();
 
     void show(List<ShownRun> shown) {
+        boolean reshaped = probed(shown) != probed(runs);
         runs = shown;
-        fireTableDataChanged();
+        if (reshaped) {
+            fireTableStructureChanged();
+        } else {
+            fireTableDataChanged();
+        }
     }
 
+    private static boolean probed(List<ShownRun> runs) {
+        return runs.stream().anyMatch(run -> run.record.settings.probe > 0);
+    }
+
+    /** Recall has columns if any of the runs has a probe. */
+    static List<String> columns(List<ShownRun> runs) {
+        List<String> columns = new ArrayList<>(COLUMNS);
+        columns.addAll(probed(runs) ? RECALL : List.of());
+        return columns;
+    }
+
+    /** A value for every column that there can be. */
     static Object[] line(ShownRun run) {
         return new Object[] {
             run.name,
@@ -33,7 +53,11 @@ final class ScoreTable extends AbstractTableModel {
             run.scores.prequentialKappa(),
             run.scores.kAvg(),
             run.scores.bwt(),
-            run.record.seconds
+            run.record.seconds,
+            run.recall[0],
+            run.recall[1],
+            run.recall[2],
+            run.recall[3]
         };
     }
 
@@ -44,12 +68,12 @@ final class ScoreTable extends AbstractTableModel {
 
     @Override
     public int getColumnCount() {
-        return COLUMNS.size();
+        return columns(runs).size();
     }
 
     @Override
     public String getColumnName(int column) {
-        return COLUMNS.get(column);
+        return columns(runs).get(column);
     }
 
     @Override

@@ -2,6 +2,8 @@ package moa.scl.gui;
 
 import java.awt.Color;
 import java.util.Arrays;
+import java.util.List;
+import moa.scl.learner.Event;
 import moa.scl.loop.RunRecord;
 import moa.scl.task.Scores;
 
@@ -19,6 +21,7 @@ final class ShownRun {
     final String status;
     final RunRecord record;
     final Scores scores;
+    final double[] recall;
 
     /**
      * @param number counts tasks from 1, in the order in which they were started
@@ -31,6 +34,7 @@ final class ShownRun {
         colour = new Color(COLOURS[place % COLOURS.length]);
         round = place / COLOURS.length;
         scores = new Scores(record);
+        recall = scores.recall();
     }
 
     /** The number of rows streamed before each boundary. */
@@ -38,6 +42,11 @@ final class ShownRun {
         long[] ends = record.segments.stream().mapToLong(segment -> segment.rows).toArray();
         Arrays.parallelPrefix(ends, Long::sum);
         return Arrays.copyOf(ends, Math.max(0, ends.length - 1));
+    }
+
+    long[] alarms() {
+        List<Event> events = record.events == null ? List.of() : record.events;
+        return events.stream().filter(event -> event.kind.equals("alarm")).mapToLong(event -> event.row).toArray();
     }
 
     static String shortened(String text, int most) {

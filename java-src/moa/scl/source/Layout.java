@@ -84,6 +84,19 @@ public final class Layout {
                 && classes.equals(other.classes);
     }
 
+    /** Whether it is the other with classes or nominal values added. */
+    public boolean outgrows(Layout other) {
+        return !fits(other)
+                && names.size() == other.names.size()
+                && nominal.keySet().equals(other.nominal.keySet())
+                && startsWith(classes, other.classes)
+                && nominal.keySet().stream().allMatch(j -> startsWith(nominal.get(j), other.nominal.get(j)));
+    }
+
+    private static boolean startsWith(List<String> values, List<String> first) {
+        return values.size() >= first.size() && values.subList(0, first.size()).equals(first);
+    }
+
     public InstancesHeader header(String relation) {
         List<Attribute> attributes = new ArrayList<>();
         for (String name : names) {

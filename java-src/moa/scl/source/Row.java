@@ -55,8 +55,12 @@ public final class Row implements Serializable {
     }
 
     public double[] features() {
+        return featuresOf(instance);
+    }
+
+    public static double[] featuresOf(Instance instance) {
         double[] features = new double[instance.numAttributes() - 1];
-        copyFeatures(features);
+        new Row(instance, UNKNOWN_CONCEPT, null).copyFeatures(features);
         return features;
     }
 

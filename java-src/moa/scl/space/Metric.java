@@ -1,7 +1,9 @@
 package moa.scl.space;
 
+import com.yahoo.labs.samoa.instances.Attribute;
 import com.yahoo.labs.samoa.instances.Instances;
 import java.io.Serializable;
+import java.util.Arrays;
 
 /**
  * Squared distances between rows of features. Numbers count in standard deviations of the rows
@@ -14,12 +16,18 @@ public final class Metric implements Serializable {
     private static final double TYPICAL = 2;
 
     private final boolean[] nominal;
+
+    /** The values that each nominal feature had at the start. */
+    private final int[] values;
+
     private final double[] count;
     private final double[] mean;
     private final double[] squares;
 
     public Metric(Instances header) {
         nominal = nominalFeatures(header);
+        values = new int[nominal.length];
+        Arrays.setAll(values, j -> nominal[j] ? feature(header, j).numValues() : 0);
         count = new double[nominal.length];
         mean = new double[nominal.length];
         squares = new double[nominal.length];
@@ -28,9 +36,13 @@ public final class Metric implements Serializable {
     public static boolean[] nominalFeatures(Instances header) {
         boolean[] nominal = new boolean[header.numAttributes() - 1];
         for (int j = 0; j < nominal.length; j++) {
-            nominal[j] = header.attribute(j < header.classIndex() ? j : j + 1).isNominal();
+            nominal[j] = feature(header, j).isNominal();
         }
         return nominal;
+    }
+
+    private static Attribute feature(Instances header, int j) {
+        return header.attribute(j < header.classIndex() ? j : j + 1);
     }
 
     /** Welford's update. */
@@ -51,6 +63,20 @@ public final class Metric implements Serializable {
             scales[j] = count[j] == 0 ? 1 : squares[j] > 0 ? count[j] / squares[j] : 0;
         }
         return scales;
+    }
+
+    /** The row as numbers alone: standardised, with 0 for missing, and a column per nominal value. */
+    public double[] point(double[] x) {
+        double[] scales = scales();
+        double[] point = new double[x.length + Arrays.stream(values).sum()];
+        for (int j = 0, column = x.length; j < x.length; column += values[j++]) {
+            if (nominal[j] && x[j] < values[j]) {
+                point[column + (int) x[j]] = 1;
+            } else if (!nominal[j] && Double.isFinite(x[j])) {
+                point[j] = (x[j] - mean[j]) * Math.sqrt(scales[j]);
+            }
+        }
+        return point;
     }
 
     public double[] distances(double[] from, double[][] to) {

@@ -41,13 +41,13 @@ public final class Scores {
         }
     }
 
-    /** The scores after the probe. */
-    public Scores recall() {
-        return new Scores(record, checkpoint -> checkpoint.recall == null ? new double[0][][] : checkpoint.recall);
+    /** Recall K_avg and BWT, and the K_avg of the 1-NN floor and the untrained one. */
+    public double[] recall() {
+        Scores probed = new Scores(record, checkpoint -> checkpoint.recall == null ? new double[0][][] : checkpoint.recall);
+        return new double[] {probed.kAvg(), probed.bwt(), floor("nearest_neighbour"), floor("untrained")};
     }
 
-    /** The recall K_avg of the floor "nearest_neighbour" or "untrained". */
-    public double floor(String name) {
+    private double floor(String name) {
         double[][][] floor = record.floors == null ? new double[0][][] : record.floors.get(name).toArray(double[][][]::new);
         return new Scores(record, checkpoint -> floor).kAvg();
     }

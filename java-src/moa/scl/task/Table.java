@@ -93,11 +93,11 @@ public final class Table {
                         new Measurement("next-concept kappa", scores.nextConceptKappa()),
                         new Measurement("anytime accuracy", scores.anytimeAccuracy())));
         if (record.settings.probe > 0) {
-            Scores recall = scores.recall();
-            all.add(new Measurement("recall K_avg", recall.kAvg()));
-            all.add(new Measurement("recall BWT", recall.bwt()));
-            all.add(new Measurement("1-NN floor", scores.floor("nearest_neighbour")));
-            all.add(new Measurement("untrained floor", scores.floor("untrained")));
+            double[] recall = scores.recall();
+            all.add(new Measurement("recall K_avg", recall[0]));
+            all.add(new Measurement("recall BWT", recall[1]));
+            all.add(new Measurement("1-NN floor", recall[2]));
+            all.add(new Measurement("untrained floor", recall[3]));
         }
         return all;
     }

@@ -1,0 +1,115 @@
+package moa.classifiers.scl;
+
+import com.github.javacliparser.IntOption;
+import com.yahoo.labs.samoa.instances.Instance;
+import java.io.Serializable;
+import java.util.List;
+import moa.capabilities.ImmutableCapabilities;
+import moa.classifiers.AbstractClassifier;
+import moa.classifiers.MultiClassClassifier;
+import moa.core.Measurement;
+import moa.core.StringUtils;
+import moa.scl.Views;
+import moa.scl.forest.RandomTree;
+import moa.scl.source.Row;
+import moa.scl.space.Metric;
+import moa.scl.space.Reservoir;
+
+/**
+ * Random trees that are regrown, one after the other, from a sample of all rows so far. Age plays
+ * no part in the sample, so nothing is forgotten; a row's weight raises its chance to be in it.
+ */
+public final class MemoryForest extends AbstractClassifier implements MultiClassClassifier {
+    private static final long serialVersionUID = 1L;
+
+    /** All trees are regrown while this share of the memory's size in weight goes by. */
+    private static final double RENEWAL = 0.4;
+
+    public IntOption memorySizeOption =
+            new IntOption("memorySize", 'm', "The most rows that are kept.", 4000, 1, 10_000_000);
+
+    public IntOption ensembleSizeOption = new IntOption("ensembleSize", 's', "The number of trees.", 20, 1, 10_000);
+
+    private static final class Kept implements Serializable {
+        private static final long serialVersionUID = 1L;
+
+        double[] x;
+        int label;
+    }
+
+    private Reservoir<Kept> memory;
+    private RandomTree[] trees;
+    private boolean[] nominal;
+    private int classes;
+    private long grown;
+    private double treesDue;
+
+    @Override
+    public String getPurposeString() {
+        return "Random trees, regrown from a sample of all rows so far. FastSlow's slow learner.";
+    }
+
+    @Override
+    public void resetLearningImpl() {
+        memory = new Reservoir<>(memorySizeOption.getValue());
+        trees = new RandomTree[ensembleSizeOption.getValue()];
+        classes = 0;
+        grown = 0;
+        treesDue = 0;
+    }
+
+    @Override
+    public void trainOnInstanceImpl(Instance instance) {
+        if (memory.size() == 0) {
+            nominal = Metric.nominalFeatures(instance.dataset());
+        }
+        Kept row = new Kept();
+        row.x = Row.featuresOf(instance);
+        row.label = (int) instance.classValue();
+        classes = Math.max(classes, row.label + 1);
+        memory.offer(row, instance.weight(), classifierRandom);
+        treesDue += trees.length * Math.min(1, instance.weight() / (RENEWAL * memory.size()));
+        for (; treesDue >= 1; treesDue--) {
+            trees[(int) (grown++ % trees.length)] = newTree();
+        }
+    }
+
+    private RandomTree newTree() {
+        List<Kept> rows = memory.items();
+        int count = rows.size();
+        double[][] x = rows.stream().map(row -> row.x).toArray(double[][]::new);
+        int[] y = rows.stream().mapToInt(row -> row.label).toArray();
+        int[] bootstrap = classifierRandom.ints(count, 0, count).toArray();
+        return new RandomTree(x, y, bootstrap, nominal, classifierRandom);
+    }
+
+    @Override
+    public double[] getVotesForInstance(Instance instance) {
+        double[] x = Row.featuresOf(instance);
+        double[] votes = new double[classes];
+        for (int i = 0; i < Math.min(grown, trees.length); i++) {
+            trees[i].vote(x, votes);
+        }
+        return votes;
+    }
+
+    @Override
+    public boolean isRandomizable() {
+        return true;
+    }
+
+    @Override
+    protected Measurement[] getModelMeasurementsImpl() {
+        return new Measurement[] {new Measurement("rows kept", memory.size())};
+    }
+
+    @Override
+    public void getModelDescription(StringBuilder out, int indent) {
+        StringUtils.appendIndented(out, indent, trees.length + " trees from " + memory.size() + " rows");
+    }
+
+    @Override
+    public ImmutableCapabilities defineImmutableCapabilities() {
+        return Views.all();
+    }
+}

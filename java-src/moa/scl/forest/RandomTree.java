@@ -1,0 +1,189 @@
+package moa.scl.forest;
+
+import java.io.Serializable;
+import java.util.Arrays;
+import java.util.Random;
+
+/**
+ * A decision tree that is grown once, from rows at hand. Each split is the best of some random
+ * ones by Gini impurity, after Geurts, Ernst and Wehenkel (2006). A threshold lies midway between
+ * two rows, so the scale of a feature does not matter.
+ */
+public final class RandomTree implements Serializable {
+    private static final long serialVersionUID = 1L;
+
+    /** A split is judged on no more of its node's rows than this. */
+    private static final int MOST_JUDGED = 128;
+
+    private static final int FEWEST_TRIES = 16;
+    private static final int LEAF = -1;
+
+    private final boolean[] nominal;
+
+    // For each node: its feature and value, and its first child, which the second follows.
+    // A leaf has in their place how many classes it holds, and where they start among the shares.
+    private int[] feature;
+    private double[] value;
+    private int[] next;
+
+    private int[] labels;
+    private float[] shares;
+
+    /** @param rows the indices of the rows to grow from, in random order; they are rearranged */
+    public RandomTree(double[][] x, int[] y, int[] rows, boolean[] nominal, Random random) {
+        this.nominal = nominal;
+        new Grower(x, y, rows, random).grow();
+    }
+
+    /** A missing value goes right. */
+    private boolean goesLeft(double[] x, int at, double test) {
+        return nominal[at] ? x[at] == test : x[at] <= test;
+    }
+
+    /** Adds the class shares of the row's leaf. */
+    public void vote(double[] x, double[] votes) {
+        int node = 0;
+        while (feature[node] != LEAF) {
+            node = next[node] + (goesLeft(x, feature[node], value[node]) ? 0 : 1);
+        }
+        for (int i = next[node]; i < next[node] + value[node]; i++) {
+            votes[labels[i]] += shares[i];
+        }
+    }
+
+    private final class Grower {
+        private final double[][] x;
+        private final int[] y;
+        private final int[] rows;
+        private final Random random;
+        private final int[] total;
+        private final int[] left;
+        private final double[][] judged = new double[MOST_JUDGED][];
+        private final int[] judgedLabels = new int[MOST_JUDGED];
+        private final int tries = (int) Math.max(FEWEST_TRIES, 2 * Math.sqrt(nominal.length));
+        private int entries;
+
+        Grower(double[][] x, int[] y, int[] rows, Random random) {
+            this.x = x;
+            this.y = y;
+            this.rows = rows;
+            this.random = random;
+            total = new int[Arrays.stream(y).max().orElseThrow() + 1];
+            left = new int[total.length];
+        }
+
+        void grow() {
+            feature = new int[2 * rows.length];
+            value = new double[feature.length];
+            next = new int[feature.length];
+            labels = new int[rows.length];
+            shares = new float[rows.length];
+            int[] starts = new int[feature.length];
+            int[] ends = new int[feature.length];
+            ends[0] = rows.length;
+            int nodes = 1;
+            for (int node = 0; node < nodes; node++) {
+                int start = starts[node];
+                int end = ends[node];
+                if (isPure(start, end) || !chooseSplit(node, start, end)) {
+                    makeLeaf(node, start, end);
+                    continue;
+                }
+                next[node] = nodes;
+                starts[nodes] = start;
+                ends[nodes] = starts[nodes + 1] = partition(node, start, end);
+                ends[nodes + 1] = end;
+                nodes += 2;
+            }
+            feature = Arrays.copyOf(feature, nodes);
+            value = Arrays.copyOf(value, nodes);
+            next = Arrays.copyOf(next, nodes);
+            labels = Arrays.copyOf(labels, entries);
+            shares = Arrays.copyOf(shares, entries);
+        }
+
+        private boolean isPure(int start, int end) {
+            for (int i = start + 1; i < end; i++) {
+                if (y[rows[i]] != y[rows[start]]) {
+                    return false;
+                }
+            }
+            return true;
+        }
+
+        private boolean chooseSplit(int node, int start, int end) {
+            int count = Math.min(MOST_JUDGED, end - start);
+            Arrays.fill(total, 0);
+            for (int i = 0; i < count; i++) {
+                int row = rows[start + (int) ((long) i * (end - start) / count)];
+                judged[i] = x[row];
+                total[judgedLabels[i] = y[row]]++;
+            }
+            double best = 0;
+            // Features that are constant here do not use up a try, within reason.
+            for (int tried = 0, drawn = 0; tried < tries && drawn < 8 * tries; drawn++) {
+                int at = random.nextInt(nominal.length);
+                double one = judged[random.nextInt(count)][at];
+                double other = judged[random.nextInt(count)][at];
+                double test = nominal[at] || Double.isNaN(other) ? one : one / 2 + other / 2;
+                double purity = purity(at, test, count);
+                tried += purity > 0 ? 1 : 0;
+                if (purity > best) {
+                    best = purity;
+                    feature[node] = at;
+                    value[node] = test;
+                }
+            }
+            return best > 0;
+        }
+
+        /** Rises as the Gini impurity of the two sides falls; 0 if one of them is empty. */
+        private double purity(int at, double test, int count) {
+            Arrays.fill(left, 0);
+            int lefts = 0;
+            for (int i = 0; i < count; i++) {
+                int side = goesLeft(judged[i], at, test) ? 1 : 0;
+                left[judgedLabels[i]] += side;
+                lefts += side;
+            }
+            if (lefts == 0 || lefts == count) {
+                return 0;
+            }
+            int leftSquares = 0;
+            int rightSquares = 0;
+            for (int label = 0; label < total.length; label++) {
+                leftSquares += left[label] * left[label];
+                rightSquares += (total[label] - left[label]) * (total[label] - left[label]);
+            }
+            return (double) leftSquares / lefts + (double) rightSquares / (count - lefts);
+        }
+
+        private int partition(int node, int start, int end) {
+            int middle = start;
+            for (int i = start; i < end; i++) {
+                int row = rows[i];
+                if (goesLeft(x[row], feature[node], value[node])) {
+                    rows[i] = rows[middle];
+                    rows[middle++] = row;
+                }
+            }
+            return middle;
+        }
+
+        private void makeLeaf(int node, int start, int end) {
+            Arrays.fill(total, 0);
+            for (int i = start; i < end; i++) {
+                total[y[rows[i]]]++;
+            }
+            feature[node] = LEAF;
+            next[node] = entries;
+            for (int label = 0; label < total.length; label++) {
+                if (total[label] > 0) {
+                    labels[entries] = label;
+                    shares[entries++] = (float) total[label] / (end - start);
+                }
+            }
+            value[node] = entries - next[node];
+        }
+    }
+}

@@ -1,0 +1,59 @@
+package moa.scl.pool;
+
+import java.util.ArrayList;
+import java.util.List;
+import moa.scl.space.Metric;
+
+/**
+ * What a concept would lose by taking in a trial's rows. Errors on those rows cannot tell new
+ * territory from contradiction, since a few outliers make a model sure of ground that it has hardly
+ * seen. So the loss is counted on the concept's own rows, which weighs it by the data at stake.
+ */
+final class Conflict {
+    /** The share of its rows that a concept may lose; twice that, if all of the trial's ground is new. */
+    private static final double BEARABLE = 0.05;
+
+    // The present's share of the density: where it has a say, and where the concept has next to none.
+    private static final double CONTESTED = 0.3;
+    private static final double NOVEL = 0.95;
+
+    /** A smaller share of rows on ground of their own is put down to chance. */
+    private static final double NOTABLE = 0.2;
+
+    private final double lost;
+    private final double novel;
+    private final List<Sample> untouched = new ArrayList<>();
+
+    Conflict(Metric metric, Trial trial, Stored concept) {
+        List<Sample> past = concept.sample();
+        Territory territory = new Territory(metric, trial.rows, past);
+        int overruled = 0;
+        for (Sample row : past) {
+            double share = territory.presentShare(row.x);
+            if (share == 0) {
+                untouched.add(row);
+            } else if (share >= CONTESTED && !row.missed && trial.candidate.model.misses(row)) {
+                overruled++;
+            }
+        }
+        if (untouched.size() < NOTABLE * past.size()) {
+            untouched.clear();
+        }
+        lost = (double) overruled / past.size();
+        List<Sample> present = trial.laterHalf();
+        novel = (double) present.stream().filter(row -> territory.presentShare(row.x) > NOVEL).count() / present.size();
+    }
+
+    boolean isContradiction() {
+        return lost >= BEARABLE * (1 + novel);
+    }
+
+    boolean isNewTerritory() {
+        return novel >= NOTABLE;
+    }
+
+    /** The concept's rows that lie where the trial has none. */
+    List<Sample> untouched() {
+        return untouched;
+    }
+}

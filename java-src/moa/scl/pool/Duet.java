@@ -1,0 +1,118 @@
+package moa.scl.pool;
+
+import com.yahoo.labs.samoa.instances.Instance;
+import java.io.Serializable;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Random;
+import moa.scl.learner.EventLog;
+import moa.scl.source.Row;
+import moa.scl.space.Metric;
+
+/** A fast learner, which gets every row at once, and a {@link Memory} of slow ones, as one. */
+final class Duet implements Serializable {
+    private static final long serialVersionUID = 1L;
+
+    /** By how many standard deviations the fast learner must trail a concept to be restarted from it. */
+    private static final double TRAILING = 2;
+
+    final Memory memory;
+
+    private final Design design;
+    private final EventLog log;
+    private final Random random;
+    private final Columns columns = new Columns();
+    private final Metric metric;
+    private final Blend blend = new Blend();
+    private final ArrayDeque<Sample> present = new ArrayDeque<>();
+    private Model fast;
+
+    /** Those on the row that was last predicted, which is usually the next to be learned. */
+    private transient Opinions latest;
+
+    Duet(Design design, Instance first, EventLog log, Random random) {
+        this.design = design;
+        this.log = log;
+        this.random = random;
+        columns.follow(first.dataset());
+        metric = new Metric(columns.header());
+        fast = new Model(design.fast, columns, random);
+        memory = new Memory(design, columns, metric, log, random);
+    }
+
+    double[] vote(Instance instance) {
+        columns.follow(instance.dataset());
+        Opinions opinions = opinions(Row.featuresOf(instance));
+        return Votes.mix(opinions.gated, blend.fastShare(), opinions.slow).clone();
+    }
+
+    private Opinions opinions(double[] x) {
+        if (latest != null && Arrays.equals(latest.x, x) && latest.slow.length == columns.classes()) {
+            return latest;
+        }
+        Opinions opinions = memory.opinions(x);
+        opinions.fast = opinions.gated = fast.vote(x);
+        int slowWinner = Votes.winner(opinions.slow);
+        if (design.territory && slowWinner >= 0 && slowWinner != Votes.winner(opinions.fast)) {
+            // The fast learner has earned its share on the latest rows, and keeps it only among them.
+            double share = new Territory(metric, present, opinions.likeliest().sample()).presentShare(x);
+            opinions.gated = Votes.mix(opinions.fast, Math.min(1, 2 * share), opinions.slow);
+        }
+        return latest = opinions;
+    }
+
+    void train(Instance instance) {
+        columns.follow(instance.dataset());
+        int label = instance.classIsMissing() ? -1 : (int) instance.classValue();
+        Sample row = new Sample(Row.featuresOf(instance), label, instance.weight(), log.rows() - 1);
+        if (memory.pool.active == null) {
+            memory.prepare(row);
+            latest = null;
+        }
+        Opinions opinions = opinions(row.x);
+        latest = null;
+        if (row.isLabelled()) {
+            row.fastRight = !row.isMissedBy(opinions.fast);
+            blend.learn(Votes.likelihood(opinions.gated, label), Votes.likelihood(opinions.slow, label));
+            fast.train(row, 1);
+        }
+        metric.learn(row.x);
+        present.add(row);
+        if (present.size() > design.window) {
+            present.remove();
+        }
+        if (memory.learn(row, opinions) && design.headStart && fastTrails()) {
+            restartFast();
+            log.add("prime", memory.pool.active.number, null);
+        }
+    }
+
+    /** McNemar's test, on the later half of the present. */
+    private boolean fastTrails() {
+        int lost = 0;
+        int won = 0;
+        for (Sample row : new ArrayList<>(present).subList(present.size() / 2, present.size())) {
+            lost += row.isLabelled() && !row.fastRight && !row.missed ? 1 : 0;
+            won += row.fastRight && row.missed ? 1 : 0;
+        }
+        return lost - won > TRAILING * Math.sqrt(lost + won);
+    }
+
+    private void restartFast() {
+        fast = new Model(design.fast, columns, random);
+        List<Sample> rows = new ArrayList<>(memory.pool.active == null ? List.of() : memory.pool.active.sample());
+        rows.addAll(memory.unfiled());
+        rows.stream().filter(Sample::isLabelled).forEach(row -> fast.train(row, 1));
+    }
+
+    /** The fast learner may hold something of any concept, so it starts again from the active one. */
+    void forget(int concept) {
+        memory.forget(concept);
+        restartFast();
+        present.clear();
+        present.addAll(memory.unfiled().subList(Math.max(0, memory.unfiled().size() - design.window), memory.unfiled().size()));
+        latest = null;
+    }
+}

@@ -1,0 +1,57 @@
+package moa.scl.pool;
+
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import moa.scl.space.Metric;
+
+/** The concept that best predicts the recent labels, unless a new model clearly does better. */
+final class Likelihood implements Recogniser {
+    private static final long serialVersionUID = 1L;
+
+    /** The lead, in nats, that counts as clear. */
+    private static final double CLEAR = 6;
+
+    // A concept's errors, in standard deviations above their usual rate.
+    private static final double AS_USUAL = 0.5;
+    private static final double TOO_MANY = 2;
+
+    /** Null if new territory is not told from contradiction. */
+    private final Metric metric;
+
+    Likelihood(Metric metric) {
+        this.metric = metric;
+    }
+
+    @Override
+    public Verdict judge(Trial trial, List<Stored> concepts, Stored active, boolean lastCall) {
+        Stored best = Collections.max(concepts, Comparator.comparingDouble(c -> trial.lead(c, active, trial.half())));
+        if (trial.lead(best, active, 0) < CLEAR) {
+            best = active;
+        }
+        double surprise = trial.surprise(best);
+        // A new model can also win merely by having more rows than a young concept.
+        if (surprise < TOO_MANY || trial.lead(trial.candidate, best, trial.half()) < CLEAR) {
+            return surprise < AS_USUAL || lastCall ? Verdict.known(best) : null;
+        }
+        if (metric == null) {
+            return Verdict.fresh(trial, List.of());
+        }
+        Conflict withActive = new Conflict(metric, trial, active);
+        if (!withActive.isContradiction()) {
+            return withActive.isNewTerritory() ? Verdict.extended(active) : Verdict.known(active);
+        }
+        Conflict withBest = best == active ? withActive : new Conflict(metric, trial, best);
+        if (!withBest.isContradiction() && withBest.isNewTerritory()) {
+            return Verdict.extended(best);
+        }
+        return Verdict.fresh(trial, withActive.untouched());
+    }
+
+    /** The other gets no more of this one's rows wrong than this one did when they came. */
+    @Override
+    public boolean duplicates(Stored concept, Stored other) {
+        List<Sample> rows = concept.sample();
+        return rows.stream().filter(other.model::misses).count() <= rows.stream().filter(row -> row.missed).count();
+    }
+}

@@ -1,0 +1,195 @@
+package moa.scl.pool;
+
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import moa.scl.learner.EventLog;
+import moa.scl.space.Metric;
+
+/**
+ * The slow side: decides which concept each row is filed under. Rows wait first, so that those
+ * after a change are not learned by the concept before it. An alarm starts a trial on them.
+ */
+final class Memory implements Serializable {
+    private static final long serialVersionUID = 1L;
+
+    /** The chance, at each row, that another concept has taken over. */
+    private static final double CHANGE = 1e-3;
+
+    private static final double BELIEF_IN_CANDIDATE = 0.01;
+
+    /** The longest trial, and the time that new ground takes to settle, in windows. */
+    private static final int PATIENCE = 4;
+
+    final Pool pool;
+
+    private final Design design;
+    private final Columns columns;
+    private final EventLog log;
+    private final Random random;
+    private final Watch watch;
+    private final Recogniser recogniser;
+    private final ArrayList<Sample> waiting = new ArrayList<>();
+    private Trial trial;
+    private int nextCall;
+
+    /** Rows filed since the active concept was started or extended. */
+    private long filed;
+
+    Memory(Design design, Columns columns, Metric metric, EventLog log, Random random) {
+        this.design = design;
+        this.columns = columns;
+        this.log = log;
+        this.random = random;
+        if (design.recognition == Design.Recognition.SIMILARITY) {
+            Similarity similarity = new Similarity(design.clusterer, metric, design.window);
+            watch = similarity;
+            recogniser = similarity;
+        } else {
+            watch = new ErrorWatch(design.detector);
+            recogniser = byLikelihood() ? new Likelihood(design.territory ? metric : null) : new Equivalence(design.equivalence);
+        }
+        pool = new Pool(design.budget, recogniser, log);
+    }
+
+    private boolean byLikelihood() {
+        return design.recognition == Design.Recognition.LIKELIHOOD;
+    }
+
+    private Stored newConcept(double belief) {
+        Stored concept = new Stored(new Model(design.slow, columns, random), random);
+        concept.belief = belief;
+        return concept;
+    }
+
+    /** Starts a concept if there is no active one. */
+    void prepare(Sample row) {
+        if (pool.active == null) {
+            pool.enter(newConcept(1), row.position);
+            filed = 0;
+        }
+    }
+
+    Opinions opinions(double[] x) {
+        List<Stored> rivals = new ArrayList<>();
+        pool.concepts.stream().filter(concept -> byLikelihood() || concept == pool.active).forEach(rivals::add);
+        if (trial != null) {
+            rivals.add(trial.candidate);
+        }
+        return new Opinions(x, rivals, columns.classes());
+    }
+
+    /** The rows that no stored concept has learned yet. */
+    List<Sample> unfiled() {
+        return trial == null ? waiting : trial.rows;
+    }
+
+    /** @return whether the row has made another concept the active one */
+    boolean learn(Sample row, Opinions opinions) {
+        if (row.isLabelled()) {
+            believe(opinions, row.label);
+        }
+        if (trial != null) {
+            trial.add(row, opinions);
+        } else {
+            row.missed = row.isMissedBy(opinions.of(pool.active));
+            waiting.add(row);
+            // On new ground, learning quickly matters more than keeping rows back.
+            int delay = (int) Math.min(design.window, filed / PATIENCE);
+            int since = watch.check(waiting, opinions, pool.active, delay == design.window);
+            file(waiting.size() - (since > 0 ? since : delay));
+            if (since > 0) {
+                log.add("alarm", pool.active.number, null);
+                openTrial();
+            }
+        }
+        return trial != null && trial.rows.size() >= nextCall && callTrial();
+    }
+
+    /** Bayes' rule, by which a concept that returns takes over the vote long before its trial ends. */
+    private static void believe(Opinions opinions, int label) {
+        double total = 0;
+        for (int i = 0; i < opinions.votes.length; i++) {
+            total += opinions.rivals.get(i).belief *= Votes.likelihood(opinions.votes[i], label);
+        }
+        for (Stored rival : opinions.rivals) {
+            rival.belief = (1 - CHANGE) * rival.belief / total + CHANGE / opinions.votes.length;
+        }
+    }
+
+    private void file(int count) {
+        List<Sample> oldest = waiting.subList(0, Math.max(0, count));
+        for (Sample row : oldest) {
+            pool.active.learn(row, row.missed && row.fastRight ? design.emphasis : 1);
+        }
+        filed += oldest.size();
+        oldest.clear();
+    }
+
+    private void openTrial() {
+        trial = new Trial(newConcept(BELIEF_IN_CANDIDATE), waiting.size());
+        nextCall = design.window;
+        waiting.forEach(row -> trial.add(row, opinions(row.x)));
+        waiting.clear();
+    }
+
+    private boolean callTrial() {
+        int since = watch.checkWithin(trial, pool.active);
+        if (since > 0) {
+            if (since <= trial.rows.size() - trial.rowsAtAlarm) {
+                log.add("alarm", pool.active.number, null);
+            }
+            returnRows();
+            file(waiting.size() - since);
+            openTrial();
+            return false;
+        }
+        nextCall = trial.rows.size() + design.window / 2;
+        Verdict verdict = recogniser.judge(trial, pool.concepts, pool.active, nextCall > PATIENCE * design.window);
+        return verdict != null && closeTrial(verdict);
+    }
+
+    /** Puts the trial's rows back among those that wait for the active concept. */
+    private void returnRows() {
+        trial.rows.forEach(row -> row.missed = pool.active.model.misses(row));
+        waiting.addAll(trial.rows);
+    }
+
+    private boolean closeTrial(Verdict verdict) {
+        Stored left = pool.active;
+        Stored concept = verdict.concept;
+        if (concept != left) {
+            concept.takeOver(left, verdict.inherited, design.emphasis);
+            concept.belief = byLikelihood() ? concept.belief : 1;
+            pool.enter(concept, trial.rows.get(0).position);
+            filed = concept.rows;
+        }
+        if (verdict.newTerritory) {
+            log.add("extend", concept.number, null);
+            filed = 0;
+        } else if (concept == left) {
+            log.add("dismiss", concept.number, null);
+        }
+        if (concept != trial.candidate) {
+            concept.belief += trial.candidate.belief;
+            returnRows();
+            file(waiting.size());
+        }
+        trial = null;
+        watch.reset(concept == left && !verdict.newTerritory);
+        return concept != left;
+    }
+
+    void forget(int number) {
+        Stored concept = pool.numbered(number);
+        if (concept == pool.active) {
+            trial = null;
+            waiting.clear();
+        } else if (trial != null) {
+            trial.drop(concept);
+        }
+        pool.remove(concept, "forget");
+        watch.reset(false);
+    }
+}

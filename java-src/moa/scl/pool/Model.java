@@ -1,0 +1,32 @@
+package moa.scl.pool;
+
+import java.io.Serializable;
+import java.util.Random;
+import moa.classifiers.Classifier;
+import moa.scl.learner.Classifiers;
+
+/** Any classifier, MOA's or Python's, as a part of the pool. */
+final class Model implements Serializable {
+    private static final long serialVersionUID = 1L;
+
+    private final Classifier classifier;
+    private final Columns columns;
+
+    Model(Classifier template, Columns columns, Random random) {
+        this.columns = columns;
+        classifier = template.copy();
+        Classifiers.restart(classifier, columns.header(), random.nextInt(Integer.MAX_VALUE));
+    }
+
+    double[] vote(double[] x) {
+        return Votes.shares(classifier.getVotesForInstance(columns.instance(x, Double.NaN, 1)), columns.classes());
+    }
+
+    boolean misses(Sample row) {
+        return row.isMissedBy(vote(row.x));
+    }
+
+    void train(Sample row, double emphasis) {
+        classifier.trainOnInstance(columns.instance(row.x, row.label, row.weight * emphasis));
+    }
+}

@@ -1,0 +1,45 @@
+package moa.scl.pool;
+
+import java.util.List;
+
+/** What each model says of one row. */
+final class Opinions {
+    final double[] x;
+
+    /** The concepts that were asked, and their votes. */
+    final List<Stored> rivals;
+
+    final double[][] votes;
+
+    /** Those votes, weighted by the belief in each concept. */
+    final double[] slow;
+
+    double[] fast;
+
+    /** The fast vote where the latest rows lie, and the slow one elsewhere. */
+    double[] gated;
+
+    Opinions(double[] x, List<Stored> rivals, int classes) {
+        this.x = x;
+        this.rivals = rivals;
+        votes = new double[rivals.size()][];
+        double[] sum = new double[classes];
+        for (int i = 0; i < votes.length; i++) {
+            votes[i] = rivals.get(i).model.vote(x);
+            Votes.add(sum, rivals.get(i).belief, votes[i]);
+        }
+        slow = Votes.shares(sum, classes);
+    }
+
+    double[] of(Stored concept) {
+        return votes[rivals.indexOf(concept)];
+    }
+
+    Stored likeliest() {
+        Stored likeliest = rivals.get(0);
+        for (Stored rival : rivals) {
+            likeliest = rival.belief > likeliest.belief ? rival : likeliest;
+        }
+        return likeliest;
+    }
+}

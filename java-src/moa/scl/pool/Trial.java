@@ -1,0 +1,84 @@
+package moa.scl.pool;
+
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+
+/** The rows since a suspected change, and how well each concept, and a new one, predicted them. */
+final class Trial implements Serializable {
+    private static final long serialVersionUID = 1L;
+
+    private static final class Score implements Serializable {
+        private static final long serialVersionUID = 1L;
+
+        double logLikelihood;
+        boolean missed;
+    }
+
+    /** Learns these rows alone. */
+    final Stored candidate;
+
+    final ArrayList<Sample> rows = new ArrayList<>();
+
+    /** How many of the rows had come when the alarm was raised. */
+    final int rowsAtAlarm;
+
+    private final LinkedHashMap<Stored, ArrayList<Score>> scores = new LinkedHashMap<>();
+
+    Trial(Stored candidate, int rowsAtAlarm) {
+        this.candidate = candidate;
+        this.rowsAtAlarm = rowsAtAlarm;
+    }
+
+    void add(Sample row, Opinions opinions) {
+        for (int i = 0; i < opinions.votes.length; i++) {
+            Score score = new Score();
+            score.logLikelihood = row.isLabelled() ? Math.log(Votes.likelihood(opinions.votes[i], row.label)) : 0;
+            score.missed = row.isMissedBy(opinions.votes[i]);
+            scores.computeIfAbsent(opinions.rivals.get(i), key -> new ArrayList<>()).add(score);
+        }
+        rows.add(row);
+        row.missed = row.isMissedBy(opinions.of(candidate));
+        candidate.learn(row, 1);
+    }
+
+    void drop(Stored concept) {
+        scores.remove(concept);
+    }
+
+    /** Where the later half starts. The candidate is judged on it, since it needs the first to learn. */
+    int half() {
+        return rows.size() / 2;
+    }
+
+    List<Sample> laterHalf() {
+        return rows.subList(half(), rows.size());
+    }
+
+    /** The log of the likelihood ratio, from this row on. */
+    double lead(Stored one, Stored other, int from) {
+        List<Score> own = scores.get(one);
+        List<Score> others = scores.get(other);
+        double lead = 0;
+        for (int i = from; i < rows.size(); i++) {
+            lead += own.get(i).logLikelihood - others.get(i).logLikelihood;
+        }
+        return lead;
+    }
+
+    /** The concept's errors before each row, and in all. */
+    int[] errorsSoFar(Stored concept) {
+        int[] errors = new int[rows.size() + 1];
+        for (int i = 0; i < rows.size(); i++) {
+            errors[i + 1] = errors[i] + (scores.get(concept).get(i).missed ? 1 : 0);
+        }
+        return errors;
+    }
+
+    /** How unusual the concept's errors on the later half are, in standard deviations. */
+    double surprise(Stored concept) {
+        int[] errors = errorsSoFar(concept);
+        return concept.surprise(errors[rows.size()] - errors[half()], rows.size() - half());
+    }
+}

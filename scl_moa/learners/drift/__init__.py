@@ -1,0 +1,1 @@
+"""Learners that notice drifts for themselves."""

@@ -1,0 +1,32 @@
+"""A learner inside another."""
+
+from typing import TypeAlias
+
+from capymoa.base import Classifier
+from capymoa.stream import Schema
+
+from scl_moa.errors import InputError
+from scl_moa.jvm.intake import add_intake, wants_intake
+from scl_moa.jvm.schemas import layout_of
+from scl_moa.jvm.state import clone
+from scl_moa.learners.building import Recipe, build
+from scl_moa.learners.entry import check_schema, was_trained
+
+Part: TypeAlias = Recipe | Classifier
+
+
+def own_copy(name: str, part: Part, schema: Schema, seed: int) -> Classifier:
+    """A learner that shares nothing with the caller's, and gets its rows as it would in a run."""
+    own_data = layout_of(schema).is_own_data
+    if not isinstance(part, Classifier):
+        return build(part, schema, seed, own_data=own_data)
+    try:
+        learner = clone(part)
+    except Exception as error:  # a learner's own code may raise anything
+        raise InputError(
+            f"{name}, {part}, cannot be copied ({str(error)[:200]}). Give it as a spec."
+        ) from None
+    check_schema(learner, name, schema)
+    if wants_intake(learner, schema, own_data) and not was_trained(learner):
+        add_intake(learner, schema)
+    return learner

@@ -1,0 +1,41 @@
+"""A forest that does not forget."""
+
+from capymoa.base import MOAClassifier
+from capymoa.stream import Schema
+
+from scl_moa.errors import whole_number
+from scl_moa.jvm.runtime import java_class
+from scl_moa.learners.base import Learner, check_schema
+
+
+class MemoryForest(Learner, MOAClassifier):
+    """Random trees, regrown in turn from a sample of all rows so far. FastSlow's slow learner.
+
+    Age plays no part in the sample, so it keeps what it has learned under virtual drift, and does
+    not follow real drift. Splits are drawn as by Geurts, Ernst and Wehenkel (2006), but between
+    two rows, and each tree is grown on a bootstrap sample.
+
+    :param memory_size: The most rows that are kept. A row's weight raises its chance to be one.
+    :param ensemble_size: The number of trees.
+
+    >>> import scl_moa as scl
+    >>> scenario = scl.scenarios.virtual_drift(seed=0)
+    >>> scl.evaluate(MemoryForest(scenario.schema), scenario, max_rows=15_000).bwt > -0.1
+    True
+    """
+
+    def __init__(
+        self,
+        schema: Schema,
+        *,
+        memory_size: int = 4000,
+        ensemble_size: int = 20,
+        random_seed: int = 1,
+    ) -> None:
+        check_schema(schema)
+        options = (
+            f"-m {whole_number('memory_size', memory_size, 1, 10_000_000)} "
+            f"-s {whole_number('ensemble_size', ensemble_size, 1, 10_000)}"
+        )
+        forest = java_class("moa.classifiers.scl.MemoryForest")
+        super().__init__(forest, schema, options, whole_number("random_seed", random_seed, 0))
