@@ -16,15 +16,13 @@ from scl_moa.data.preprocessing import Preprocessor
 from scl_moa.data.rows import Layout
 from scl_moa.scenarios import from_data
 
-ALL = [
-    *LEARNERS,
-    "moa:bayes.NaiveBayes",
-    "moa:trees.HoeffdingAdaptiveTree",
+GROWING = [*LEARNERS, "moa:bayes.NaiveBayes", "moa:trees.HoeffdingAdaptiveTree"]
+FIXED = [
     "moa:functions.Perceptron",
     "moa:functions.SGDMultiClass -r 0.01",
     "capymoa.classifier:SGDClassifier",
-    "test_preprocessing:finetune",
 ]
+ALL = [*GROWING, *FIXED, "test_preprocessing:finetune"]
 
 
 def finetune(schema):
@@ -53,7 +51,7 @@ def test_every_learner_learns_from_raw_columns_beside_one_that_is_always_missing
     result = scl.evaluate(learner, from_data(frame, "sold", periods=2))
     assert result.scores("accuracy")["final"] > 0.85
     np.testing.assert_allclose(result.model.predict_proba(frame[:50]).sum(axis=1, skipna=False), 1)
-    if learner in LEARNERS and learner != "ARF":
+    if learner in ("AGEM", "ER", "Naive"):
         assert result.model.learner.network.parameters.isfinite().all()
 
 
@@ -107,7 +105,7 @@ def late_class():
     return pd.DataFrame(x, columns=[*"uvw"]).assign(site=site, label=np.array([*"abc"])[y])
 
 
-@pytest.mark.parametrize("learner", [*ALL[:6], "ER(hidden=[8, 8], optimizer='adam')"])
+@pytest.mark.parametrize("learner", [*GROWING, "ER(hidden=[8, 8], optimizer='adam')"])
 @pytest.mark.parametrize("endless", [False, True])
 def test_a_class_that_appears_late_gets_predicted(learner, endless, monkeypatch):
     monkeypatch.setattr(reading, "_LOOK_AHEAD", 100)
@@ -122,7 +120,15 @@ def test_a_class_that_appears_late_gets_predicted(learner, endless, monkeypatch)
     assert (result.model.predict(frame) == frame.label).mean() > 0.9
 
 
-@pytest.mark.parametrize("learner", ["moa:meta.AccuracyUpdatedEnsemble", *ALL[6:9]])
+@pytest.mark.parametrize(
+    "learner",
+    [
+        "moa:meta.AccuracyUpdatedEnsemble",
+        *FIXED,
+        "ConceptPool(learner=moa:functions.SGDMultiClass)",
+        "Detected(learner=moa:functions.SGDMultiClass)",
+    ],
+)
 def test_a_learner_that_cannot_grow_says_so_and_stays_as_it_was(learner):
     frame = late_class()
     model = quietly(learner, whole(frame[:500])).model

@@ -32,11 +32,10 @@ class Alarm:
         signal = prediction != label
         if self._shift:
             signal, x = self._shift.follow(x)
-            if not self._shift.is_ready:
-                return False
         self._rows += 1
+        ready = not self._shift or self._shift.is_ready
         for index, detector in enumerate(self._detectors):
-            if detector.signals(signal, x, prediction):
+            if (ready or detector.reads_rows) and detector.signals(signal, x, prediction):
                 self._signalled[index] = self._rows
         if sum(self._rows - row < self._within for row in self._signalled.values()) < self._votes:
             return False

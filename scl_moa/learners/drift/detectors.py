@@ -64,7 +64,7 @@ class Detector:
         )
         if needs_rows and not on_inputs:
             raise InputError(f"{type(found).__name__} reads inputs. Give watch='inputs'.")
-        self._reads_rows = needs_rows or (on_inputs and isinstance(found, ABCD))
+        self.reads_rows = needs_rows or (on_inputs and isinstance(found, ABCD))
         self._pristine = clone(found)
         self._reference: list[np.ndarray] = []
 
@@ -87,6 +87,6 @@ class Detector:
         if isinstance(detector, STUDD):
             detector.add_element(row, None if prediction < 0 else prediction)
         else:
-            detector.add_element(row if self._reads_rows else float(signal))
+            detector.add_element(row if self.reads_rows else float(signal))
         detector.data.clear()  # a record of every input, for its plots
         return bool(detector.detected_change())

@@ -22,7 +22,7 @@ import moa.scl.space.Reservoir;
 public final class MemoryForest extends AbstractClassifier implements MultiClassClassifier {
     private static final long serialVersionUID = 1L;
 
-    /** All trees are regrown while this share of the memory's size in weight goes by. */
+    /** All trees are regrown while this share of the memory's size in rows goes by; heavy ones count more. */
     private static final double RENEWAL = 0.4;
 
     public IntOption memorySizeOption =
@@ -41,6 +41,7 @@ public final class MemoryForest extends AbstractClassifier implements MultiClass
     private RandomTree[] trees;
     private boolean[] nominal;
     private int classes;
+    private long seen;
     private long grown;
     private double treesDue;
 
@@ -54,6 +55,7 @@ public final class MemoryForest extends AbstractClassifier implements MultiClass
         memory = new Reservoir<>(memorySizeOption.getValue());
         trees = new RandomTree[ensembleSizeOption.getValue()];
         classes = 0;
+        seen = 0;
         grown = 0;
         treesDue = 0;
     }
@@ -68,7 +70,8 @@ public final class MemoryForest extends AbstractClassifier implements MultiClass
         row.label = (int) instance.classValue();
         classes = Math.max(classes, row.label + 1);
         memory.offer(row, instance.weight(), classifierRandom);
-        treesDue += trees.length * Math.min(1, instance.weight() / (RENEWAL * memory.size()));
+        double relativeWeight = instance.weight() * ++seen / trainingWeightSeenByModel;
+        treesDue += trees.length * Math.min(1, relativeWeight / (RENEWAL * memory.size()));
         for (; treesDue >= 1; treesDue--) {
             trees[(int) (grown++ % trees.length)] = newTree();
         }

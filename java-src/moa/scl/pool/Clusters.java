@@ -1,16 +1,19 @@
 package moa.scl.pool;
 
 import com.yahoo.labs.samoa.instances.DenseInstance;
+import com.yahoo.labs.samoa.instances.Instance;
+import com.yahoo.labs.samoa.instances.InstancesHeader;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import moa.cluster.Cluster;
+import java.util.stream.IntStream;
 import moa.cluster.Clustering;
 import moa.clusterers.Clusterer;
 import moa.scl.Mistake;
+import moa.scl.source.Layout;
 import moa.scl.space.Metric;
 
 /**
@@ -35,8 +38,16 @@ final class Clusters implements Serializable {
     private static double[][] centres(double[][] points, Clusterer template) {
         Clusterer clusterer = template.copy();
         clusterer.resetLearning();
+        // Some clusterers count classes, so every point gets the same one, as a last coordinate of 0.
+        int width = points[0].length;
+        Layout layout = new Layout("class", List.of("any"), 0);
+        IntStream.range(0, width).forEach(j -> layout.addFeature("x" + j, null));
+        InstancesHeader header = layout.header("points");
+        clusterer.setModelContext(header);
         for (double[] point : points) {
-            clusterer.trainOnInstance(new DenseInstance(1, point.clone()));
+            Instance instance = new DenseInstance(1, Arrays.copyOf(point, width + 1));
+            instance.setDataset(header);
+            clusterer.trainOnInstance(instance);
         }
         Clustering found = clusterer.getClusteringResult();
         if ((found == null || found.size() == 0) && clusterer.implementsMicroClusterer()) {
@@ -47,7 +58,7 @@ final class Clusters implements Serializable {
                     template.getClass().getSimpleName() + " finds no clusters in " + points.length
                             + " rows. Give a longer window, or another clusterer.");
         }
-        return found.getClustering().stream().map(Cluster::getCenter).toArray(double[][]::new);
+        return found.getClustering().stream().map(c -> Arrays.copyOf(c.getCenter(), width)).toArray(double[][]::new);
     }
 
     /**

@@ -10,8 +10,8 @@ import moa.scl.space.Metric;
  * seen. So the loss is counted on the concept's own rows, which weighs it by the data at stake.
  */
 final class Conflict {
-    /** The share of its rows that a concept may lose; twice that, if all of the trial's ground is new. */
-    private static final double BEARABLE = 0.05;
+    /** The share of its rows that a concept may lose; three times that, if all of the trial's ground is new. */
+    private static final double BEARABLE = 0.03;
 
     // The present's share of the density: where it has a say, and where the concept has next to none.
     private static final double CONTESTED = 0.3;
@@ -32,20 +32,20 @@ final class Conflict {
             double share = territory.presentShare(row.x);
             if (share == 0) {
                 untouched.add(row);
-            } else if (share >= CONTESTED && !row.missed && trial.candidate.model.misses(row)) {
-                overruled++;
+            } else if (share >= CONTESTED) {
+                overruled += (trial.candidate.model.misses(row) ? 1 : 0) - (row.missed ? 1 : 0);
             }
         }
         if (untouched.size() < NOTABLE * past.size()) {
             untouched.clear();
         }
         lost = (double) overruled / past.size();
-        List<Sample> present = trial.laterHalf();
+        List<Sample> present = trial.judged();
         novel = (double) present.stream().filter(row -> territory.presentShare(row.x) > NOVEL).count() / present.size();
     }
 
     boolean isContradiction() {
-        return lost >= BEARABLE * (1 + novel);
+        return lost >= BEARABLE * (1 + 2 * novel);
     }
 
     boolean isNewTerritory() {

@@ -18,6 +18,9 @@ final class Duet implements Serializable {
     /** By how many standard deviations the fast learner must trail a concept to be restarted from it. */
     private static final double TRAILING = 2;
 
+    /** The present's share of the density from which the fast learner has its full say. */
+    private static final double FULL_SAY = 1.0 / 3;
+
     final Memory memory;
 
     private final Design design;
@@ -58,7 +61,7 @@ final class Duet implements Serializable {
         if (design.territory && slowWinner >= 0 && slowWinner != Votes.winner(opinions.fast)) {
             // The fast learner has earned its share on the latest rows, and keeps it only among them.
             double share = new Territory(metric, present, opinions.likeliest().sample()).presentShare(x);
-            opinions.gated = Votes.mix(opinions.fast, Math.min(1, 2 * share), opinions.slow);
+            opinions.gated = Votes.mix(opinions.fast, Math.min(1, share / FULL_SAY), opinions.slow);
         }
         return latest = opinions;
     }
@@ -89,15 +92,17 @@ final class Duet implements Serializable {
         }
     }
 
-    /** McNemar's test, on the later half of the present. */
+    /** McNemar's test, on the later half of the present. Without labels there, it is taken to. */
     private boolean fastTrails() {
         int lost = 0;
         int won = 0;
+        boolean labelled = false;
         for (Sample row : new ArrayList<>(present).subList(present.size() / 2, present.size())) {
             lost += row.isLabelled() && !row.fastRight && !row.missed ? 1 : 0;
             won += row.fastRight && row.missed ? 1 : 0;
+            labelled |= row.isLabelled();
         }
-        return lost - won > TRAILING * Math.sqrt(lost + won);
+        return !labelled || lost - won > TRAILING * Math.sqrt(lost + won);
     }
 
     private void restartFast() {

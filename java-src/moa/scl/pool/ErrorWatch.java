@@ -58,7 +58,7 @@ final class ErrorWatch implements Watch {
         detector.resetLearning();
         leads.clear();
         // A fast learner that is simply the better one would otherwise alarm for ever.
-        fastLead = new Lead(LEAD + (dismissed ? fastLead.enough : 0));
+        fastLead = new Lead(dismissed ? 2 * fastLead.enough : LEAD);
     }
 
     @Override

@@ -10,11 +10,11 @@ final class Likelihood implements Recogniser {
     private static final long serialVersionUID = 1L;
 
     /** The lead, in nats, that counts as clear. */
-    private static final double CLEAR = 6;
+    private static final double CLEAR = 8;
 
     // A concept's errors, in standard deviations above their usual rate.
     private static final double AS_USUAL = 0.5;
-    private static final double TOO_MANY = 2;
+    private static final double TOO_MANY = 3;
 
     /** Null if new territory is not told from contradiction. */
     private final Metric metric;
@@ -25,21 +25,24 @@ final class Likelihood implements Recogniser {
 
     @Override
     public Verdict judge(Trial trial, List<Stored> concepts, Stored active, boolean lastCall) {
-        Stored best = Collections.max(concepts, Comparator.comparingDouble(c -> trial.lead(c, active, trial.half())));
+        Stored best = Collections.max(concepts, Comparator.comparingDouble(c -> trial.lead(c, active, trial.judgedFrom())));
         if (trial.lead(best, active, 0) < CLEAR) {
             best = active;
         }
         double surprise = trial.surprise(best);
-        // A new model can also win merely by having more rows than a young concept.
-        if (surprise < TOO_MANY || trial.lead(trial.candidate, best, trial.half()) < CLEAR) {
-            return surprise < AS_USUAL || lastCall ? Verdict.known(best) : null;
+        double lead = trial.lead(trial.candidate, best, trial.judgedFrom());
+        // A new model can beat a young concept merely by having as many rows.
+        boolean mature = best.rows >= 2 * trial.rows.size();
+        if (lead < CLEAR || surprise < TOO_MANY && !(mature && lead >= 2 * CLEAR)) {
+            return surprise < AS_USUAL && lead < 0 || lastCall ? Verdict.known(best) : null;
         }
         if (metric == null) {
             return Verdict.fresh(trial, List.of());
         }
         Conflict withActive = new Conflict(metric, trial, active);
         if (!withActive.isContradiction()) {
-            return withActive.isNewTerritory() ? Verdict.extended(active) : Verdict.known(active);
+            boolean unknown = withActive.isNewTerritory() && trial.surprise(active) >= TOO_MANY;
+            return unknown ? Verdict.extended(active) : Verdict.known(active);
         }
         Conflict withBest = best == active ? withActive : new Conflict(metric, trial, best);
         if (!withBest.isContradiction() && withBest.isNewTerritory()) {
@@ -52,6 +55,7 @@ final class Likelihood implements Recogniser {
     @Override
     public boolean duplicates(Stored concept, Stored other) {
         List<Sample> rows = concept.sample();
-        return rows.stream().filter(other.model::misses).count() <= rows.stream().filter(row -> row.missed).count();
+        long missed = rows.stream().filter(row -> row.missed).count();
+        return !rows.isEmpty() && rows.stream().filter(other.model::misses).count() <= missed;
     }
 }

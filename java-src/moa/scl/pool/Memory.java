@@ -129,7 +129,7 @@ final class Memory implements Serializable {
 
     private void openTrial() {
         trial = new Trial(newConcept(BELIEF_IN_CANDIDATE), waiting.size());
-        nextCall = design.window;
+        nextCall = Math.max(design.window, waiting.size() + design.window / 2);
         waiting.forEach(row -> trial.add(row, opinions(row.x)));
         waiting.clear();
     }
@@ -163,7 +163,7 @@ final class Memory implements Serializable {
             concept.takeOver(left, verdict.inherited, design.emphasis);
             concept.belief = byLikelihood() ? concept.belief : 1;
             pool.enter(concept, trial.rows.get(0).position);
-            filed = concept.rows;
+            filed = concept == trial.candidate ? trial.rows.size() : PATIENCE * design.window;
         }
         if (verdict.newTerritory) {
             log.add("extend", concept.number, null);

@@ -39,7 +39,7 @@ final class Pool implements Serializable {
         forecast.enter(concept.number, row);
         if (left != null) {
             left.lastActive = row;
-            mergeIfRedundant(left);
+            mergeDuplicates(left);
         }
         if (fresh) {
             if (concepts.size() == budget) {
@@ -49,19 +49,29 @@ final class Pool implements Serializable {
         }
     }
 
-    private void mergeIfRedundant(Stored left) {
-        for (Stored other : concepts) {
+    /** Only a concept that has just been left has changed since they were last compared. */
+    private void mergeDuplicates(Stored left) {
+        for (Stored other : List.copyOf(concepts)) {
             if (other != left && recogniser.duplicates(left, other)) {
-                other.takeOver(left, left.sample(), 1);
-                other.rows += left.rows;
-                other.belief += left.belief;
-                other.lastActive = left.lastActive;
-                concepts.remove(left);
-                forecast.merge(left.number, other.number);
-                log.add("merge", other.number, left.number);
+                merge(left, other);
                 return;
             }
+            if (other != left && other != active && recogniser.duplicates(other, left)) {
+                merge(other, left);
+            }
         }
+    }
+
+    private void merge(Stored gone, Stored into) {
+        List<Sample> agreed = gone.sample();
+        agreed.removeIf(into.model::misses);
+        into.takeOver(gone, agreed, 1);
+        into.rows += gone.rows;
+        into.belief += gone.belief;
+        into.lastActive = Math.max(into.lastActive, gone.lastActive);
+        concepts.remove(gone);
+        forecast.merge(gone.number, into.number);
+        log.add("merge", into.number, gone.number);
     }
 
     void remove(Stored concept, String why) {

@@ -47,13 +47,16 @@ final class Trial implements Serializable {
         scores.remove(concept);
     }
 
-    /** Where the later half starts. The candidate is judged on it, since it needs the first to learn. */
-    int half() {
-        return rows.size() / 2;
+    /**
+     * Where the rows start on which the candidate is judged. It needs the first half to learn, and
+     * the rows that raised the alarm are no fair test of it.
+     */
+    int judgedFrom() {
+        return Math.max(rowsAtAlarm, rows.size() / 2);
     }
 
-    List<Sample> laterHalf() {
-        return rows.subList(half(), rows.size());
+    List<Sample> judged() {
+        return rows.subList(judgedFrom(), rows.size());
     }
 
     /** The log of the likelihood ratio, from this row on. */
@@ -76,9 +79,9 @@ final class Trial implements Serializable {
         return errors;
     }
 
-    /** How unusual the concept's errors on the later half are, in standard deviations. */
+    /** How unusual the concept's errors on the judged rows are, in standard deviations. */
     double surprise(Stored concept) {
         int[] errors = errorsSoFar(concept);
-        return concept.surprise(errors[rows.size()] - errors[half()], rows.size() - half());
+        return concept.surprise(errors[rows.size()] - errors[judgedFrom()], judged().size());
     }
 }
