@@ -25,6 +25,7 @@ lint: setup
 benchmark: setup .venv-peers/installed
 	$(BIN)/python benchmarks/speed.py --peers .venv-peers/bin/python $(ARGS)
 	$(BIN)/python benchmarks/own_data.py
+	$(BIN)/python benchmarks/fastslow_cost.py
 
 wheel: setup
 	$(BIN)/python -m build --no-isolation --wheel

@@ -86,6 +86,9 @@ def check_comparison(seen, folder):
         assert matrix["series"]["kappa"] == pytest.approx(result.matrix().to_numpy().ravel())
     assert seen["selected"] == ["#5 scl.ER"]
 
+    recall = {row["Task"]: (row["Recall K_avg"], row["Recall BWT"]) for row in seen["probed"]}
+    assert recall == {"#5 scl.ER": ("n/a", "n/a"), "#6 scl.FastSlow": ("1.000", "0.000")}
+
     k_avgs = pytest.approx([result.k_avg for result in results])
     assert pd.read_csv(folder / "export.csv")["K_avg"].tolist() == k_avgs
     cells = pd.read_csv(folder / "export-checkpoints.csv")
@@ -99,7 +102,7 @@ def check_moas_own_tabs(seen):
         return {f"class moa.{package}.{name}" for name in names}
 
     assert ours("tasks", "EvaluateSCL") <= set(seen["tasks"])
-    assert ours("classifiers.scl", "AGEM", "ARF", "ER", "Naive", "Python") <= set(seen["learners"])
+    assert ours("classifiers.scl", *scl.learners.__all__, "Python") <= set(seen["learners"])
     assert ours("streams.scl", "ArffConcepts", "Concepts", "Scenario") <= set(seen["streams"])
     assert seen["specs"] == scl.learners.__all__
     assert "-l (scl.Python -l (ER(memory_size=200, hidden=8)))" in seen["configured"]

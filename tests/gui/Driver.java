@@ -119,6 +119,12 @@ public class Driver {
         }
         act(() -> list.setRowSelectionInterval(0, 0));
         seen.put("selected", ui(() -> column(scores, "Task")));
+
+        run(tasks, "EvaluateSCL -l scl.FastSlow -p 20 -s (scl.Concepts -n 700 -t 100 -o 1,2,1"
+                + " -c (generators.STAGGERGenerator -f 2,generators.STAGGERGenerator -f 3))");
+        until(() -> column(scores, "Status").equals(List.of("completed", "completed")));
+        seen.put("probed", ui(() -> rows(scores)));
+        screenshot("probed", frame);
     }
 
     static void classificationTab() throws Exception {

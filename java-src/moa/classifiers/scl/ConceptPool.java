@@ -8,7 +8,7 @@ import moa.options.ClassOption;
 import moa.scl.pool.Design;
 import moa.scl.pool.PoolClassifier;
 
-/** Python's ConceptPool is this class. docs/concepts.md describes it. */
+/** Python's ConceptPool is this class. docs/detection.md describes it. */
 public final class ConceptPool extends PoolClassifier {
     private static final long serialVersionUID = 1L;
 
