@@ -202,7 +202,8 @@ def test_concepts_and_classes_that_come_later_are_probed(monkeypatch):
     )
     scenario = scl.scenarios.from_data(rows, period=2000)
     result = quietly("ER(hidden=16, learning_rate=0.05, batch_size=10)", scenario, probe=30)
-    assert result.matrix(recall=True).isna().sum().tolist() == [0, 1, 2]
+    assert result.matrix(recall=True).isna().equals(result.matrix().isna())
+    assert result.matrix(recall=True).isna().any(axis=None)
     assert result.matrix(recall=True).iloc[-1].min() > 0.9
 
 

@@ -140,6 +140,7 @@ def result_figure(result: Result) -> Figure:
         f"signals: {result.signals}, batches of {result.batch_size})\n"
         + ", ".join(f"{k} {'undefined' if np.isnan(v) else f'{v:.3f}'}" for k, v in scores.items()),
         parse_math=False,
+        wrap=True,
     )
     return figure
 

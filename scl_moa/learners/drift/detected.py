@@ -64,7 +64,7 @@ class Detected(Reporting, BatchClassifier):
     ) -> None:
         check_schema(schema)
         super().__init__(schema, whole_number("random_seed", random_seed, 0))
-        self._alarm = Alarm(several(detector), watch, votes, within, layout_of(schema))
+        self._alarm = Alarm(several(detector), watch, votes, within, schema, self.random_seed)
         self.learner = own_copy("learner", learner, schema, self.random_seed)
         traits = traits_of(self.learner)
         if traits["needs_signals"] == "ids":
@@ -104,7 +104,7 @@ class Detected(Reporting, BatchClassifier):
         alarmed = False
         for row, prediction, label in zip(x, predictions, y.tolist(), strict=True):
             self._event_log.addRows(1)
-            watched = label >= 0 or not self._alarm.needs_labels
+            watched = label >= 0 or self._alarm.on_inputs
             if watched and self._alarm.rings(row, prediction, label):
                 self._event_log.add("alarm", None, None)
                 alarmed = True

@@ -74,7 +74,7 @@ class Detector:
             self._detector.reset(clean_history=True)  # the reference is of the last concept
         self._reference = []
 
-    def signals(self, signal: bool, row: np.ndarray, prediction: int) -> bool:
+    def signals(self, signal: int, row: np.ndarray, prediction: int) -> bool:
         detector = self._detector
         if not self._in_python:
             detector.input(float(signal))

@@ -6,6 +6,7 @@ import java.util.List;
 import moa.scl.source.Layout;
 import moa.scl.source.Row;
 import moa.scl.space.Metric;
+import moa.scl.space.Points;
 
 /** 1-NN, the probe's floor. It standardises wherever neural learners do; a tie goes to the first row. */
 public final class NearestRow implements LoopLearner {
@@ -32,15 +33,16 @@ public final class NearestRow implements LoopLearner {
 
     @Override
     public double[][] predict(List<Row> rows) {
-        double[][] points = known.stream().map(Row::features).toArray(double[][]::new);
+        Points points = new Points(metric.features(), known.size());
+        known.forEach(row -> points.add(row.features(), (int) row.label()));
         double[][] votes = new double[rows.size()][header.numClasses()];
-        for (int i = 0; i < votes.length && points.length > 0; i++) {
+        for (int i = 0; i < votes.length && points.size() > 0; i++) {
             double[] distances = metric.distances(rows.get(i).features(), points);
             int nearest = 0;
             for (int j = 1; j < distances.length; j++) {
                 nearest = distances[j] < distances[nearest] ? j : nearest;
             }
-            votes[i][(int) known.get(nearest).label()] = 1;
+            votes[i][points.label(nearest)] = 1;
         }
         return votes;
     }

@@ -2,7 +2,9 @@ package moa.scl.pool;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.ToDoubleFunction;
 import moa.scl.space.Metric;
+import moa.scl.space.Points;
 
 /**
  * What a concept would lose by taking in a trial's rows. Errors on those rows cannot tell new
@@ -10,7 +12,7 @@ import moa.scl.space.Metric;
  * seen. So the loss is counted on the concept's own rows, which weighs it by the data at stake.
  */
 final class Conflict {
-    /** The share of its rows that a concept may lose; three times that, if all of the trial's ground is new. */
+    /** The share of its rows that a concept may lose; five times that, if all of the trial's ground is new. */
     private static final double BEARABLE = 0.03;
 
     // The present's share of the density: where it has a say, and where the concept has next to none.
@@ -26,10 +28,12 @@ final class Conflict {
 
     Conflict(Metric metric, Trial trial, Stored concept) {
         List<Sample> past = concept.sample();
-        Territory territory = new Territory(metric, trial.rows, past);
+        Points points = Sample.points(trial.rows, metric.features());
+        ToDoubleFunction<Sample> presentShare =
+                row -> new Neighbourhood(row.x, points, concept.past(metric.features()), metric).presentShare();
         int overruled = 0;
         for (Sample row : past) {
-            double share = territory.presentShare(row.x);
+            double share = presentShare.applyAsDouble(row);
             if (share == 0) {
                 untouched.add(row);
             } else if (share >= CONTESTED) {
@@ -41,11 +45,11 @@ final class Conflict {
         }
         lost = (double) overruled / past.size();
         List<Sample> present = trial.judged();
-        novel = (double) present.stream().filter(row -> territory.presentShare(row.x) > NOVEL).count() / present.size();
+        novel = (double) present.stream().mapToDouble(presentShare).filter(share -> share > NOVEL).count() / present.size();
     }
 
     boolean isContradiction() {
-        return lost >= BEARABLE * (1 + 2 * novel);
+        return lost >= BEARABLE * (1 + 4 * novel);
     }
 
     boolean isNewTerritory() {

@@ -10,6 +10,7 @@ import java.util.Random;
 import moa.scl.learner.EventLog;
 import moa.scl.source.Row;
 import moa.scl.space.Metric;
+import moa.scl.space.Points;
 
 /** A fast learner, which gets every row at once, and a {@link Memory} of slow ones, as one. */
 final class Duet implements Serializable {
@@ -18,8 +19,10 @@ final class Duet implements Serializable {
     /** By how many standard deviations the fast learner must trail a concept to be restarted from it. */
     private static final double TRAILING = 2;
 
-    /** The present's share of the density from which the fast learner has its full say. */
-    private static final double FULL_SAY = 1.0 / 3;
+    /** The present's share of the density up to which the fast learner has no say, and from which it has all. */
+    private static final double NO_SAY = 0.2;
+
+    private static final double FULL_SAY = 0.5;
 
     final Memory memory;
 
@@ -30,6 +33,11 @@ final class Duet implements Serializable {
     private final Metric metric;
     private final Blend blend = new Blend();
     private final ArrayDeque<Sample> present = new ArrayDeque<>();
+    private final Context context = new Context();
+
+    /** The inputs of the present rows. */
+    private Points ground;
+
     private Model fast;
 
     /** Those on the row that was last predicted, which is usually the next to be learned. */
@@ -41,6 +49,7 @@ final class Duet implements Serializable {
         this.random = random;
         columns.follow(first.dataset());
         metric = new Metric(columns.header());
+        ground = new Points(metric.features(), design.window);
         fast = new Model(design.fast, columns, random);
         memory = new Memory(design, columns, metric, log, random);
     }
@@ -48,7 +57,12 @@ final class Duet implements Serializable {
     double[] vote(Instance instance) {
         columns.follow(instance.dataset());
         Opinions opinions = opinions(Row.featuresOf(instance));
-        return Votes.mix(opinions.gated, blend.fastShare(), opinions.slow).clone();
+        double[] usual = blended(opinions);
+        return opinions.inEra == null ? usual.clone() : Votes.mix(opinions.inEra, context.trust(), usual);
+    }
+
+    private double[] blended(Opinions opinions) {
+        return Votes.mix(opinions.gated, blend.fastShare(), opinions.slow);
     }
 
     private Opinions opinions(double[] x) {
@@ -57,13 +71,24 @@ final class Duet implements Serializable {
         }
         Opinions opinions = memory.opinions(x);
         opinions.fast = opinions.gated = fast.vote(x);
-        int slowWinner = Votes.winner(opinions.slow);
-        if (design.territory && slowWinner >= 0 && slowWinner != Votes.winner(opinions.fast)) {
-            // The fast learner has earned its share on the latest rows, and keeps it only among them.
-            double share = new Territory(metric, present, opinions.likeliest().sample()).presentShare(x);
-            opinions.gated = Votes.mix(opinions.fast, Math.min(1, share / FULL_SAY), opinions.slow);
+        if (design.territory && Votes.winner(opinions.slow) >= 0) {
+            if (context.hasGoneBack()) {
+                opinions.inEra = context.inEra(opinions.slow, near(opinions));
+            }
+            if (Votes.winner(opinions.slow) != Votes.winner(opinions.fast)) {
+                // The fast learner has earned its share on the latest rows, and keeps it only among them.
+                double say = (near(opinions).presentShare() - NO_SAY) / (FULL_SAY - NO_SAY);
+                opinions.gated = Votes.mix(opinions.fast, Math.max(0, Math.min(1, say)), opinions.slow);
+            }
         }
         return latest = opinions;
+    }
+
+    private Neighbourhood near(Opinions opinions) {
+        if (opinions.near == null) {
+            opinions.near = new Neighbourhood(opinions.x, ground, opinions.likeliest().past(metric.features()), metric);
+        }
+        return opinions.near;
     }
 
     void train(Instance instance) {
@@ -78,17 +103,28 @@ final class Duet implements Serializable {
         latest = null;
         if (row.isLabelled()) {
             row.fastRight = !row.isMissedBy(opinions.fast);
+            if (opinions.inEra != null) {
+                context.learnTrust(Votes.likelihood(opinions.inEra, label), Votes.likelihood(blended(opinions), label));
+            }
             blend.learn(Votes.likelihood(opinions.gated, label), Votes.likelihood(opinions.slow, label));
             fast.train(row, 1);
         }
-        metric.learn(row.x);
-        present.add(row);
-        if (present.size() > design.window) {
-            present.remove();
+        if (design.territory) {
+            context.learnRow(near(opinions), label);
         }
+        metric.learn(row.x);
+        addToPresent(row);
         if (memory.learn(row, opinions) && design.headStart && fastTrails()) {
             restartFast();
             log.add("prime", memory.pool.active.number, null);
+        }
+    }
+
+    private void addToPresent(Sample row) {
+        ground.add(row.x, row.label);
+        present.add(row);
+        if (present.size() > design.window) {
+            present.remove();
         }
     }
 
@@ -117,7 +153,8 @@ final class Duet implements Serializable {
         memory.forget(concept);
         restartFast();
         present.clear();
-        present.addAll(memory.unfiled().subList(Math.max(0, memory.unfiled().size() - design.window), memory.unfiled().size()));
+        ground = new Points(metric.features(), design.window);
+        memory.unfiled().forEach(this::addToPresent);
         latest = null;
     }
 }

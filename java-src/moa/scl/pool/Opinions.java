@@ -19,6 +19,12 @@ final class Opinions {
     /** The fast vote where the latest rows lie, and the slow one elsewhere. */
     double[] gated;
 
+    /** The slow vote for the era that the inputs have gone back to; null if they have not. */
+    double[] inEra;
+
+    /** Null until it is needed. */
+    Neighbourhood near;
+
     Opinions(double[] x, List<Stored> rivals, int classes) {
         this.x = x;
         this.rivals = rivals;

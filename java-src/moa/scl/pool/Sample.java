@@ -1,6 +1,8 @@
 package moa.scl.pool;
 
 import java.io.Serializable;
+import java.util.Collection;
+import moa.scl.space.Points;
 
 /** A row as the pool keeps it, with how it was predicted when it came. */
 final class Sample implements Serializable {
@@ -24,6 +26,12 @@ final class Sample implements Serializable {
         this.label = label;
         this.weight = weight;
         this.position = position;
+    }
+
+    static Points points(Collection<Sample> rows, int features) {
+        Points points = new Points(features, rows.size());
+        rows.forEach(row -> points.add(row.x, row.label));
+        return points;
     }
 
     boolean isLabelled() {

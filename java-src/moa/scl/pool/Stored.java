@@ -36,6 +36,7 @@ final class Stored implements Serializable {
     /** Its own rows, and those that the rows which it took over stand for. */
     private double represented;
 
+    private transient Past past;
     private double usualError;
     private int usualRows;
 
@@ -48,10 +49,14 @@ final class Stored implements Serializable {
         return sample.items();
     }
 
+    Past past(int features) {
+        return past = past == null ? new Past(sample(), features) : past;
+    }
+
     void learn(Sample row, double emphasis) {
         if (row.isLabelled()) {
             model.train(row, emphasis);
-            sample.offer(row, 1, random);
+            past = sample.offer(row, 1, random) ? null : past;
             rows++;
             represented++;
             usualRows = Math.min(USUAL_ROWS, usualRows + 1);
@@ -64,7 +69,7 @@ final class Stored implements Serializable {
         double standsFor = other.represented / other.sample.size();
         for (Sample row : chosen) {
             model.train(row, emphasis);
-            sample.offer(row, standsFor, random);
+            past = sample.offer(row, standsFor, random) ? null : past;
             represented += standsFor;
         }
     }

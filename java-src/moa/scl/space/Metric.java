@@ -79,18 +79,28 @@ public final class Metric implements Serializable {
         return point;
     }
 
-    public double[] distances(double[] from, double[][] to) {
+    public int features() {
+        return nominal.length;
+    }
+
+    public double[] distances(double[] from, Points to) {
         double[] scales = scales();
-        double[] distances = new double[to.length];
-        for (int i = 0; i < to.length; i++) {
-            double[] other = to[i];
-            double sum = 0;
-            for (int j = 0; j < from.length; j++) {
-                double gap = from[j] - other[j];
-                sum += gap != gap || nominal[j] && gap != 0 ? TYPICAL : gap * gap * scales[j];
+        double[] sums = new double[to.size()];
+        for (int j = 0; j < from.length; j++) {
+            double[] column = to.columns[j];
+            double value = from[j];
+            double scale = scales[j];
+            if (nominal[j] || to.gaps[j] || !Double.isFinite(value)) {
+                for (int i = 0; i < sums.length; i++) {
+                    double gap = column[i] - value;
+                    sums[i] += !Double.isFinite(gap) || nominal[j] && gap != 0 ? TYPICAL : gap * gap * scale;
+                }
+            } else if (scale > 0) {
+                for (int i = 0; i < sums.length; i++) {
+                    sums[i] += (column[i] - value) * (column[i] - value) * scale;
+                }
             }
-            distances[i] = sum;
         }
-        return distances;
+        return sums;
     }
 }

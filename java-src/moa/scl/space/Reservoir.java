@@ -29,17 +29,18 @@ public final class Reservoir<T extends Serializable> implements Serializable {
         this.capacity = capacity;
     }
 
-    public void offer(T item, double weight, Random random) {
+    /** @return whether the item was taken */
+    public boolean offer(T item, double weight, Random random) {
         Entry<T> entry = new Entry<>();
         entry.item = item;
         entry.key = Math.log(random.nextDouble()) / weight;
         if (entries.size() == capacity) {
             if (entry.key <= entries.element().key) {
-                return;
+                return false;
             }
             entries.remove();
         }
-        entries.add(entry);
+        return entries.add(entry);
     }
 
     public int size() {

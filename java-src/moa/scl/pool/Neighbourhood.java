@@ -1,0 +1,83 @@
+package moa.scl.pool;
+
+import java.util.Arrays;
+import moa.scl.space.Metric;
+import moa.scl.space.Points;
+
+/** Whose ground a point is on, by its nearest neighbours: the present's, or a concept's past's. */
+final class Neighbourhood {
+    private static final int CLOSE = 12;
+    private static final int WIDE = 48;
+
+    private final Past past;
+    private final Points present;
+    private final double[] toPresent;
+    private final double[] toPast;
+
+    Neighbourhood(double[] x, Points present, Past past, Metric metric) {
+        this.past = past;
+        this.present = present;
+        toPresent = metric.distances(x, present);
+        toPast = metric.distances(x, past.points);
+    }
+
+    /** The present's share of the two densities: 1/2 where both are as dense, 1 where the past has no rows. */
+    double presentShare() {
+        double reach = reach(CLOSE, toPresent, toPast);
+        double own = density(toPresent, 0, toPresent.length, reach);
+        return toPast.length == 0 ? 1 : own / (own + density(toPast, 0, toPast.length, reach));
+    }
+
+    /** The density of rows with this label, in each era of the past and, last, in the present. */
+    double[] densities(int label) {
+        double[] presentAlike = new double[toPresent.length];
+        double[] pastAlike = new double[toPast.length];
+        Arrays.setAll(presentAlike, i -> present.label(i) == label ? toPresent[i] : Double.NaN);
+        Arrays.setAll(pastAlike, i -> past.points.label(i) == label ? toPast[i] : Double.NaN);
+        double reach = reach(CLOSE, presentAlike, pastAlike);
+        double[] densities = new double[Past.ERAS + 1];
+        for (int era = 0; era < Past.ERAS; era++) {
+            densities[era] = density(pastAlike, past.start(era), past.start(era + 1), reach);
+        }
+        densities[Past.ERAS] = density(presentAlike, 0, toPresent.length, reach);
+        return densities;
+    }
+
+    /** For each era and class, how many of the nearest rows of the past it has. */
+    int[][] pastCounts(int classes) {
+        double reach = reach(WIDE, toPast);
+        int[][] counts = new int[Past.ERAS][classes];
+        for (int era = 0; era < Past.ERAS; era++) {
+            for (int i = past.start(era); i < past.start(era + 1); i++) {
+                counts[era][past.points.label(i)] += toPast[i] <= reach ? 1 : 0;
+            }
+        }
+        return counts;
+    }
+
+    private static double density(double[] distances, int from, int to, double reach) {
+        int within = 0;
+        for (int i = from; i < to; i++) {
+            within += distances[i] <= reach ? 1 : 0;
+        }
+        return within == 0 ? 0 : (double) within / (to - from);
+    }
+
+    /** The distance that takes in so many neighbours, and any that tie with the last. */
+    private static double reach(int count, double[]... lists) {
+        double[] nearest = new double[count];
+        Arrays.fill(nearest, Double.POSITIVE_INFINITY);
+        for (double[] distances : lists) {
+            for (double distance : distances) {
+                if (distance < nearest[count - 1]) {
+                    int place = count - 1;
+                    for (; place > 0 && distance < nearest[place - 1]; place--) {
+                        nearest[place] = nearest[place - 1];
+                    }
+                    nearest[place] = distance;
+                }
+            }
+        }
+        return nearest[count - 1];
+    }
+}
