@@ -176,6 +176,16 @@ def test_inputs_alone_show_a_shift_either_way_at_any_scale(change, expected):
     assert all(1500 <= row < 1900 for row in rows)
 
 
+def test_clustered_inputs_with_outliers_ring_at_their_boundary_alone():
+    digits = scl.scenarios.virtual_drift(100)
+    short = [replace(segment, rows=segment.rows[:2000]) for segment in digits.segments[:2]]
+    concepts = [replace(concept, held_out=concept.held_out[:0]) for concept in digits.concepts]
+    rows = alarms(
+        replace(digits, segments=short, concepts=concepts), 100, learner=Silent, watch="inputs"
+    )
+    assert len(rows) == 1 and 2000 <= rows[0] < 2200
+
+
 def test_a_detector_made_for_rows_gets_the_rows():
     from capymoa.drift.detectors.data_drift import KolmogorovSmirnov
 
@@ -215,8 +225,8 @@ def test_a_copy_keeps_its_detector_and_goes_on_alike():
 
 
 def test_it_conforms_with_a_vote_on_inputs_and_resets():
-    spec = "Detected(learner=Naive(hidden=4), detector=['DDM', 'EWMA'], votes=1, watch='inputs', reset=True)"
-    assert conformance.check(spec) is None
+    options = "detector=['DDM', 'EWMA'], votes=1, watch='inputs', reset=True"
+    assert conformance.check(f"Detected(learner=Naive(hidden=4), {options})") is None
 
 
 def test_moa_records_the_same_alarms(tmp_path):

@@ -45,6 +45,24 @@ def test_a_fast_learner_that_is_better_at_present_has_no_say_on_old_ground():
     assert lost < 0.1 < 0.7 < kept
 
 
+def test_a_probe_brings_back_the_era_that_settles_an_overlap():
+    """Class 1 of A and class 0 of B overlap; the others are far off."""
+    rng = np.random.default_rng(0)
+
+    def draw(centres, count):
+        y = rng.integers(2, size=count)
+        return np.array(centres)[y] + rng.normal(size=(count, 2)), y
+
+    centres = {"C": [(0, 20), (0, -20)], "A": [(-20, 0), (0, 0)], "B": [(3.2, 0), (20, 0)]}
+    scenario = scl.scenarios.from_segments(
+        [(name, *draw(own, 1500)) for name, own in centres.items()],
+        {name: draw(own, 400) for name, own in centres.items()},
+    )
+    result = run(scenario, probe=20)
+    assert "start 1" not in decisions(result)
+    assert result.matrix()["A"].iloc[-1] < 0.93 < 0.98 < result.matrix(recall=True)["A"].iloc[-1]
+
+
 def test_a_few_outliers_do_not_make_new_territory_a_contradiction():
     scenario = islands("a0", "b1")
     scenario.segments[0].rows.x[::40, 1:] += 10
@@ -152,8 +170,8 @@ def test_forgetting_leaves_no_row_of_the_concept_in_the_saved_learner():
 
 def test_a_moa_fast_learner_with_a_pytorch_slow_one(tmp_path):
     scenario = islands("a0", "a1", "a0")
-    spec = f"FastSlow(fast={BAYES}, slow=ER(hidden=32, optimizer='adam', learning_rate=0.03, preprocess=True))"
-    result = scl.evaluate(spec, scenario, probe=20)
+    slow = "ER(hidden=32, optimizer='adam', learning_rate=0.03, preprocess=True)"
+    result = scl.evaluate(f"FastSlow(fast={BAYES}, slow={slow})", scenario, probe=20)
     assert decisions(result) == ["start 0", "start 1", "recall 0"]
     assert result.recall_k_avg > 0.75
     result.model.save(tmp_path / "model")

@@ -138,7 +138,9 @@ def test_files_that_are_no_model_of_this_version_are_refused(model, tmp_path):
             scl.load_model(tmp_path / name)
 
 
-@pytest.mark.parametrize("name", ["agem", "arf", "bayes", "er", "naive"])
+@pytest.mark.parametrize(
+    "name", ["agem", "arf", "bayes", "detected", "er", "fastslow", "naive", "pool"]
+)
 def test_models_of_format_1_still_predict_and_learn(name):
     stored = Path(__file__).with_name("stored")
     model = scl.load_model(stored / f"{name}-1.model")

@@ -22,7 +22,7 @@ SRP = "meta.StreamingRandomPatches -s 2"
 
 
 def numbered(order="ABA", held_out=12):
-    """A row's one feature is its number. Those of concept i's held-out rows start at 100 (i + 1)."""
+    """A row's one feature is its number. Concept i's held-out rows start at 100 (i + 1)."""
     names = list(dict.fromkeys(order))
     rows = [np.arange(6 * i, 6 * i + 6) for i in range(len(order))]
     held = {name: 100 * (i + 1) + np.arange(held_out) for i, name in enumerate(names)}

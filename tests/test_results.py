@@ -90,3 +90,11 @@ def test_users_text_stays_text(tmp_path):
     assert len(list((tmp_path / "runs").iterdir())) == 3
     assert [text.get_text() for text in study.plot().legends[0].get_texts()] == names
     assert study.results[1].plot()._repr_png_().startswith(b"\x89PNG")
+
+
+def test_a_stored_result_with_recall_and_events_still_opens():
+    result = scl.Result.load(STORED / "result-1-probe.json")
+    assert (result.probe, result.k_avg < 0.6 < 0.9 < result.recall_k_avg) == (10, True)
+    assert result.events()["kind"].tolist()[:3] == ["start", "alarm", "start"]
+    assert result.detection()["detected"] == 1
+    assert not scl.Result.load(STORED / "result-1.json").reports_events

@@ -12,6 +12,7 @@ from scl_moa.results import cautions, storage
 from scl_moa.results.events import detection_scores, event_frame
 from scl_moa.results.metrics import METRICS, NAN, Confusion, mean
 from scl_moa.results.prequential import prequential_scores, recovery
+from scl_moa.results.summary import summary
 from scl_moa.results.transfer import Transfer
 
 if TYPE_CHECKING:
@@ -249,40 +250,7 @@ class Result:
 
     def summary(self) -> dict[str, Any]:
         """The run as `--json` prints it, with None for what is undefined."""
-        names = ("learner", "scenario", "seed", "learner_seed", "signals", "batch_size")
-        return {
-            **{name: getattr(self, name) for name in names},
-            "rows": self.rows,
-            "features": self.features,
-            "classes": len(self.classes),
-            "concepts": len(self.concepts),
-            "abstentions": self.abstentions,
-            "prequential_kappa": _or_none(self.prequential_kappa),
-            "k_avg": _or_none(self.k_avg),
-            "bwt": _or_none(self.bwt),
-            "prequential_accuracy": _or_none(self.prequential()["accuracy"]),
-            "next_concept_kappa": _or_none(self.next_concept_kappa),
-            "baselines": {
-                name: {metric: _or_none(score) for metric, score in scores.items()}
-                for name, scores in self.baselines().iterrows()
-            },
-            "kappa_matrix": self._listed_kappa(recall=False),
-            "probe": self.probe,
-            "recall_k_avg": _or_none(self.recall_k_avg),
-            "recall_bwt": _or_none(self.recall_bwt),
-            **{f"{name}_floor": _or_none(floor) for name, floor in self.recall_floors.items()},
-            "recall_kappa_matrix": self._listed_kappa(recall=True) if self.probe else None,
-            "detection": self._listed_detection(),
-            "seconds": self.seconds,
-            "model_bytes": self.model_bytes,
-            "holdout": self.holdout,
-            "held_out_counts": {
-                concept: {self.classes[label]: count for label, count in pairs}
-                for concept, pairs in zip(self.concepts, self._record["held_out"], strict=True)
-            },
-            "notes": list(self.notes),
-            "warnings": self.warnings,
-        }
+        return summary(self)
 
     def plot(self) -> "Figure":
         """Rolling kappa, the mean over seen concepts and the matrix; any events and recall."""
@@ -318,14 +286,6 @@ class Result:
             f"bwt={self.bwt:.3f}{recall if self.probe else ''})"
         )
 
-    def _listed_detection(self) -> dict[str, float | None] | None:
-        if not self.reports_events:
-            return None
-        return {name: _or_none(score) for name, score in self.detection().items()}
-
-    def _listed_kappa(self, recall: bool) -> list[list[float | None]]:
-        return [list(map(_or_none, row)) for row in self._transfer("kappa", recall).matrix]
-
     def _transfer(self, metric: str, recall: bool = False) -> Transfer:
         if (metric, recall) not in self._transfers:
             taken = [
@@ -342,7 +302,3 @@ class Result:
             if tallies:
                 row[: len(tallies)] = [score(Confusion(cells)) for cells in tallies]
         return matrix
-
-
-def _or_none(value: float) -> float | None:
-    return None if math.isnan(value) else float(value)

@@ -152,5 +152,8 @@ def _rows(x: Tensor) -> np.ndarray:
 
 
 def _shares(votes: np.ndarray) -> np.ndarray:
+    totals = votes.sum(1, keepdims=True)
+    if votes.min() >= 0 and 0 < totals.min() <= totals.max() < np.inf:  # as most are, and quicker
+        return np.asarray(votes / totals)
     abstains = np.isnan(votes).any(1) | ~votes.any(1)
     return np.nan_to_num(as_shares(np.where(abstains, -1, votes.argmax(1)), votes))
