@@ -134,14 +134,14 @@ def result_figure(result: Result) -> Figure:
             "1-NN floor": result.recall_floors["nearest_neighbour"],
             "untrained floor": result.recall_floors["untrained"],
         }
-    figure.suptitle(
+    about = (
         f"{_short(result.learner, 60)} on {_short(result.scenario)} (seed {result.seed}, "
         f"learner's seed {result.learner_seed}, "
-        f"signals: {result.signals}, batches of {result.batch_size})\n"
-        + ", ".join(f"{k} {'undefined' if np.isnan(v) else f'{v:.3f}'}" for k, v in scores.items()),
-        parse_math=False,
-        wrap=True,
+        f"signals: {result.signals}, batches of {result.batch_size})"
     )
+    shown = (f"{k} {'undefined' if np.isnan(v) else f'{v:.3f}'}" for k, v in scores.items())
+    # Matplotlib's own wrapping would read a user's dollar signs as mathematics.
+    figure.suptitle(f"{textwrap.fill(about, 110)}\n{', '.join(shown)}", parse_math=False)
     return figure
 
 
