@@ -82,6 +82,9 @@ final class Comparison extends JPanel {
         runs = shown;
         scores.show(shown);
         if (table.getColumnCount() != columnsSized) {
+            // With recall's columns, fitting them all in would cut the numbers short.
+            boolean wide = table.getColumnCount() == WIDTHS.length;
+            table.setAutoResizeMode(wide ? JTable.AUTO_RESIZE_OFF : JTable.AUTO_RESIZE_SUBSEQUENT_COLUMNS);
             for (columnsSized = 0; columnsSized < table.getColumnCount(); columnsSized++) {
                 table.getColumnModel().getColumn(columnsSized).setPreferredWidth(WIDTHS[columnsSized]);
             }
