@@ -1,6 +1,7 @@
 """The results in docs/fastslow.md.
 
     python benchmarks/fastslow.py targets --fashion FEATURES.npz --weather weather.csv
+    python benchmarks/fastslow.py ablation
     python benchmarks/fastslow.py compare --learner SPEC --learner SPEC --stream real --stream SEA
 
 No learner gets signals, and every run has a probe of 20 rows. Scores are means over seeds 0 to 9.
@@ -35,6 +36,17 @@ GENERATORS = {
     "RandomTree": "RandomTreeGenerator -r",
 }
 RIVALS = ("ARF", "ER", "AGEM")
+VARIANTS = [
+    "FastSlow(territory=False)",
+    "FastSlow(eras=False)",
+    "FastSlow(emphasis=1)",
+    "FastSlow(head_start=False)",
+    "FastSlow(budget=1)",
+    "FastSlow(fast=moa:functions.MajorityClass)",
+    "MemoryForest",
+    "ConceptPool",
+    "FastSlow(slow=ER)",
+]
 
 
 def recurring(name, seed):
@@ -177,6 +189,12 @@ def targets(found, given):
     report(checks, digits=3)
 
 
+def ablation(found, given):
+    """One stream of each kind of drift. FastSlow's own scores on them are among the targets."""
+    for name in given.stream or ("virtual", "Agrawal"):
+        measure(name, found[name], VARIANTS, given)
+
+
 def compare(found, given):
     for name in given.stream or found:
         measure(name, found[name], given.learner or ["FastSlow", "ARF"], given)
@@ -184,7 +202,8 @@ def compare(found, given):
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
-    parser.add_argument("job", choices=["targets", "compare"])
+    jobs = {job.__name__: job for job in (targets, ablation, compare)}
+    parser.add_argument("job", choices=jobs)
     parser.add_argument("--fashion", help="Fashion-MNIST's features, from scl-moa embed")
     parser.add_argument("--weather", help="the weather stream of Elwell and Polikar, as CSV")
     parser.add_argument("--file", action="append", default=[], help="any other stream, as CSV")
@@ -196,4 +215,4 @@ if __name__ == "__main__":
     given = parser.parse_args()
     warnings.simplefilter("ignore", scl.ScoreWarning)
     with tempfile.TemporaryDirectory() as folder:
-        {"targets": targets, "compare": compare}[given.job](streams(given, folder), given)
+        jobs[given.job](streams(given, folder), given)

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from capymoa.base import BatchClassifier, Classifier
+from capymoa.base import BatchClassifier, Classifier, MOAClassifier
 
 from scl_moa.catalogue import SIGNALS
 from scl_moa.errors import one_of, whole_number
@@ -27,11 +27,15 @@ def traits_of(learner: Classifier) -> dict[str, Any]:
     # Only a batch learner's attribute is sure to mean the rows per step.
     size = getattr(learner, "batch_size", None) if isinstance(learner, BatchClassifier) else None
     needs = getattr(learner, "needs_signals", "none")
+    pure = getattr(learner, "predicts_purely", False) or (
+        isinstance(learner, MOAClassifier)
+        and java_class("moa.scl.learner.Classifiers").isKnownPure(learner.moa_learner)
+    )
     return {
         "name": name,
         "batch_size": 0 if size is None else whole_number(f"batch_size of {name}", size, 1),
         "needs_signals": one_of(f"needs_signals of {name}", needs, SIGNALS),
-        "predicts_purely": bool(getattr(learner, "predicts_purely", False)),
+        "predicts_purely": bool(pure),
         "reports_events": event_log_of(learner) is not None,
         "cautions": [_DEAF] if hasattr(learner, "attach_with") else [],
     }

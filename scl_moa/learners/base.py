@@ -13,11 +13,14 @@ from scl_moa.jvm.state import copy_java_objects
 
 
 class Learner(Classifier):
-    needs_signals: ClassVar[str] = "none"
+    needs_signals: str = "none"
     """The least that it must be told: "none", "boundaries" or "ids"."""
 
-    exceptions: ClassVar[Mapping[str, str]] = {}
+    exceptions: Mapping[str, str] = {}
     """The conformance checks that it cannot pass, each with the reason."""
+
+    named_parts: ClassVar[tuple[str, ...]] = ()
+    """The arguments in which a spec names something other than a learner, such as a detector."""
 
     def get_params(self) -> dict[str, Any]:
         params: dict[str, Any] = super().get_params()

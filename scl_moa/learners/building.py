@@ -49,7 +49,8 @@ def _build(recipe: Recipe, schema: Schema, seed: int) -> Classifier:
 def _from_spec(spec: Spec, schema: Schema, seed: int) -> Classifier:
     if spec.module == "moa":
         return moa_classifier(spec.name, schema, seed)
-    return _call(_find(spec), spec.name, _arguments(spec, schema, seed), schema, seed)
+    maker = _find(spec)
+    return _call(maker, spec.name, _arguments(maker, spec, schema, seed), schema, seed)
 
 
 def _find(spec: Spec) -> Any:
@@ -79,22 +80,26 @@ def _import(module: str) -> Any:
         ) from None
 
 
-def _arguments(spec: Spec, schema: Schema, seed: int) -> dict[str, Any]:
-    return {
-        name: _nested(name, value, schema, seed) if isinstance(value, Spec) else value
-        for name, value in spec.arguments.items()
-    }
+def _arguments(maker: Any, spec: Spec, schema: Schema, seed: int) -> dict[str, Any]:
+    arguments = dict(spec.arguments)
+    for name, value in arguments.items():
+        if isinstance(value, Spec):
+            by_name = name in getattr(maker, "named_parts", ()) and value.module in (None, "moa")
+            arguments[name] = _as_name(value) if by_name else _nested(name, value, schema, seed)
+    return arguments
+
+
+def _as_name(spec: Spec) -> str:
+    if spec.arguments:
+        raise InputError(
+            f"{spec.name} takes no arguments here. Write it as moa:DDM -n 50, or as "
+            "capymoa.drift.detectors:DDM(min_n_instances=50)."
+        )
+    return f"moa:{spec.name}" if spec.module else spec.name
 
 
 def _nested(name: str, spec: Spec, schema: Schema, seed: int) -> Any:
     """A learner is built. Anything else, such as an optimiser's class, is left to be called."""
-    if name in ("detector", "clusterer") and spec.module in (None, "moa"):
-        if spec.arguments:
-            raise InputError(
-                f"{spec.name} takes no arguments here. Write it as moa:DDM -n 50, or as "
-                "capymoa.drift.detectors:DDM(min_n_instances=50)."
-            )
-        return f"moa:{spec.name}" if spec.module else spec.name
     if spec.module is None and spec.name.lower() not in map(str.lower, built_in()):
         raise InputError(
             f"The value of {name}, {spec.name}, is no literal and no built-in learner. "
@@ -103,7 +108,7 @@ def _nested(name: str, spec: Spec, schema: Schema, seed: int) -> Any:
     if spec.module != "moa":
         found = _find(spec)
         if not (inspect.isclass(found) and issubclass(found, Classifier)):
-            arguments = _arguments(spec, schema, seed)
+            arguments = _arguments(found, spec, schema, seed)
             return functools.partial(found, **arguments) if arguments else found
     return _from_spec(spec, schema, seed)
 

@@ -81,12 +81,11 @@ class Result:
     def recall_floors(self) -> dict[str, float]:
         """The recall K_avg of 1-NN on the probe's rows alone, and of the untrained learner."""
         floors, taken = self._record.get("floors") or {}, len(self._record["checkpoints"])
-        return {
-            name: Transfer(self._scored([floors.get(name)] * taken, "kappa"), self._order).scores()[
-                "average"
-            ]
-            for name in ("nearest_neighbour", "untrained")
-        }
+        averages = {}
+        for name in ("nearest_neighbour", "untrained"):
+            matrix = self._scored([floors.get(name)], "kappa").repeat(taken, axis=0)
+            averages[name] = Transfer(matrix, self._order).scores()["average"]
+        return averages
 
     @property
     def next_concept_kappa(self) -> float:
@@ -273,17 +272,19 @@ class Result:
         return result
 
     def __repr__(self) -> str:
-        floors = " and ".join(f"{floor:.3f}" for floor in self.recall_floors.values())
-        recall = (
-            f", recall_k_avg={self.recall_k_avg:.3f} (floors {floors}), "
-            f"recall_bwt={self.recall_bwt:.3f}"
-        )
+        recall = ""
+        if self.probe:
+            floors = " and ".join(f"{floor:.3f}" for floor in self.recall_floors.values())
+            recall = (
+                f", recall_k_avg={self.recall_k_avg:.3f} (floors {floors}), "
+                f"recall_bwt={self.recall_bwt:.3f}"
+            )
         return (
             f"Result({self.learner!r} on {self.scenario!r}, seed={self.seed}, "
             f"learner_seed={self.learner_seed}, "
             f"signals={self.signals!r}, batch_size={self.batch_size}, "
             f"prequential_kappa={self.prequential_kappa:.3f}, k_avg={self.k_avg:.3f}, "
-            f"bwt={self.bwt:.3f}{recall if self.probe else ''})"
+            f"bwt={self.bwt:.3f}{recall})"
         )
 
     def _transfer(self, metric: str, recall: bool = False) -> Transfer:

@@ -29,7 +29,8 @@ class Detected(Reporting, BatchClassifier):
     """Gives any learner its boundaries from drift detectors, so that it needs no signals.
 
     At an alarm, the learner is told that a segment has ended and that one starts, once it has
-    learned the batch that holds the alarm. It never hears of the run's own boundaries.
+    learned the batch that holds the alarm. It is not told of the run's own boundaries, though a
+    run with signals ends a batch at each.
 
     :param learner: A spec, or a learner, of which a copy is trained: `detected.learner`.
     :param detector: "ADWIN", "DDM", "EDDM", "PageHinkley", "CUSUM" or "EWMA"; any of MOA's, as in
@@ -48,6 +49,7 @@ class Detected(Reporting, BatchClassifier):
     """
 
     needs_preprocessing = False  # the learner inside gets what it needs
+    named_parts = ("detector",)
     x_dtype = torch.float64
 
     def __init__(

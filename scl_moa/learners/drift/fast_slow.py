@@ -26,6 +26,8 @@ class FastSlow(Pool):
         fast one right.
     :param territory: False treats every change as a contradiction, and lets the fast learner vote
         far from the latest rows.
+    :param eras: Correct the slow vote when the rows go back to where earlier ones lay. It needs
+        `territory`.
     :param head_start: Restart the fast learner from a concept's rows when it trails that concept.
 
     >>> import scl_moa as scl
@@ -46,6 +48,7 @@ class FastSlow(Pool):
         window: int = 250,
         emphasis: float = 4.0,
         territory: bool = True,
+        eras: bool = True,
         head_start: bool = True,
         random_seed: int = 1,
     ) -> None:
@@ -56,5 +59,6 @@ class FastSlow(Pool):
         pair.slowOption.setCurrentObject(self._part("slow", slow, schema, seed))
         pair.emphasisOption.setValue(real_number("emphasis", emphasis, 1, 100))
         pair.noTerritoryOption.setValue(not switch("territory", territory))
+        pair.noErasOption.setValue(not switch("eras", eras))
         pair.noHeadStartOption.setValue(not switch("head_start", head_start))
         self._start(pair, schema, detector, budget, window, seed)

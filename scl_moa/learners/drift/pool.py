@@ -40,6 +40,7 @@ class Forecast:
 
 
 class Pool(Reporting, MOAClassifier):
+    named_parts = ("detector", "clusterer")
     _part_names: tuple[str | None, ...] = ()
 
     def _part(self, name: str, part: Part, schema: Schema, seed: int) -> Any:

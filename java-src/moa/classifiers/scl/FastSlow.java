@@ -24,6 +24,8 @@ public final class FastSlow extends PoolClassifier {
     public FlagOption noTerritoryOption =
             new FlagOption("noTerritory", 'T', "Do not tell new territory from contradiction.");
 
+    public FlagOption noErasOption = new FlagOption("noEras", 'E', "Never correct the slow vote towards an era.");
+
     public FlagOption noHeadStartOption =
             new FlagOption("noHeadStart", 'H', "Never restart the fast learner from a concept's rows.");
 
@@ -38,6 +40,7 @@ public final class FastSlow extends PoolClassifier {
         design.slow = learnerOf(slowOption);
         design.emphasis = emphasisOption.getValue();
         design.territory = !noTerritoryOption.isSet();
+        design.noEras = noErasOption.isSet();
         design.headStart = !noHeadStartOption.isSet();
     }
 }

@@ -30,6 +30,11 @@ public final class Classifiers {
         }
     }
 
+    /** Whether it is known not to change when it predicts. */
+    public static boolean isKnownPure(Classifier learner) {
+        return MoaLearner.PURE.contains(learner.getClass().getName());
+    }
+
     /**
      * Puts a classifier in the state from which every run with this seed starts.
      *

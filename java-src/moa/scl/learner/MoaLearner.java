@@ -12,7 +12,7 @@ import moa.scl.source.Row;
 /** Any MOA classifier, in the loop. MOA's classifiers have no use for signals. */
 final class MoaLearner implements LoopLearner {
     /** Learners that cannot always be copied, and that tests show not to change on predicting. */
-    private static final Set<String> PURE =
+    static final Set<String> PURE =
             Set.of(
                     "moa.classifiers.meta.StreamingRandomPatches",
                     "moa.classifiers.meta.OnlineAccuracyUpdatedEnsemble",
@@ -101,7 +101,7 @@ final class MoaLearner implements LoopLearner {
 
     @Override
     public boolean predictsPurely() {
-        return vouchedPure || PURE.contains(classifier.getClass().getName());
+        return vouchedPure || Classifiers.isKnownPure(classifier);
     }
 
     @Override

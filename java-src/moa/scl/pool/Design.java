@@ -31,6 +31,9 @@ public final class Design implements Serializable {
     /** Whether it matters where rows lie: for the fast learner's say, and for new concepts. */
     public boolean territory;
 
+    /** Leaves the slow vote uncorrected when the rows go back to where an earlier era's lay. */
+    public boolean noEras;
+
     /** The weight of a row that the fast learner got right and the slow one wrong. */
     public double emphasis = 1;
 

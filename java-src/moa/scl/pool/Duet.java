@@ -109,7 +109,7 @@ final class Duet implements Serializable {
             blend.learn(Votes.likelihood(opinions.gated, label), Votes.likelihood(opinions.slow, label));
             fast.train(row, 1);
         }
-        if (design.territory) {
+        if (design.territory && !design.noEras) {
             context.learnRow(near(opinions), label);
         }
         metric.learn(row.x);
