@@ -26,6 +26,7 @@ from scl_moa.learners.building import Recipe, build
 _CLASSES = 3
 # In mid-batch for most batch sizes, and past the point where a default memory is full.
 _HALF = 603
+_SEGMENT = 402
 
 
 class ConformanceError(AssertionError):
@@ -45,12 +46,21 @@ class _Bench:
         self.schema = self.stream.get_schema()
 
     def learner(self, seed: int = 1) -> Classifier:
-        return build(self.recipe, self.schema, seed)
+        learner = build(self.recipe, self.schema, seed)
+        _signal(learner, "on_segment_start")
+        return learner
 
     def train(self, learner: Classifier, start: int = 0, stop: int | None = None) -> Classifier:
-        for x, y in zip(self.x[start:stop], self.y[start:stop], strict=True):
-            learner.train(LabeledInstance.from_array(self.schema, x, y))
+        """With the boundaries of three segments, for a learner that needs signals."""
+        for row in range(len(self.y))[start:stop]:
+            if row and row % _SEGMENT == 0:
+                _signal(learner, "on_segment_end")
+                _signal(learner, "on_segment_start")
+            learner.train(self.instance(row))
         return learner
+
+    def instance(self, row: int) -> LabeledInstance:
+        return LabeledInstance.from_array(self.schema, self.x[row], self.y[row])
 
     def votes(self, learner: Classifier) -> np.ndarray:
         """One row per query; zeros where the learner abstains."""
@@ -64,6 +74,11 @@ class _Bench:
 
     def agree(self, one: Classifier, other: Classifier) -> bool:
         return np.array_equal(self.votes(one), self.votes(other))
+
+
+def _signal(learner: Classifier, hook: str) -> None:
+    if getattr(learner, "needs_signals", "none") != "none" and hasattr(learner, hook):
+        getattr(learner, hook)()
 
 
 def _require(holds: object, fault: str) -> None:
@@ -152,7 +167,7 @@ def runs_in_capymoa(bench: _Bench) -> None:
     by_hand = bench.learner()
     for row, x in enumerate(bench.x):
         by_hand.predict(Instance.from_array(bench.schema, x))
-        bench.train(by_hand, row, row + 1)
+        by_hand.train(bench.instance(row))
     _require(bench.agree(learner, by_hand), "CapyMOA's evaluator trains it unlike a plain loop")
 
 

@@ -1,4 +1,8 @@
 import os
+import sys
+from importlib import import_module
+from importlib.util import find_spec
+from unittest.mock import MagicMock
 
 # Short runs spend more on the JVM's optimising compiler than they gain from it.
 os.environ.setdefault("CAPYMOA_JVM_ARGS", "-Xmx4g -Xss10M -XX:TieredStopAtLevel=1")
@@ -9,6 +13,14 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 from hypothesis import HealthCheck, settings  # noqa: E402
 
 import scl_moa.learners  # noqa: E402, F401  (starts the JVM before any test imports CapyMOA)
+
+# capymoa.ocl imports torchvision for its data sets alone. Its strategies run as they are.
+if not find_spec("torchvision"):
+    absent = ["torchvision", "torchvision.transforms", "torchvision.transforms.functional"]
+    sys.modules.update(dict.fromkeys(absent, MagicMock()))
+    import_module("capymoa.ocl")
+    for name in absent:
+        del sys.modules[name]
 
 settings.register_profile(
     "seeded",

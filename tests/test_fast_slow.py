@@ -61,7 +61,7 @@ def test_a_probe_brings_back_the_era_that_settles_an_overlap():
     result = run(scenario, probe=20)
     assert "start 1" not in decisions(result)
     assert result.matrix()["A"].iloc[-1] < 0.93 < 0.98 < result.matrix(recall=True)["A"].iloc[-1]
-    without = run(scenario, "eras=False", probe=20)
+    without = run(scenario, ", eras=False", probe=20)
     assert without.matrix(recall=True)["A"].iloc[-1] < 0.98
 
 

@@ -27,7 +27,7 @@ def test_the_closed_form_equals_autograd(features, hidden, classes, rows):
     [(x, y)] = batches(1, rows, features, classes)
     torch.testing.assert_close(network.logits(x), module(x))
     nn.functional.cross_entropy(module(x), y).backward()
-    for ours, part in zip(network._views(network.gradient(x, y)), module.parameters(), strict=True):
+    for ours, part in zip(network.views(network.gradient(x, y)), module.parameters(), strict=True):
         torch.testing.assert_close(ours, part.grad)
 
 

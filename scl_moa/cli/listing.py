@@ -25,9 +25,9 @@ def listing() -> None:
             for key, parameter in (parameters(learner) or {}).items()
             if key not in ("schema", "random_seed")
         )
-        click.echo(f"  {name:<14}{_headline(learner)}")
-        click.echo(textwrap.indent(textwrap.fill(defaults, 80), " " * 16))
-        click.echo(f"{'':16}needs signals: {learner.needs_signals}")
+        click.echo(f"  {name}: {_headline(learner)}")
+        click.echo(textwrap.indent(textwrap.fill(defaults or "no parameters", 90), " " * 6))
+        click.echo(f"{'':6}needs signals: {learner.needs_signals}")
     click.echo(f"\n{_OTHERS}\n\nScenarios")
     for name, scenario in BUILT_IN.items():
         click.echo(f"  {name:<11}{_headline(scenario)}")

@@ -62,6 +62,13 @@ class Preprocessor:
         _encode(x, self._nominal, self._columns, out)
         return out
 
+    def filled(self, x: np.ndarray) -> np.ndarray:
+        """As `transform`, but the numbers keep their own scale."""
+        out, numbers = self.transform(x), x[:, self._numeric]
+        means = self._moments[self._groups, 1]
+        out[:, : len(means)] = np.where(np.isfinite(numbers), numbers, means)
+        return out
+
 
 @njit(cache=True)
 def _learn(x: np.ndarray, numeric: np.ndarray, groups: np.ndarray, moments: np.ndarray) -> None:

@@ -20,7 +20,7 @@ from scl_moa.jvm.intake import grow, intake_of, stream_schema
 from scl_moa.jvm.state import clone, dumps
 from scl_moa.jvm.traits import event_log_of
 
-PREDICT, TRAIN, END_SEGMENT, START_SEGMENT = 1, 2, 4, 8
+PREDICT, TRAIN, END_SEGMENT, START_SEGMENT, START_SERIES, PASS = 1, 2, 4, 8, 16, 32
 
 # With the format version of the learners that MOA saves.
 _EXPORT_HEADER = b"scl-moa-learner 1"
@@ -58,6 +58,11 @@ class Host:
             self._hook("on_segment_end")
         if steps & START_SEGMENT:
             self._hook("on_segment_start")
+        if steps & START_SERIES:
+            self._hook("on_series_start")
+        if steps & PASS:
+            x = torch.tensor(self._prepared())
+            self.learner.on_rows_passed(x.to(getattr(self.learner, "x_dtype", x.dtype)))
 
     def take(self, steps: int, x: np.ndarray | None, y: Any, classes: int) -> np.ndarray:
         """Takes the steps for a caller in Python. The next call writes over the votes."""
@@ -156,7 +161,10 @@ class Host:
         schema = self.learner.schema
         for row, (x, y) in enumerate(zip(self._prepared(), self._y, strict=True)):
             self._announce(slice(row, row + 1))
-            self.learner.train(LabeledInstance.from_array(schema, x, int(y)))
+            if y < 0:
+                self.learner.train_on_unlabeled(Instance.from_array(schema, x))
+            else:
+                self.learner.train(LabeledInstance.from_array(schema, x, int(y)))
 
     def _misfit(self, method: str, got: str) -> InputError:
         return InputError(

@@ -10,7 +10,7 @@ from scl_moa.jvm.runtime import java_class
 
 _DEAF = (
     "The learner may listen for the events of capymoa.ocl, which this loop does not send. "
-    "Whatever it does at task boundaries was not done."
+    "Whatever it does at task boundaries was not done. Wrap it: OCL(strategy=...)."
 )
 
 
@@ -27,15 +27,18 @@ def traits_of(learner: Classifier) -> dict[str, Any]:
     # Only a batch learner's attribute is sure to mean the rows per step.
     size = getattr(learner, "batch_size", None) if isinstance(learner, BatchClassifier) else None
     needs = getattr(learner, "needs_signals", "none")
-    pure = getattr(learner, "predicts_purely", False) or (
-        isinstance(learner, MOAClassifier)
-        and java_class("moa.scl.learner.Classifiers").isKnownPure(learner.moa_learner)
-    )
+    pure, series = (getattr(learner, trait, False) for trait in ("predicts_purely", "reads_series"))
+    if isinstance(learner, MOAClassifier):
+        classifiers = java_class("moa.scl.learner.Classifiers")
+        pure = pure or classifiers.isKnownPure(learner.moa_learner)
+        series = series or classifiers.readsSeries(learner.moa_learner)
     return {
         "name": name,
         "batch_size": 0 if size is None else whole_number(f"batch_size of {name}", size, 1),
         "needs_signals": one_of(f"needs_signals of {name}", needs, SIGNALS),
         "predicts_purely": bool(pure),
+        "reads_series": bool(series),
+        "takes_unlabelled": bool(getattr(learner, "takes_unlabelled", False)),
         "reports_events": event_log_of(learner) is not None,
         "cautions": [_DEAF] if hasattr(learner, "attach_with") else [],
     }

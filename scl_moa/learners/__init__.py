@@ -1,19 +1,102 @@
-"""The built-in learners. Importing them starts the JVM."""
+"""The built-in learners, and the classes to build others on. Importing them starts the JVM."""
+
+# ruff: noqa: E402
 
 from scl_moa.jvm import runtime
 
 runtime.start()  # before CapyMOA is imported, which would start one unchecked
 
-from scl_moa.learners.arf import ARF  # noqa: E402
-from scl_moa.learners.drift.concept_pool import ConceptPool  # noqa: E402
-from scl_moa.learners.drift.detected import Detected  # noqa: E402
-from scl_moa.learners.drift.fast_slow import FastSlow  # noqa: E402
-from scl_moa.learners.memory_forest import MemoryForest  # noqa: E402
-from scl_moa.learners.neural.agem import AGEM  # noqa: E402
-from scl_moa.learners.neural.er import ER  # noqa: E402
-from scl_moa.learners.neural.naive import Naive  # noqa: E402
-from scl_moa.learners.serving import serve_this_jvm  # noqa: E402
+from scl_moa.learners.arf import ARF
+from scl_moa.learners.drift.concept_pool import ConceptPool
+from scl_moa.learners.drift.detected import Detected
+from scl_moa.learners.drift.fast_slow import FastSlow
+from scl_moa.learners.memory_forest import MemoryForest
+from scl_moa.learners.neural.agem import AGEM
+from scl_moa.learners.neural.cand import CAND
+from scl_moa.learners.neural.clstm import CLSTM
+from scl_moa.learners.neural.cndpm import CNDPM
+from scl_moa.learners.neural.cpnn import CPNN
+from scl_moa.learners.neural.derpp import DERPP
+from scl_moa.learners.neural.er import ER
+from scl_moa.learners.neural.erace import ERACE
+from scl_moa.learners.neural.ewc import EWC
+from scl_moa.learners.neural.gdumb import GDumb
+from scl_moa.learners.neural.joint import Joint
+from scl_moa.learners.neural.lwf import LwF
+from scl_moa.learners.neural.mir import MIR
+from scl_moa.learners.neural.naive import Naive
+from scl_moa.learners.neural.odin import ODIN
+from scl_moa.learners.neural.odip import ODIP
+from scl_moa.learners.neural.online_ewc import OnlineEWC
+from scl_moa.learners.neural.packnet import PackNet
+from scl_moa.learners.neural.pnn import PNN
+from scl_moa.learners.neural.rar import RAR
+from scl_moa.learners.neural.remind import REMIND
+from scl_moa.learners.neural.replay import Replay
+from scl_moa.learners.neural.strategy import Strategy
+from scl_moa.learners.neural.triggered import TriggeredRehearsal
+from scl_moa.learners.ocl import OCL
+from scl_moa.learners.oracle import Oracle
+from scl_moa.learners.serving import serve_this_jvm
+from scl_moa.learners.slda import SLDA
+from scl_moa.learners.stream import (
+    HAT,
+    KNN,
+    SAMKNN,
+    SRP,
+    HoeffdingTree,
+    LeveragingBag,
+    MajorityClass,
+    NaiveBayes,
+    NoChange,
+    OzaBag,
+)
+from scl_moa.learners.temporal import TemporallyAugmented
 
 serve_this_jvm()
 
-__all__ = ["AGEM", "ARF", "ConceptPool", "Detected", "ER", "FastSlow", "MemoryForest", "Naive"]
+__all__ = [
+    "AGEM",
+    "ARF",
+    "CAND",
+    "CLSTM",
+    "CNDPM",
+    "ConceptPool",
+    "CPNN",
+    "DERPP",
+    "Detected",
+    "ER",
+    "ERACE",
+    "EWC",
+    "FastSlow",
+    "GDumb",
+    "HAT",
+    "HoeffdingTree",
+    "Joint",
+    "KNN",
+    "LeveragingBag",
+    "LwF",
+    "MajorityClass",
+    "MemoryForest",
+    "MIR",
+    "Naive",
+    "NaiveBayes",
+    "NoChange",
+    "OCL",
+    "ODIN",
+    "ODIP",
+    "OnlineEWC",
+    "Oracle",
+    "OzaBag",
+    "PackNet",
+    "PNN",
+    "RAR",
+    "REMIND",
+    "Replay",
+    "SAMKNN",
+    "SLDA",
+    "SRP",
+    "Strategy",
+    "TemporallyAugmented",
+    "TriggeredRehearsal",
+]

@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Self
 from capymoa.base import Classifier
 from capymoa.stream import Schema
 
-from scl_moa.errors import InputError
+from scl_moa.errors import InputError, check_names
 from scl_moa.jvm.state import copy_java_objects
 
 
@@ -21,6 +21,15 @@ class Learner(Classifier):
 
     named_parts: ClassVar[tuple[str, ...]] = ()
     """The arguments in which a spec names something other than a learner, such as a detector."""
+
+    fixed_options: ClassVar[tuple[str, ...]] = ()
+    """The arguments of its base class that it sets itself, and so does not take."""
+
+    def __new__(cls, *_: Any, **given: Any) -> Self:
+        if given.keys() & set(cls.fixed_options):
+            check_names(f"An argument of {cls.__name__}", given, parameters(cls) or given)
+        learner: Self = object.__new__(cls)
+        return learner
 
     def get_params(self) -> dict[str, Any]:
         params: dict[str, Any] = super().get_params()
@@ -59,5 +68,5 @@ def parameters(maker: Any) -> dict[str, inspect.Parameter] | None:
             if parameter.kind not in (parameter.VAR_KEYWORD, parameter.VAR_POSITIONAL):
                 found.setdefault(parameter.name, parameter)
         if all(parameter.kind != parameter.VAR_KEYWORD for parameter in declared):
-            return found
+            return {k: v for k, v in found.items() if k not in getattr(maker, "fixed_options", ())}
     return None

@@ -136,7 +136,7 @@ class Model:
                 learner.segmentStarts()
             self._facts = replace(facts, in_segment=True)
             for rows in _sliced(parts):
-                deployment.train(rows[~np.isnan(rows.y)].packed(told))
+                deployment.train(rows.packed(told))
             learner.flush()
 
     def _answers(self, data: Any, concept: object, options: dict[str, Any]) -> list[np.ndarray]:
@@ -145,9 +145,9 @@ class Model:
         coder = Coder(layout, "missing")
         tables = tables_of(data, None, layout, options)
         parts = (coder.rows(t, chunk, labelled=False) for t in tables for chunk in t.chunks())
-        with self._running() as (_, deployment):
+        with self._running() as (_, deployment), deployment.reader() as reader:
             answers = [
-                np.array(deployment.predict(rows.packed(told))).reshape(len(rows), -1)
+                np.array(reader.predict(rows.packed(told))).reshape(len(rows), -1)
                 for rows in _sliced(parts)
             ]
         for column, value in coder.unknown.items():

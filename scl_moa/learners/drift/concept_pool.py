@@ -7,9 +7,9 @@ from scl_moa.errors import InputError, one_of, real_number, whole_number
 from scl_moa.jvm.runtime import java_class
 from scl_moa.learners.base import check_schema
 from scl_moa.learners.drift.detectors import Choice
-from scl_moa.learners.drift.parts import Part
 from scl_moa.learners.drift.pool import Pool
 from scl_moa.learners.moa import moa_object
+from scl_moa.learners.parts import Part
 
 _RECOGNITIONS = ("likelihood", "equivalence", "similarity")
 

@@ -1,7 +1,6 @@
 """Boundaries from drift detectors."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 import torch
@@ -11,7 +10,7 @@ from capymoa.stream import Schema
 from torch import Tensor
 
 from scl_moa.errors import InputError, several, switch, whole_number
-from scl_moa.jvm import host, intake
+from scl_moa.jvm import host
 from scl_moa.jvm.runtime import java_class
 from scl_moa.jvm.schemas import layout_of
 from scl_moa.jvm.state import clone
@@ -19,10 +18,9 @@ from scl_moa.jvm.traits import traits_of
 from scl_moa.learners.base import check_schema
 from scl_moa.learners.drift.alarm import Alarm
 from scl_moa.learners.drift.detectors import Choice
-from scl_moa.learners.drift.parts import Part, own_copy
-from scl_moa.learners.drift.reporting import Reporting
-from scl_moa.learners.new_classes import refuse_if_deaf
-from scl_moa.learners.votes import as_shares
+from scl_moa.learners.hosted import Hosted
+from scl_moa.learners.parts import Part, own_copy
+from scl_moa.learners.reporting import Reporting
 
 
 class Detected(Reporting, BatchClassifier):
@@ -49,6 +47,7 @@ class Detected(Reporting, BatchClassifier):
     """
 
     needs_preprocessing = False  # the learner inside gets what it needs
+    takes_unlabelled = True
     named_parts = ("detector",)
     x_dtype = torch.float64
 
@@ -67,7 +66,7 @@ class Detected(Reporting, BatchClassifier):
         check_schema(schema)
         super().__init__(schema, whole_number("random_seed", random_seed, 0))
         self._alarm = Alarm(several(detector), watch, votes, within, schema, self.random_seed)
-        self.learner = own_copy("learner", learner, schema, self.random_seed)
+        self._inner = Hosted(own_copy("learner", learner, schema, self.random_seed))
         traits = traits_of(self.learner)
         if traits["needs_signals"] == "ids":
             raise InputError(
@@ -76,18 +75,25 @@ class Detected(Reporting, BatchClassifier):
             )
         self.batch_size: int | None = traits["batch_size"] or None
         self.predicts_purely = traits["predicts_purely"]
-        self._pristine: Classifier | None = clone(self.learner) if switch("reset", reset) else None
+        self.reads_series = traits["reads_series"]
+        self._pristine = clone(self._inner) if switch("reset", reset) else None
         self._event_log = java_class("moa.scl.learner.EventLog")()
         self._waiting: list[tuple[np.ndarray, int]] = []
-        self._scratch = _Scratch()
-        self._ask(host.START_SEGMENT)
+        self._inner.take(host.START_SEGMENT)
+
+    @property
+    def learner(self) -> Classifier:
+        return self._inner.learner
 
     def batch_predict_proba(self, x: Tensor) -> Tensor:
-        return torch.from_numpy(self._votes(_rows(x)).copy())
+        rows = _rows(x)
+        if self.reads_series:  # which the rows that are waiting are part of
+            rows = np.vstack([*(row for row, _ in self._waiting), rows])
+        return torch.from_numpy(self._inner.votes(rows)[-len(x) :])
 
     def predict_proba(self, instance: Instance) -> np.ndarray | None:
-        vote = self._votes(np.array(instance.x, np.float64, ndmin=2))[0]
-        return vote.copy() if vote.any() else None
+        vote = self.batch_predict_proba(torch.tensor(instance.x)[None])[0].numpy()
+        return vote if vote.any() else None
 
     def batch_train(self, x: Tensor, y: Tensor) -> None:
         for row, label in zip(_rows(x), y.tolist(), strict=True):
@@ -101,7 +107,7 @@ class Detected(Reporting, BatchClassifier):
             return
         x, y = map(np.array, zip(*self._waiting, strict=True))
         self._waiting = []
-        votes = self._votes(x)
+        votes = self._inner.votes(x)
         predictions = np.where(votes.any(1), votes.argmax(1), -1).tolist()
         alarmed = False
         for row, prediction, label in zip(x, predictions, y.tolist(), strict=True):
@@ -110,52 +116,25 @@ class Detected(Reporting, BatchClassifier):
             if watched and self._alarm.rings(row, prediction, label):
                 self._event_log.add("alarm", None, None)
                 alarmed = True
-        if (labelled := y >= 0).any():
-            self._ask(host.TRAIN, x[labelled], y[labelled])
+        self._inner.train(x, y)
         if alarmed:
-            self._ask(host.END_SEGMENT)
+            self._inner.take(host.END_SEGMENT)
             if self._pristine is not None:
-                self.learner, self._scratch = clone(self._pristine), _Scratch()
-            self._ask(host.START_SEGMENT)
+                self._inner = clone(self._pristine)
+            self._inner.take(host.START_SEGMENT)
+
+    def on_series_start(self) -> None:
+        self.on_batch_end()
+        self._inner.take(host.START_SERIES)
+
+    def on_rows_passed(self, x: Tensor) -> None:
+        self.on_batch_end()
+        self._inner.take(host.PASS, _rows(x))
 
     def on_schema_grown(self) -> None:
-        layout = layout_of(self.schema)
-        refuse_if_deaf(self.learner, layout)
-        for learner in filter(None, (self.learner, self._pristine)):
-            intake.grow(learner, layout)
-        self._scratch = _Scratch()
-
-    def _votes(self, x: np.ndarray) -> np.ndarray:
-        """Shares of 1, or 0s. The rows that are learned have usually just been predicted."""
-        known = self._scratch.predicted
-        if known is None or known[0] != x.tobytes():
-            known = self._scratch.predicted = x.tobytes(), _shares(self._ask(host.PREDICT, x))
-        return known[1]
-
-    def _ask(self, steps: int, x: np.ndarray | None = None, y: Any = -1) -> np.ndarray:
-        if self._scratch.host is None:
-            self._scratch.host = host.host_for(self.learner)
-        self._scratch.predicted = None
-        return self._scratch.host.take(steps, x, y, self.schema.get_num_classes())
-
-
-class _Scratch:
-    """What is no part of the learner's state. A copy starts without it."""
-
-    host: "host.Host | None" = None
-    predicted: tuple[bytes, np.ndarray] | None = None
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return _Scratch, ()
+        for inner in filter(None, (self._inner, self._pristine)):
+            inner.grow(layout_of(self.schema))
 
 
 def _rows(x: Tensor) -> np.ndarray:
     return x.detach().flatten(1).to("cpu", torch.float64, copy=True).numpy()
-
-
-def _shares(votes: np.ndarray) -> np.ndarray:
-    totals = votes.sum(1, keepdims=True)
-    if votes.min() >= 0 and 0 < totals.min() <= totals.max() < np.inf:  # as most are, and quicker
-        return np.asarray(votes / totals)
-    abstains = np.isnan(votes).any(1) | ~votes.any(1)
-    return np.nan_to_num(as_shares(np.where(abstains, -1, votes.argmax(1)), votes))

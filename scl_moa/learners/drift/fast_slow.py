@@ -6,8 +6,8 @@ from scl_moa.errors import real_number, switch, whole_number
 from scl_moa.jvm.runtime import java_class
 from scl_moa.learners.base import check_schema
 from scl_moa.learners.drift.detectors import Choice
-from scl_moa.learners.drift.parts import Part
 from scl_moa.learners.drift.pool import Pool
+from scl_moa.learners.parts import Part
 
 
 class FastSlow(Pool):

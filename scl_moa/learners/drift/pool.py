@@ -14,9 +14,9 @@ from scl_moa.jvm.intake import moa_name
 from scl_moa.jvm.runtime import java_errors
 from scl_moa.jvm.traits import traits_of
 from scl_moa.learners.drift.detectors import Choice, moa_detector
-from scl_moa.learners.drift.parts import Part, own_copy
-from scl_moa.learners.drift.reporting import Reporting
 from scl_moa.learners.entry import is_java_alone
+from scl_moa.learners.parts import Part, own_copy
+from scl_moa.learners.reporting import Reporting
 from scl_moa.learners.serving import as_moa
 
 _Z_95 = 1.96
@@ -46,7 +46,12 @@ class Pool(Reporting, MOAClassifier):
     def _part(self, name: str, part: Part, schema: Schema, seed: int) -> Any:
         """A moa.classifiers.Classifier, of which Java makes as many as it needs."""
         learner = own_copy(name, part, schema, seed)
-        if (needs := traits_of(learner)["needs_signals"]) != "none":
+        traits = traits_of(learner)
+        if traits["reads_series"]:
+            raise InputError(
+                f"{name}, {learner}, reads a series, but gets rows out of order. Choose another."
+            )
+        if (needs := traits["needs_signals"]) != "none":
             fix = "Choose another." if needs == "ids" else f"Wrap it: {name}=Detected(learner=...)."
             raise InputError(f"{name}, {learner}, needs the signals {needs!r} but gets none. {fix}")
         self._part_names += (moa_name(learner),)

@@ -5,18 +5,15 @@ from typing import Any
 from capymoa.stream import Schema
 from torch import Tensor
 
-from scl_moa.errors import whole_number
-from scl_moa.learners.neural.memory import ClassBalancedMemory
-from scl_moa.learners.neural.strategy import Strategy
+from scl_moa.learners.neural.replay import Replay
 
 
-class AGEM(Strategy):
+class AGEM(Replay):
     """A-GEM: a step is bent so that it does not raise the loss on remembered rows.
 
     After Chaudhry, Ranzato, Rohrbach and Elhoseiny (2019). They fill the memory task by task;
     here it is class-balanced and updated after every batch, as in the reference study.
 
-    :param memory_size: The most rows that are kept.
     :param replay_size: Rows from which the reference gradient is taken.
 
     >>> import scl_moa as scl
@@ -26,11 +23,14 @@ class AGEM(Strategy):
     """
 
     def __init__(
-        self, schema: Schema, *, memory_size: int = 500, replay_size: int = 200, **options: Any
+        self,
+        schema: Schema,
+        *,
+        replay_size: int = 200,
+        memory: str = "class-balanced",
+        **options: Any,
     ) -> None:
-        super().__init__(schema, **options)
-        self.memory = ClassBalancedMemory(memory_size, self.random_seed)
-        self.replay_size = whole_number("replay_size", replay_size, 1)
+        super().__init__(schema, replay_size=replay_size, memory=memory, **options)
 
     def update(self, x: Tensor, y: Tensor) -> None:
         gradient = self.network.gradient(x, y)
@@ -38,7 +38,7 @@ class AGEM(Strategy):
             gradient = gradient.clone()
             reference = self.network.gradient(*self.memory.sample(self.replay_size))
             gradient = project(gradient, reference)
-        self.network.step(gradient)
+        self.step(gradient)
         self.memory.offer(x, y)
 
 

@@ -13,7 +13,7 @@ from scl_moa.errors import InputError, one_of, real_number, whole_number
 from scl_moa.learners.neural.generator import OwnGenerator
 from scl_moa.learners.neural.mlp import CompiledMLP, perceptron
 from scl_moa.learners.neural.network import Network
-from scl_moa.learners.neural.optimizers import FlatSGD
+from scl_moa.learners.neural.optimizers import Flat, FlatAdam, FlatSGD
 
 Model = nn.Module | Callable[[Schema], nn.Module] | None
 OptimizerChoice = str | Optimizer | Callable[..., Optimizer]
@@ -46,7 +46,9 @@ def assemble(
     momentum: float,
     device: torch.device,
     seed: int,
+    shape: Sequence[int] | None = None,
 ) -> Network:
+    """:param shape: That of one input, if the module's are not the schema's."""
     if model is not None and hidden != HIDDEN:
         raise InputError("hidden shapes the built-in MLP only. Give either model or hidden.")
     if isinstance(optimizer, Optimizer) and not isinstance(model, nn.Module):
@@ -54,7 +56,7 @@ def assemble(
             "An optimizer object needs the module that it was made for as model. "
             "Or give a function of the parameters, such as torch.optim.Adam."
         )
-    shape = (schema.get_num_attributes(),) if model is None else schema.shape
+    shape = shape or ((schema.get_num_attributes(),) if model is None else schema.shape)
     generator = OwnGenerator(seed, device)
     with generator:
         if isinstance(model, nn.Module):
@@ -107,7 +109,7 @@ def _try_out(
 
 def _stepper(
     optimizer: OptimizerChoice, module: nn.Module, learning_rate: float, momentum: float
-) -> FlatSGD | Optimizer:
+) -> Flat | Optimizer:
     rate = real_number("learning_rate", learning_rate, 0)
     name = one_of("optimizer", optimizer, _NAMED) if isinstance(optimizer, str) else None
     if name == "SGD":
@@ -117,6 +119,8 @@ def _stepper(
             "momentum applies only to optimizer='sgd', and learning_rate only to an optimizer "
             "given by name. Set them in your optimizer."
         )
+    if name == "Adam":
+        return FlatAdam(rate)
     parts = [part for part in module.parameters() if part.requires_grad]
     if name is not None:
         return _NAMED[name](parts, lr=rate)  # type: ignore[call-arg]

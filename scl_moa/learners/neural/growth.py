@@ -19,10 +19,13 @@ def grow_module(module: nn.Module, inputs: tuple[int, int], classes: tuple[int, 
     ]
     first, last = layers[0], layers[-1]
     if inputs[1] > inputs[0]:
-        if not (isinstance(first, nn.Linear) and first.in_features == inputs[0]):
+        if hasattr(module, "grow_inputs"):
+            module.grow_inputs(inputs[1] - inputs[0])  # type: ignore[operator]
+        elif isinstance(first, nn.Linear) and first.in_features == inputs[0]:
+            first.weight.data = padded(first.weight.data, (first.out_features, inputs[1]))
+            first.in_features = inputs[1]
+        else:
             raise cannot_grow("its first layer is no nn.Linear on all inputs")
-        first.weight.data = padded(first.weight.data, (first.out_features, inputs[1]))
-        first.in_features = inputs[1]
     if classes[1] > classes[0]:
         if not (isinstance(last, nn.Linear) and last.out_features == classes[0]):
             raise cannot_grow("its last layer is no nn.Linear with one output per class")

@@ -55,7 +55,6 @@ def gradient(
     x: np.ndarray, y: np.ndarray, parts: tuple[np.ndarray, ...], out: tuple[np.ndarray, ...]
 ) -> float:
     """Adds the gradient of the mean cross-entropy to `out`. Returns NaN if it is not finite."""
-    first, first_bias, second, second_bias = out
     hidden, error = forward(x, parts)
     rows, classes = error.shape
     for i in range(rows):
@@ -64,8 +63,24 @@ def gradient(
             error[i, c] = np.exp(error[i, c] - top)
             total += error[i, c]
         for c in range(classes):
-            miss = (error[i, c] / total - (c == y[i])) / rows
-            error[i, c] = 0 if abs(miss) < _VANISHED else miss
+            error[i, c] = (error[i, c] / total - (c == y[i])) / rows
+    return backward(x, hidden, error, parts, out)
+
+
+@_compiled
+def backward(
+    x: np.ndarray,
+    hidden: np.ndarray,
+    error: np.ndarray,
+    parts: tuple[np.ndarray, ...],
+    out: tuple[np.ndarray, ...],
+) -> float:
+    """Adds to `out` the gradient of a loss whose slope at the logits is `error`."""
+    first, first_bias, second, second_bias = out
+    rows, classes = error.shape
+    for i in range(rows):
+        for c in range(classes):
+            error[i, c] = 0 if abs(error[i, c]) < _VANISHED else error[i, c]
             second_bias[c] += error[i, c]
     _add_product(second, error.T, hidden)
     back = np.zeros_like(hidden)
@@ -75,4 +90,17 @@ def gradient(
             back[i, j] = back[i, j] if hidden[i, j] > 0 else np.float32(0)
             first_bias[j] += back[i, j]
     _add_product(first, x.T, back)
-    return second_bias[0]
+    return second_bias.sum()
+
+
+@_compiled
+def losses(x: np.ndarray, y: np.ndarray, parts: tuple[np.ndarray, ...]) -> np.ndarray:
+    """Each row's cross-entropy."""
+    logits = forward(x, parts)[1]
+    found = np.empty(len(x), np.float32)
+    for i in range(len(x)):
+        top, total = logits[i].max(), 0.0
+        for logit in logits[i]:
+            total += np.exp(np.float64(logit - top))
+        found[i] = np.log(total) + (top - logits[i, y[i]])
+    return found

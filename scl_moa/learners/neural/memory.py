@@ -13,70 +13,170 @@ from scl_moa.errors import whole_number
 _FEW = 32
 
 
-class ClassBalancedMemory:
-    """Class-balancing reservoir sampling (Chrysakis and Moens, 2020).
+class Memory:
+    """A uniform sample of the rows so far, by reservoir sampling (Vitter, 1985)."""
 
-    Classes get equal shares as far as they have rows for them, and each share is a uniform
-    sample of its class.
-    """
+    notes: Tensor | None = None
+    """For each slot, what was noted of its row, such as its loss or its logits."""
 
     def __init__(self, capacity: int, seed: int) -> None:
         self.capacity = whole_number("memory_size", capacity, 0)
         self._rng = np.random.default_rng([seed, *b"memory"])
         self._random = random.Random(int(self._rng.integers(2**63)))
         self._x = self._y = torch.empty(0)
-        self._size = 0
-        self._slots: dict[int, list[int]] = defaultdict(list)
-        self._seen: dict[int, int] = defaultdict(int)
-        self._saturated: set[int] = set()
+        self.clear()
+
+    def clear(self) -> None:
+        self._size = self._offered = 0
 
     def __len__(self) -> int:
         return self._size
 
-    def sample(self, count: int) -> tuple[Tensor, Tensor]:
-        """`count` different rows, or all if there are fewer. The memory must not be empty."""
+    def draw(self, count: int) -> Tensor:
+        """`count` different slots, or all if there are fewer."""
         count = min(count, self._size)
         if count < _FEW:
-            chosen = np.array(self._random.sample(range(self._size), count))
+            chosen = np.array(self._random.sample(range(self._size), count), np.int64)
         else:
             chosen = self._rng.choice(self._size, count, replace=False, shuffle=False)
-        slots = torch.from_numpy(chosen).to(self._y.device)
+        return torch.from_numpy(chosen).to(self._y.device)
+
+    def rows(self, slots: Tensor | None = None) -> tuple[Tensor, Tensor]:
+        """Inputs and labels; by default, all. The memory must not be empty."""
+        if slots is None:
+            return self._x[: self._size], self._y[: self._size]
         return self._x.index_select(0, slots), self._y.index_select(0, slots)
 
-    def offer(self, x: Tensor, y: Tensor) -> None:
-        if not self.capacity:
-            return
-        labels = y.tolist()
-        self._make_room(x, y)
-        for row, label in enumerate(labels):
-            slot = self._slot_for(label, self._random.random())
-            if slot is not None:
-                self._x[slot] = x[row]
-                self._y[slot] = label
+    def sample(self, count: int) -> tuple[Tensor, Tensor]:
+        """`count` different rows, or all if there are fewer. The memory must not be empty."""
+        return self.rows(self.draw(count))
 
-    def _make_room(self, x: Tensor, y: Tensor) -> None:
+    def offer(self, x: Tensor, y: Tensor, notes: Tensor | None = None) -> bool:
+        """Says whether any of the rows was kept."""
+        if not self.capacity:
+            return False
+        self._make_room(x, y, notes)
+        kept = False
+        for row, group in enumerate(self._groups(y)):
+            slot = self._slot_for(group, self._random.random())
+            if slot is not None:
+                self._x[slot], self._y[slot], kept = x[row], y[row], True
+                if notes is not None and self.notes is not None:
+                    self.notes[slot] = notes[row]
+        return kept
+
+    def _groups(self, y: Tensor) -> list[int]:
+        return y.tolist()
+
+    def _make_room(self, x: Tensor, y: Tensor, notes: Tensor | None) -> None:
         room = self._y.shape[0]
         if room < self.capacity and room < self._size + len(y):
             more = min(self.capacity - room, room + len(y))
-            self._x = torch.cat((self._x.to(x), x.new_zeros(more, x.shape[1])))
-            self._y = torch.cat((self._y.to(y), y.new_zeros(more)))
+            self._x, self._y = _longer(self._x, x, more), _longer(self._y, y, more)
+            if notes is not None:
+                self.notes = _longer(notes[:0] if self.notes is None else self.notes, notes, more)
 
-    def _slot_for(self, label: int, draw: float) -> int | None:
-        self._seen[label] += 1
-        own = self._slots[label]
-        if label in self._saturated:
-            place = int(draw * self._seen[label])
-            return own[place] if place < len(own) else None
+    def _slot_for(self, group: int, draw: float) -> int | None:
+        """Where the next row goes, if anywhere. `draw` is uniform from 0 to 1."""
+        self._offered += 1
+        if self._size < self.capacity:
+            self._size += 1
+            return self._size - 1
+        place = int(draw * self._offered)
+        return self._victim(place) if place < self.capacity else None
+
+    def _victim(self, at_random: int) -> int:
+        return at_random
+
+
+def _longer(kept: Tensor, like: Tensor, more: int) -> Tensor:
+    return torch.cat((kept.to(like), like.new_zeros(more, *like.shape[1:])))
+
+
+class LossAwareMemory(Memory):
+    """A reservoir that evicts easy rows of frequent classes first. Its notes are the losses.
+
+    Class and loss are weighed as in the code of Buzzega, Boschini, Porrello and Calderara (2021).
+    """
+
+    def _victim(self, at_random: int) -> int:
+        assert self.notes is not None
+        labels, losses = self._y.cpu().numpy(), self.notes.cpu().double().numpy()
+        counts = np.bincount(labels)[labels]
+        scores = counts - losses / (losses.mean() * counts.mean() or 1)
+        scores -= scores.min()
+        if not scores.any():
+            return at_random
+        return int(self._rng.choice(self.capacity, p=scores / scores.sum()))
+
+
+class LatestMemory(Memory):
+    """Keeps every new row, in the place of one of a largest class."""
+
+    def clear(self) -> None:
+        self._size = 0
+        self._slots: dict[int, list[int]] = defaultdict(list)
+
+    def _slot_for(self, group: int, draw: float) -> int | None:
+        own = self._slots[group]
         if self._size < self.capacity:
             own.append(self._size)
             self._size += 1
         else:
             donor = self._slots[self._random.choice(self._largest())]
             own.append(donor.pop(int(draw * len(donor))))
-        if self._size == self.capacity:
-            self._saturated.update(self._largest())
         return own[-1]
 
     def _largest(self) -> list[int]:
         most = max(map(len, self._slots.values()))
-        return [label for label, slots in self._slots.items() if len(slots) == most]
+        return [group for group, slots in self._slots.items() if len(slots) == most]
+
+
+class GreedyMemory(LatestMemory):
+    """Keeps the first rows of each class, up to an equal share."""
+
+    def _slot_for(self, group: int, draw: float) -> int | None:
+        if group in self._slots and len(self._slots[group]) >= self.capacity // len(self._slots):
+            return None
+        return super()._slot_for(group, draw)
+
+
+class ClassBalancedMemory(LatestMemory):
+    """Class-balancing reservoir sampling (Chrysakis and Moens, 2020).
+
+    Classes get equal shares as far as they have rows for them, and each share is a uniform
+    sample of its class.
+    """
+
+    def clear(self) -> None:
+        super().clear()
+        self._seen: dict[int, int] = defaultdict(int)
+        self._saturated: set[int] = set()
+
+    def _slot_for(self, group: int, draw: float) -> int | None:
+        self._seen[group] += 1
+        if group in self._saturated:
+            own, place = self._slots[group], int(draw * self._seen[group])
+            return own[place] if place < len(own) else None
+        slot = super()._slot_for(group, draw)
+        if self._size == self.capacity:
+            self._saturated.update(self._largest())
+        return slot
+
+
+class ConceptBalancedMemory(ClassBalancedMemory):
+    """Equal shares for concepts: by their ids, or else one for each segment."""
+
+    _ids: tuple[int, ...] = ()
+    _segment = -1
+
+    def note_ids(self, ids: np.ndarray) -> None:
+        self._ids = tuple(np.asarray(ids).tolist())
+
+    def note_boundary(self) -> None:
+        self._segment -= 1
+
+    def _groups(self, y: Tensor) -> list[int]:
+        if len(self._ids) == len(y):
+            return list(self._ids)
+        return [self._ids[-1] if self._ids else self._segment] * len(y)

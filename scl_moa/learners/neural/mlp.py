@@ -8,7 +8,7 @@ import torch
 from torch import Tensor, nn
 
 from scl_moa.learners.neural import kernels
-from scl_moa.learners.neural.network import Network
+from scl_moa.learners.neural.network import Network, Slope
 
 
 def perceptron(widths: Sequence[int]) -> nn.Sequential:
@@ -32,15 +32,16 @@ class CompiledMLP(Network):
         self._gradient_array = self._gradient.numpy()
         # Numba compiles, or loads, on the first call. That is no part of a run's time.
         x, y = np.zeros((1, len(self._arrays[0])), np.float32), np.zeros(1, np.int64)
-        kernels.forward(x, self._arrays)
+        kernels.backward(x, *kernels.forward(x, self._arrays), self._arrays, self._gradient_arrays)
+        kernels.losses(x, y, self._arrays)
         kernels.gradient(x, y, self._arrays, self._gradient_arrays)
 
-    def _views(self, flat: Tensor) -> list[Tensor]:
-        first, *others = super()._views(flat)
+    def _cut(self, flat: Tensor, shapes: Sequence[torch.Size]) -> list[Tensor]:
+        first, *others = super()._cut(flat, shapes)
         return [first.view(first.shape[::-1]).T, *others]
 
     def _as_arrays(self, flat: Tensor) -> tuple[np.ndarray, ...]:
-        first, *others = self._views(flat)
+        first, *others = self.views(flat)
         return tuple(part.numpy() for part in (first.T, *others))
 
     def logits(self, x: Tensor) -> Tensor:
@@ -51,6 +52,18 @@ class CompiledMLP(Network):
         labels = np.ascontiguousarray(y.numpy())
         witness = kernels.gradient(self._rows(x), labels, self._arrays, self._gradient_arrays)
         return self._checked(witness, x)
+
+    def backward(self, x: Tensor, slope: Slope) -> Tensor:
+        self._gradient_array.fill(0)
+        rows = self._rows(x)
+        hidden, logits = kernels.forward(rows, self._arrays)
+        error = np.ascontiguousarray(slope(torch.from_numpy(logits)).numpy(), np.float32)
+        witness = kernels.backward(rows, hidden, error, self._arrays, self._gradient_arrays)
+        return self._checked(witness, x)
+
+    def losses(self, x: Tensor, y: Tensor) -> Tensor:
+        labels = np.ascontiguousarray(y.numpy())
+        return torch.from_numpy(kernels.losses(self._rows(x), labels, self._arrays))
 
     def _rows(self, x: Tensor) -> np.ndarray:
         if self.preprocessor:

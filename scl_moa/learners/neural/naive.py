@@ -17,4 +17,4 @@ class Naive(Strategy):
     """
 
     def update(self, x: Tensor, y: Tensor) -> None:
-        self.network.step(self.network.gradient(x, y))
+        self.step(self.network.gradient(x, y))

@@ -2,8 +2,9 @@
 
 import copy
 import math
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, Self
 
 import torch
 from torch import Tensor, nn
@@ -13,7 +14,14 @@ from scl_moa.data.rows import Layout
 from scl_moa.errors import InputError
 from scl_moa.learners.neural import growth
 from scl_moa.learners.neural.generator import OwnGenerator
-from scl_moa.learners.neural.optimizers import FlatSGD
+from scl_moa.learners.neural.optimizers import Flat, FlatSGD
+from scl_moa.learners.neural.slopes import row_losses
+
+Slope = Callable[[Tensor], Tensor]
+"""From the logits to a loss's derivative by each of them. It leaves the logits as they are."""
+
+Regrown = Callable[[Tensor], Tensor]
+"""From a flat vector for the network before it grew to one for it now, with zeros between."""
 
 
 class Network:
@@ -25,7 +33,7 @@ class Network:
     def __init__(
         self,
         module: nn.Module,
-        optimizer: FlatSGD | torch.optim.Optimizer,
+        optimizer: Flat | torch.optim.Optimizer,
         shape: Sequence[int],
         generator: OwnGenerator,
     ) -> None:
@@ -39,14 +47,19 @@ class Network:
         self._parts = [part for part in self.module.parameters() if part.requires_grad]
         size = sum(part.numel() for part in self._parts)
         self.parameters = self._parts[0].new_empty(size)
-        for part, view in zip(self._parts, self._views(self.parameters), strict=True):
+        for part, view in zip(self._parts, self.views(self.parameters), strict=True):
             part.data = view.copy_(part.detach())
         self._gradient = torch.zeros_like(self.parameters)
-        self._gradient_parts = self._views(self._gradient)
+        self._gradient_parts = self.views(self._gradient)
+        self._has_buffers = any(True for _ in self.module.buffers())
 
-    def _views(self, flat: Tensor) -> list[Tensor]:
-        pieces = flat.split_with_sizes([part.numel() for part in self._parts])
-        return [piece.view(part.shape) for piece, part in zip(pieces, self._parts, strict=True)]
+    def views(self, flat: Tensor) -> list[Tensor]:
+        """A flat vector, in the shapes of the module's trainable parameters."""
+        return self._cut(flat, [part.shape for part in self._parts])
+
+    def _cut(self, flat: Tensor, shapes: Sequence[torch.Size]) -> list[Tensor]:
+        pieces = flat.split_with_sizes([shape.numel() for shape in shapes])
+        return [piece.view(shape) for piece, shape in zip(pieces, shapes, strict=True)]
 
     def _forward(self, x: Tensor, training: bool) -> Tensor:
         if self.preprocessor:
@@ -81,10 +94,25 @@ class Network:
         """The gradient of the mean cross-entropy. The next call writes over it."""
         with torch.enable_grad(), self._generator:
             loss = nn.functional.cross_entropy(self._forward(x, training=True), y)
-            parts = torch.autograd.grad(loss, self._parts, materialize_grads=True)
+            self._differentiate(loss, None)
+        return self._checked(loss.item(), x)
+
+    def backward(self, x: Tensor, slope: Slope) -> Tensor:
+        """The gradient of any loss of the logits. The next call writes over it."""
+        with torch.enable_grad(), self._generator:
+            logits = self._forward(x, training=True)
+            error = slope(logits.detach())
+            self._differentiate(logits, error)
+        return self._checked(error.sum().item() + logits.sum().item(), x)
+
+    def _differentiate(self, output: Tensor, slope: Tensor | None) -> None:
+        parts = torch.autograd.grad(output, self._parts, slope, materialize_grads=True)
         for part, target in zip(parts, self._gradient_parts, strict=True):
             target.copy_(part.to_dense() if part.is_sparse else part)
-        return self._checked(loss.item(), x)
+
+    def losses(self, x: Tensor, y: Tensor) -> Tensor:
+        """Each row's cross-entropy, as it would be predicted."""
+        return row_losses(self.logits(x), y)
 
     def _checked(self, witness: float, x: Tensor) -> Tensor:
         if math.isfinite(witness):
@@ -105,7 +133,7 @@ class Network:
         )
 
     def step(self, gradient: Tensor) -> None:
-        if isinstance(self.optimizer, FlatSGD):
+        if isinstance(self.optimizer, Flat):
             self.optimizer.step(self.parameters, gradient)
             return
         self._gradient.copy_(gradient)
@@ -114,7 +142,58 @@ class Network:
         with self._generator:
             self.optimizer.step()
 
-    def grow(self, layout: Layout, old_classes: int) -> None:
+    @property
+    def learning_rate(self) -> float:
+        """Where an optimiser has several, the first. Setting it scales them all."""
+        if isinstance(self.optimizer, Flat):
+            return self.optimizer.learning_rate
+        return float(self.optimizer.param_groups[0]["lr"])
+
+    @learning_rate.setter
+    def learning_rate(self, rate: float) -> None:
+        if isinstance(self.optimizer, Flat):
+            self.optimizer.learning_rate = rate
+            return
+        old = self.learning_rate
+        for group in self.optimizer.param_groups:
+            group["lr"] = rate * (group["lr"] / old if old else 1)
+
+    def reset_optimizer(self) -> None:
+        if isinstance(self.optimizer, Flat):
+            self.optimizer.reset()
+        else:
+            self.optimizer.state.clear()
+
+    @contextmanager
+    def trial(self) -> Iterator[None]:
+        """Afterwards the parameters, running statistics and generator are as they were."""
+        state = [self.parameters, *(self.module.buffers() if self._has_buffers else ())]
+        kept, generator = [part.clone() for part in state], copy.copy(self._generator)
+        try:
+            yield
+        finally:
+            self._generator = generator
+            for part, values in zip(state, kept, strict=True):
+                part.copy_(values)
+
+    def frozen(self) -> Self:
+        """A copy that nothing learned later changes, not even the scale of its inputs."""
+        twin = copy.deepcopy(self)
+        twin.reset_optimizer()
+        return twin
+
+    def split(self, layers: int) -> tuple["Network", nn.Module]:
+        """Copies of an `nn.Sequential`'s first layers, as a network that gives their outputs as
+        its `logits`, and of the rest."""
+        module, preprocessor = copy.deepcopy((self.module, self.preprocessor))
+        assert isinstance(module, nn.Sequential)
+        lower = Network(
+            module[:layers].requires_grad_(), FlatSGD(0, 0), self._shape, self._generator
+        )
+        lower.preprocessor = preprocessor
+        return lower, module[layers:]
+
+    def grow(self, layout: Layout, old_classes: int) -> Regrown:
         """Make room for the layout's new classes and nominal values."""
         old_inputs = math.prod(self._shape)
         if self.preprocessor:
@@ -122,23 +201,28 @@ class Network:
             if self.preprocessor.width > old_inputs:
                 self._shape = (self.preprocessor.width,)
         old_shapes = [part.shape for part in self._parts]
-        velocity = self.optimizer.velocity if isinstance(self.optimizer, FlatSGD) else None
-        velocities = [] if velocity is None else self._views(velocity)
         inputs, classes = (old_inputs, math.prod(self._shape)), (old_classes, len(layout.classes))
         growth.grow_module(self.module, inputs, classes)
         self._flatten()
-        if not isinstance(self.optimizer, FlatSGD):
+
+        def regrown(old: Tensor) -> Tensor:
+            new = old.new_zeros(len(self.parameters))
+            for view, kept in zip(self.views(new), self._cut(old, old_shapes), strict=True):
+                view.copy_(growth.padded(kept, view.shape))
+            return new
+
+        if isinstance(self.optimizer, Flat):
+            self.optimizer.grow(regrown)
+        else:
             for part, old in zip(self._parts, old_shapes, strict=True):
                 growth.grow_state(self.optimizer, part, old)
-        elif velocities:
-            self.optimizer.velocity = torch.zeros_like(self.parameters)
-            for view, kept in zip(self._views(self.optimizer.velocity), velocities, strict=True):
-                view.copy_(growth.padded(kept, view.shape))
+        return regrown
 
     def __getstate__(self) -> dict[str, Any]:
         # Copied, since a pickle would hold the whole vector once for each view of it.
-        kept = ("module", "optimizer", "_shape", "_generator", "preprocessor")
-        return copy.deepcopy({name: getattr(self, name) for name in kept})
+        kept = ("module", "optimizer", "_shape", "_generator")
+        state = copy.deepcopy({name: getattr(self, name) for name in kept})
+        return state | {"preprocessor": self.preprocessor}  # which networks may share
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)

@@ -1,10 +1,16 @@
 """Steps along a flat gradient."""
 
+from collections.abc import Callable
+
 import torch
 from torch import Tensor
+from torch.nn.functional import hardshrink
 
+# An idle unit's state decays into denormal numbers, on which processors crawl.
 _STEPS_BETWEEN_SWEEPS = 32
 _VANISHED = 1e-25
+
+_FAST, _SLOW, _EPSILON = 0.9, 0.999, 1e-8
 
 
 class FlatSGD:
@@ -13,6 +19,9 @@ class FlatSGD:
     def __init__(self, learning_rate: float, momentum: float) -> None:
         self.learning_rate = learning_rate
         self.momentum = momentum
+        self.reset()
+
+    def reset(self) -> None:
         self.velocity: Tensor | None = None
         self._steps = 0
 
@@ -24,5 +33,39 @@ class FlatSGD:
         parameters.sub_(velocity, alpha=self.learning_rate)
         self._steps += 1
         if self._steps % _STEPS_BETWEEN_SWEEPS == 0:
-            # An idle unit's velocity decays into denormal numbers, on which processors crawl.
-            self.velocity = torch.nn.functional.hardshrink(velocity, _VANISHED)
+            self.velocity = hardshrink(velocity, _VANISHED)
+
+    def grow(self, regrown: Callable[[Tensor], Tensor]) -> None:
+        if self.velocity is not None:
+            self.velocity = regrown(self.velocity)
+
+
+class FlatAdam:
+    """The update of `torch.optim.Adam` with its defaults, on one vector."""
+
+    def __init__(self, learning_rate: float) -> None:
+        self.learning_rate = learning_rate
+        self.reset()
+
+    def reset(self) -> None:
+        self._means: list[Tensor] = []
+        self._steps = 0
+
+    def step(self, parameters: Tensor, gradient: Tensor) -> None:
+        if not self._means:
+            self._means = [torch.zeros_like(gradient), torch.zeros_like(gradient)]
+        mean, square = self._means
+        self._steps += 1
+        mean.lerp_(gradient, 1 - _FAST)
+        square.lerp_(gradient.square().clamp_(min=_VANISHED), 1 - _SLOW)
+        bias = (1 - _SLOW**self._steps) ** 0.5
+        rate = self.learning_rate * bias / (1 - _FAST**self._steps)
+        parameters.addcdiv_(mean, square.sqrt().add_(_EPSILON * bias), value=-rate)
+        if self._steps % _STEPS_BETWEEN_SWEEPS == 0:
+            self._means[0] = hardshrink(mean, _VANISHED)
+
+    def grow(self, regrown: Callable[[Tensor], Tensor]) -> None:
+        self._means = list(map(regrown, self._means))
+
+
+Flat = FlatSGD | FlatAdam

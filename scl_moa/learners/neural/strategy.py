@@ -2,25 +2,40 @@
 
 from abc import abstractmethod
 from collections.abc import Sequence
+from functools import partial
+from typing import Any, ClassVar, Protocol
 
-import numpy as np
 import torch
-from capymoa.base import BatchClassifier
-from capymoa.core import Instance
 from capymoa.stream import Schema
 from torch import Tensor, nn
 
 from scl_moa.data.preprocessing import Preprocessor
-from scl_moa.errors import InputError, whole_number
+from scl_moa.errors import InputError
 from scl_moa.jvm.schemas import layout_of, schema_for
-from scl_moa.learners.base import Learner, check_schema
+from scl_moa.learners.batched import Batched
 from scl_moa.learners.neural import assembly
+from scl_moa.learners.neural.network import Network, Regrown
 
-_BATCH_SIZE = 10
+_SEED_STRIDE = 1_000_003
 
 
-class Strategy(Learner, BatchClassifier):
-    """Trains a network on batches of `batch_size` rows, however the rows are handed to it.
+class Regulariser(Protocol):
+    """A penalty on moving away from what was learned before the latest boundary."""
+
+    def observe(self, x: Tensor, y: Tensor) -> None:
+        """Takes each batch before it is learned."""
+
+    def penalised(self, network: Network, gradient: Tensor) -> Tensor:
+        """The gradient, plus that of the penalty."""
+
+    def consolidate(self, network: Network) -> None:
+        """Called at a boundary."""
+
+    def grow(self, regrown: Regrown) -> None: ...
+
+
+class Strategy(Batched):
+    """Trains a network on batches of `batch_size` rows. A subclass writes `update`.
 
     :param model: An `nn.Module` that gives one logit per class, or a function from the schema to
         one. The learner trains a copy, `learner.module`. By default, the built-in MLP.
@@ -37,6 +52,9 @@ class Strategy(Learner, BatchClassifier):
     """
 
     needs_preprocessing = False  # the network does its own
+    regulariser: Regulariser | None = None
+
+    _makes_networks: ClassVar[bool] = False
 
     def __init__(
         self,
@@ -52,26 +70,28 @@ class Strategy(Learner, BatchClassifier):
         device: str | torch.device = "cpu",
         random_seed: int = 1,
     ) -> None:
-        check_schema(schema)
-        super().__init__(schema, whole_number("random_seed", random_seed, 0))
+        super().__init__(schema, batch_size=batch_size, random_seed=random_seed)
         layout = layout_of(schema)
-        size = (layout.batch_size or _BATCH_SIZE) if batch_size is None else batch_size
-        self.batch_size = whole_number("batch_size", size, 1)
         self.device = assembly.usable_device(device)
         if preprocess not in (None, True, False):
             raise InputError(f"preprocess must be True, False or None; got {preprocess!r}.")
         wanted = layout.preprocess if preprocess is None else preprocess
-        preprocessor = Preprocessor(layout) if wanted else None
-        given = schema_for(preprocessor.output(layout), "encoded") if preprocessor else schema
-        self.network = assembly.assemble(
-            given, model, hidden, optimizer, learning_rate, momentum, self.device, self.random_seed
+        self._blueprint = partial(
+            assembly.assemble,
+            model=model,
+            hidden=hidden,
+            optimizer=optimizer,
+            learning_rate=learning_rate,
+            momentum=momentum,
+            device=self.device,
         )
-        self.network.preprocessor = preprocessor
+        self._networks_made = 0
+        self.network = self._new_network(Preprocessor(layout) if wanted else None)
+        if not self._makes_networks:
+            del self._blueprint  # which may hold a second copy of a large module
         # Raw rows keep their precision: a timestamp's changes would be lost in a float32.
-        self.x_dtype = torch.float64 if preprocessor else self.network.parameters.dtype
+        self.x_dtype = torch.float64 if wanted else self.network.parameters.dtype
         self.steps = 0
-        self._features, self._classes = schema.get_num_attributes(), schema.get_num_classes()
-        self._waiting: tuple[Tensor, Tensor] | None = None
 
     @property
     def module(self) -> nn.Module:
@@ -82,58 +102,57 @@ class Strategy(Learner, BatchClassifier):
     def update(self, x: Tensor, y: Tensor) -> None:
         """Learn from one batch."""
 
-    def batch_train(self, x: Tensor, y: Tensor) -> None:
-        x, y = self._inputs(x), y.to(self.device, torch.int64)
-        labels = y.tolist()
-        if y.shape != x.shape[:1] or max(labels, default=0) >= self._classes:
-            raise InputError(
-                f"y must hold one class index below {self._classes} for each of the {len(x)} rows; "
-                f"got {y}."
-            )
-        if min(labels, default=0) < 0:  # CapyMOA's mark of a row without a label
-            x, y = x[y >= 0], y[y >= 0]
-        if self._waiting is not None:
-            x, y = torch.cat((self._waiting[0], x)), torch.cat((self._waiting[1], y))
-            self._waiting = None
-        size, rows = self.batch_size, y.shape[0]
-        while rows > size:
-            self._step(x[:size], y[:size])
-            x, y, rows = x[size:], y[size:], rows - size
-        if rows == size:
-            self._step(x, y)
-        elif rows:
-            self._waiting = x.clone(), y.clone()
+    def step(self, gradient: Tensor) -> None:
+        """One step of the optimiser, with the penalty of any regulariser."""
+        if self.regulariser:
+            gradient = self.regulariser.penalised(self.network, gradient)
+        self.network.step(gradient)
 
-    def on_batch_end(self) -> None:
-        """Learn from the rows that are waiting, however few."""
-        if self._waiting is not None:
-            waiting, self._waiting = self._waiting, None
-            self._step(*waiting)
+    def logits(self, x: Tensor) -> Tensor:
+        """What predictions are made from."""
+        return self.network.logits(x)
+
+    def batch_predict_proba(self, x: Tensor) -> Tensor:
+        return self.logits(self._inputs(x)).softmax(1)
 
     def on_segment_end(self) -> None:
-        self.on_batch_end()
+        super().on_segment_end()
+        if self.regulariser:
+            self.regulariser.consolidate(self.network)
 
     def on_schema_grown(self) -> None:
         layout = layout_of(self.schema)
-        self.network.grow(layout, self._classes)
+        regrown = self.network.grow(layout, self._classes)
+        for network in self._networks():
+            if network is not self.network:
+                network.grow(layout, self._classes)
         self._classes = len(layout.classes)
+        self._grow(regrown)
+
+    def _networks(self) -> list[Network]:
+        """Any others that it predicts with."""
+        return []
+
+    def _grow(self, regrown: Regrown) -> None:
+        """Brings what is kept for each parameter or class to the network's new shape."""
+        if self.regulariser:
+            self.regulariser.grow(regrown)
 
     def _step(self, x: Tensor, y: Tensor) -> None:
         if self.network.preprocessor:
             self.network.preprocessor.learn(x.cpu().numpy())
+        if self.regulariser:
+            self.regulariser.observe(x, y)
         self.update(x, y)
         self.steps += 1
 
-    def batch_predict_proba(self, x: Tensor) -> Tensor:
-        return self.network.logits(self._inputs(x)).softmax(1)
-
-    def predict_proba(self, instance: Instance) -> np.ndarray | None:
-        vote = self.batch_predict_proba(torch.from_numpy(instance.x).unsqueeze(0))[0]
-        return vote.cpu().double().numpy() if vote.isfinite().all() else None
-
-    def _inputs(self, x: Tensor) -> Tensor:
-        if x.requires_grad or x.ndim != 2 or x.dtype != self.x_dtype or x.device != self.device:
-            x = x.detach().flatten(1).to(self.device, self.x_dtype)
-        if x.shape[1] != self._features:
-            raise InputError(f"x must have {self._features} features; got {x.shape[1]}.")
-        return x
+    def _new_network(self, preprocessor: Preprocessor | None, **changes: Any) -> Network:
+        """An untrained one with a seed of its own, made as the first was but for the changes."""
+        schema = self.schema
+        if preprocessor:
+            schema = schema_for(preprocessor.output(layout_of(schema)), "encoded")
+        seed = self.random_seed + _SEED_STRIDE * self._networks_made
+        network = self._blueprint(schema, seed=seed, **changes)
+        network.preprocessor = preprocessor
+        self._networks_made += 1
+        return network

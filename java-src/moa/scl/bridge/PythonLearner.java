@@ -11,6 +11,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.DoubleBuffer;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
 import moa.scl.Mistake;
@@ -117,21 +118,31 @@ public final class PythonLearner implements LoopLearner, Serializable {
 
     @Override
     public double[][] predict(List<Row> rows) {
-        return exchange(Transport.PREDICT, rows);
+        if (!traits.readsSeries || waiting.isEmpty()) {
+            return exchange(Transport.PREDICT, rows);
+        }
+        List<Row> series = new ArrayList<>(waiting);
+        series.addAll(rows);
+        return Arrays.copyOfRange(exchange(Transport.PREDICT, series), waiting.size(), series.size());
     }
 
     @Override
     public void train(List<Row> rows) {
         for (Row row : rows) {
-            if (!row.counts()) {
-                continue;
-            }
-            for (weightOwed += row.weight(); weightOwed >= 1; weightOwed--) {
-                waiting.add(row);
-                if (waiting.size() == batchSize) {
-                    flush();
+            if (row.counts()) {
+                for (weightOwed += row.weight(); weightOwed >= 1; weightOwed--) {
+                    queue(row);
                 }
+            } else if (traits.takesUnlabelled) {
+                queue(row);
             }
+        }
+    }
+
+    private void queue(Row row) {
+        waiting.add(row);
+        if (waiting.size() == batchSize) {
+            flush();
         }
     }
 
@@ -165,6 +176,23 @@ public final class PythonLearner implements LoopLearner, Serializable {
     }
 
     @Override
+    public boolean readsSeries() {
+        return traits.readsSeries;
+    }
+
+    @Override
+    public void seriesStarts() {
+        flush();
+        transport().exchange(Transport.START_SERIES, 0, 0);
+    }
+
+    @Override
+    public void pass(List<Row> rows, double[][] votes) {
+        flush();
+        exchange(Transport.PASS, rows);
+    }
+
+    @Override
     public void grow(InstancesHeader grown) {
         transport().grow(Layout.of(grown).toJson());
         header = grown;
@@ -189,7 +217,7 @@ public final class PythonLearner implements LoopLearner, Serializable {
             frame.put(features);
         }
         for (Row row : rows) {
-            frame.put((steps & Transport.TRAIN) == 0 ? -1 : row.label());
+            frame.put((steps & Transport.TRAIN) != 0 && row.counts() ? row.label() : -1);
         }
         for (Row row : rows) {
             frame.put(signals == Signals.IDS ? row.concept : Row.UNKNOWN_CONCEPT);

@@ -15,6 +15,8 @@ final class Traits implements Serializable {
 
     String needsSignals;
     boolean predictsPurely;
+    boolean readsSeries;
+    boolean takesUnlabelled;
     boolean reportsEvents;
     String[] cautions;
 

@@ -14,6 +14,9 @@ public interface Transport extends AutoCloseable {
     /** Steps of {@link #exchange}, which can be added together and are taken in this order. */
     int PREDICT = 1, TRAIN = 2, END_SEGMENT = 4, START_SEGMENT = 8;
 
+    /** For a learner that reads a series: forget the rows before; take these as the latest. */
+    int START_SERIES = 16, PASS = 32;
+
     /** Names the frame that later exchanges use. */
     void share(ByteBuffer frame);
 

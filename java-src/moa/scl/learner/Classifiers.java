@@ -8,6 +8,7 @@ import moa.classifiers.MultiClassClassifier;
 import moa.classifiers.MultiLabelLearner;
 import moa.classifiers.OneClassClassifier;
 import moa.classifiers.Regressor;
+import moa.classifiers.meta.TemporallyAugmentedClassifier;
 import moa.scl.Mistake;
 
 /** Makes a MOA classifier ready for a run, in the same way for Python and for MOA's task. */
@@ -33,6 +34,10 @@ public final class Classifiers {
     /** Whether it is known not to change when it predicts. */
     public static boolean isKnownPure(Classifier learner) {
         return MoaLearner.PURE.contains(learner.getClass().getName());
+    }
+
+    public static boolean readsSeries(Classifier learner) {
+        return learner instanceof TemporallyAugmentedClassifier;
     }
 
     /**

@@ -32,6 +32,17 @@ public interface LoopLearner extends AutoCloseable {
 
     default void segmentEnds() {}
 
+    /** Whether its votes depend on the rows just before. Only then are the next two called. */
+    default boolean readsSeries() {
+        return false;
+    }
+
+    /** The next rows do not follow those so far. */
+    default void seriesStarts() {}
+
+    /** These rows, on which it gave these votes, have gone by without being learned. */
+    default void pass(List<Row> rows, double[][] votes) {}
+
     /**
      * From now on, hands over the events that training causes, each at its row's position.
      *

@@ -7,6 +7,8 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
 import moa.classifiers.Classifier;
+import moa.classifiers.meta.TemporallyAugmentedClassifier;
+import moa.core.Utils;
 import moa.scl.source.Row;
 
 /** Any MOA classifier, in the loop. MOA's classifiers have no use for signals. */
@@ -65,6 +67,30 @@ final class MoaLearner implements LoopLearner {
             classifier.trainOnInstance(current(row.withLabel()));
             if (log != null) {
                 log.since(known).forEach(event -> listener.accept(event.at(row.position)));
+            }
+        }
+    }
+
+    @Override
+    public boolean readsSeries() {
+        return Classifiers.readsSeries(classifier);
+    }
+
+    /** The old labels are as MOA has them before a stream's first row. */
+    @Override
+    public void seriesStarts() {
+        TemporallyAugmentedClassifier wrapper = (TemporallyAugmentedClassifier) classifier;
+        for (int i = 0; i < wrapper.numOldLabelsOption.getValue(); i++) {
+            wrapper.addOldLabel(0);
+        }
+    }
+
+    @Override
+    public void pass(List<Row> rows, double[][] votes) {
+        TemporallyAugmentedClassifier wrapper = (TemporallyAugmentedClassifier) classifier;
+        if (!wrapper.labelDelayOption.isSet()) { // with which it has added them itself
+            for (double[] vote : votes) {
+                wrapper.addOldLabel(Utils.maxIndex(vote));
             }
         }
     }

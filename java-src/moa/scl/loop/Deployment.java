@@ -4,6 +4,7 @@ import com.yahoo.labs.samoa.instances.InstancesHeader;
 import java.nio.DoubleBuffer;
 import java.util.Arrays;
 import java.util.List;
+import moa.scl.learner.CannotCopy;
 import moa.scl.learner.LoopLearner;
 import moa.scl.score.ClassificationScoring;
 import moa.scl.source.BlockSource;
@@ -19,21 +20,48 @@ public final class Deployment {
         this.header = header;
     }
 
-    /** For each row of a block: its prediction, and then a vote for each class. */
-    public double[] predict(double[] block) {
-        List<Row> rows = BlockSource.unpack(block, header, null);
-        DoubleBuffer answers = DoubleBuffer.allocate(rows.size() * (header.numClasses() + 1));
-        int step = learner.checkpointBatchSize();
-        for (int start = 0; start < rows.size(); start += step) {
-            for (double[] vote : learner.predict(rows.subList(start, Math.min(start + step, rows.size())))) {
-                answers.put(ClassificationScoring.winner(vote));
-                answers.put(Arrays.copyOf(vote, header.numClasses()));
-            }
-        }
-        return answers.array();
-    }
-
     public void train(double[] block) {
         learner.train(BlockSource.unpack(block, header, null));
+    }
+
+    public Reader reader() {
+        return new Reader();
+    }
+
+    /** Predicts rows that follow each other, and those learned, without changing the learner. */
+    public final class Reader implements AutoCloseable {
+        private LoopLearner reading = learner;
+        private List<Row> latest;
+        private double[][] latestVotes;
+
+        /** For each row of a block: its prediction, and then a vote for each class. */
+        public double[] predict(double[] block) throws CannotCopy {
+            List<Row> rows = BlockSource.unpack(block, header, null);
+            DoubleBuffer answers = DoubleBuffer.allocate(rows.size() * (header.numClasses() + 1));
+            int step = learner.checkpointBatchSize();
+            for (int start = 0; start < rows.size(); start += step) {
+                for (double[] vote : votes(rows.subList(start, Math.min(start + step, rows.size())))) {
+                    answers.put(ClassificationScoring.winner(vote));
+                    answers.put(Arrays.copyOf(vote, header.numClasses()));
+                }
+            }
+            return answers.array();
+        }
+
+        private double[][] votes(List<Row> rows) throws CannotCopy {
+            if (latest != null && learner.readsSeries()) {
+                reading = reading == learner ? learner.copy() : reading;
+                reading.pass(latest, latestVotes);
+            }
+            latest = rows;
+            return latestVotes = reading.predict(rows);
+        }
+
+        @Override
+        public void close() {
+            if (reading != learner) {
+                reading.close();
+            }
+        }
     }
 }

@@ -23,7 +23,7 @@ final class Examiner {
         try (LoopLearner copy = learner.copy()) {
             return tallies(copy, concepts, wanted);
         } catch (CannotCopy reason) {
-            if (learner.predictsPurely()) {
+            if (learner.predictsPurely() && !learner.readsSeries()) {
                 return tallies(learner, concepts, wanted);
             }
             ledger.notes.add(
@@ -48,6 +48,9 @@ final class Examiner {
     Tally tally(LoopLearner learner, List<Row> heldOut) {
         Tally tally = ledger.scoring.newTally();
         int step = learner.checkpointBatchSize();
+        if (learner.readsSeries()) {
+            learner.seriesStarts();
+        }
         for (int start = 0; start < heldOut.size(); start += step) {
             List<Row> rows = heldOut.subList(start, Math.min(start + step, heldOut.size()));
             double[][] votes = learner.predict(rows);
@@ -56,6 +59,9 @@ final class Examiner {
                 if (row.counts()) {
                     tally.add(row.label(), ledger.scoring.predictionOf(votes[i]), row.weight());
                 }
+            }
+            if (learner.readsSeries()) {
+                learner.pass(rows, votes);
             }
             pulse.beat();
         }

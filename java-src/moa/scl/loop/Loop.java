@@ -46,6 +46,16 @@ public final class Loop {
         boundariesShown = settings.signals.includes(Signals.BOUNDARIES);
         ledger = new Ledger(settings, scoring);
         ledger.notes.addAll(learner.cautions());
+        if (learner.readsSeries() && "random".equals(settings.holdout)) {
+            ledger.notes.add(
+                    "The learner reads a series, but rows held out at random are none, and leave gaps in the"
+                            + " stream. Hold out blocks or the tail.");
+        }
+        if (learner.readsSeries() && settings.probe > 0) {
+            ledger.notes.add(
+                    "The learner reads a series, but the probe shuffles its rows. Its recall says nothing"
+                            + " of labels that depend on earlier rows.");
+        }
         pulse = new Pulse(() -> listener.accept(ledger.rows));
         examiner = new Examiner(ledger, pulse);
         probe = settings.probe > 0 ? new Probe(source, ledger, examiner) : null;

@@ -1,0 +1,55 @@
+"""A learner that another one drives from Python."""
+
+from typing import Any
+
+import numpy as np
+from capymoa.base import Classifier
+
+from scl_moa.data.rows import Layout
+from scl_moa.jvm import host, intake
+from scl_moa.learners.new_classes import refuse_if_deaf
+from scl_moa.learners.votes import as_shares
+
+
+class Hosted:
+    """It gets its rows and hooks as it would from the loop."""
+
+    def __init__(self, learner: Classifier) -> None:
+        self.learner = learner
+        self._host: host.Host | None = None
+        self._predicted: tuple[bytes, np.ndarray] | None = None
+
+    def votes(self, x: np.ndarray) -> np.ndarray:
+        """Shares of 1, or 0s. The latest are kept, since wrappers ask for them again."""
+        known = self._predicted
+        if known is None or known[0] != x.tobytes():
+            known = self._predicted = x.tobytes(), _shares(self.take(host.PREDICT, x))
+        return known[1].copy()
+
+    def train(self, x: np.ndarray, y: np.ndarray) -> None:
+        if y.min() < 0 and not getattr(self.learner, "takes_unlabelled", False):
+            x, y = x[y >= 0], y[y >= 0]
+        if len(y):
+            self.take(host.TRAIN, x, y)
+
+    def take(self, steps: int, x: np.ndarray | None = None, y: Any = -1) -> np.ndarray:
+        if self._host is None:
+            self._host = host.host_for(self.learner)
+        self._predicted = None
+        return self._host.take(steps, x, y, self.learner.schema.get_num_classes())
+
+    def grow(self, layout: Layout) -> None:
+        refuse_if_deaf(self.learner, layout)
+        intake.grow(self.learner, layout)
+        self._host = self._predicted = None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Hosted, (self.learner,)
+
+
+def _shares(votes: np.ndarray) -> np.ndarray:
+    totals = votes.sum(1, keepdims=True)
+    if votes.min() >= 0 and 0 < totals.min() <= totals.max() < np.inf:  # as most are, and quicker
+        return np.asarray(votes / totals)
+    abstains = np.isnan(votes).any(1) | ~votes.any(1)
+    return np.nan_to_num(as_shares(np.where(abstains, -1, votes.argmax(1)), votes))

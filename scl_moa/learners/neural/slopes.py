@@ -1,0 +1,21 @@
+"""Losses as `Network.backward` takes them: by their slope at the logits."""
+
+import torch
+from torch import Tensor
+
+
+def errors(logits: Tensor, y: Tensor) -> Tensor:
+    """The slope of each row's own cross-entropy."""
+    return logits.softmax(1).scatter_add_(1, y[:, None], logits.new_full((len(y), 1), -1))
+
+
+def summed_means(logits: Tensor, y: Tensor, first: int) -> Tensor:
+    """The slope of the mean cross-entropy of the first rows, plus that of the others."""
+    slope = errors(logits, y)
+    slope[:first] /= first
+    slope[first:] /= max(1, len(y) - first)
+    return slope
+
+
+def row_losses(logits: Tensor, y: Tensor) -> Tensor:
+    return torch.nn.functional.cross_entropy(logits, y, reduction="none")

@@ -1,0 +1,74 @@
+"""One model for each concept."""
+
+import numpy as np
+import torch
+from capymoa.base import Classifier
+from capymoa.stream import Schema
+from torch import Tensor
+
+from scl_moa.errors import InputError
+from scl_moa.jvm import host
+from scl_moa.jvm.schemas import layout_of
+from scl_moa.jvm.state import clone
+from scl_moa.jvm.traits import traits_of
+from scl_moa.learners.base import check_schema
+from scl_moa.learners.by_concept import ByConcept
+from scl_moa.learners.hosted import Hosted
+from scl_moa.learners.parts import Part, own_copy
+
+
+class Oracle(ByConcept):
+    """A separate model for each concept, told which: what remembering perfectly would give.
+
+    The usual reference for recurring concepts. Nothing carries over between concepts, and it
+    abstains on one that it has not met.
+
+    :param learner: Any learner that needs no signals and reads no series, as a spec or an object.
+
+    >>> import scl_moa as scl
+    >>> scenario = scl.scenarios.real_drift(seed=0)
+    >>> scl.evaluate("Oracle", scenario, signals="ids", max_rows=13_000).bwt
+    0.0
+    """
+
+    needs_signals = "ids"
+    needs_preprocessing = False  # the learner inside gets what it needs
+    x_dtype = torch.float64
+
+    def __init__(self, schema: Schema, *, learner: Part = "Naive", random_seed: int = 1) -> None:
+        check_schema(schema)
+        self._untrained = Hosted(own_copy("learner", learner, schema, random_seed))
+        traits = traits_of(self._untrained.learner)
+        if traits["needs_signals"] != "none" or traits["reads_series"]:
+            raise InputError(
+                f"{self._untrained.learner} needs signals or reads a series, so Oracle cannot deal "
+                "its rows out. Choose another learner; PNN and CPNN take ids themselves."
+            )
+        size = traits["batch_size"] or layout_of(schema).batch_size or 1
+        super().__init__(schema, batch_size=size, random_seed=random_seed)
+        self.predicts_purely = traits["predicts_purely"]
+        self._models: dict[int | None, Hosted] = {}
+
+    @property
+    def learners(self) -> dict[int | None, Classifier]:
+        """By concept id."""
+        return {concept: model.learner for concept, model in self._models.items()}
+
+    def _enter(self, concept: int) -> None:
+        if concept not in self._models:
+            self._models[concept] = clone(self._untrained)
+            self._models[concept].take(host.START_SEGMENT)
+
+    def _step(self, x: Tensor, y: Tensor) -> None:
+        self._models[self.concept].train(x.numpy(), y.numpy())
+
+    def _votes_for(self, concept: int | None, x: Tensor) -> Tensor:
+        model = self._models.get(concept)
+        votes = model.votes(x.numpy()) if model else np.zeros((len(x), self._classes))
+        return torch.from_numpy(votes)
+
+    def on_schema_grown(self) -> None:
+        layout = layout_of(self.schema)
+        for model in (self._untrained, *self._models.values()):
+            model.grow(layout)
+        self._classes = len(layout.classes)
