@@ -86,22 +86,6 @@ class KNN(_FromCapyMOA, classifier.KNN):
     exceptions = _NO_DRAWS
 
 
-class SAMKNN(_FromCapyMOA, classifier.SAMkNN):
-    """Nearest neighbours in a short-term and a long-term memory (Losing et al., 2016).
-
-    MOA compresses the memory with unseeded draws, so runs longer than `limit` need not repeat.
-
-    >>> import scl_moa as scl
-    >>> scl.evaluate("SAMKNN", scl.scenarios.virtual_drift(seed=0), max_rows=50).k_avg > 0.8
-    True
-    """
-
-    exceptions = {
-        "other_seed": "MOA does not seed it.",
-        "prediction_changes_nothing": "It records each prediction, to choose between its memories.",
-    }
-
-
 class OzaBag(_Ensemble, classifier.OnlineBagging):
     """Online bagging of ten Hoeffding trees (Oza and Russell, 2001). It detects no drift.
 

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
 import moa.classifiers.Classifier;
+import moa.classifiers.lazy.SAMkNN;
 import moa.classifiers.meta.TemporallyAugmentedClassifier;
 import moa.core.Utils;
 import moa.scl.source.Row;
@@ -132,6 +133,11 @@ final class MoaLearner implements LoopLearner {
 
     @Override
     public List<String> cautions() {
+        if (classifier.getClass() == SAMkNN.class) {
+            return List.of(
+                    "MOA's lazy.SAMkNN reads the label of the row that it predicts. That is hidden here, so it"
+                            + " answered from its short-term memory alone. Use SAMKNN (scl.SAMkNN in MOA).");
+        }
         return List.of();
     }
 
