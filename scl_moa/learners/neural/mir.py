@@ -15,7 +15,8 @@ class MIR(Replay):
 
     After Aljundi et al. (2019). The trial step is one of plain SGD, whatever the optimiser.
 
-    :param candidates: Rows drawn from the memory, of which `replay_size` are chosen.
+    :param candidates: Rows drawn from the memory, of which `replay_size` are chosen. They draw 50,
+        which on a stream with noisy labels replays little but the noise.
     :param from_best: Measure the rise from the lowest loss that the row has had as a candidate,
         which is their second criterion. Otherwise it is from the present loss; a row that is
         forgotten already then shows no rise, and with few classes much is lost.
@@ -26,7 +27,7 @@ class MIR(Replay):
     """
 
     def __init__(
-        self, schema: Schema, *, candidates: int = 50, from_best: bool = True, **options: Any
+        self, schema: Schema, *, candidates: int = 20, from_best: bool = True, **options: Any
     ) -> None:
         super().__init__(schema, **options)
         self.candidates = whole_number("candidates", candidates, self.replay_size)

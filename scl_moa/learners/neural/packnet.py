@@ -39,7 +39,8 @@ class PackNet(ByConcept, Strategy):
     nothing is forgotten, and a concept that returns learns no more. With boundaries alone, the
     latest segment's weights answer. After k concepts, `prune`ᵏ of the weights are left to learn.
 
-    :param prune: The share of a concept's weights that is freed when it ends.
+    :param prune: The share of a concept's weights that is freed when it ends. At their 0.5,
+        one pass is too short for the free weights to outvote the frozen ones.
     :param memory_size: Rows in the sample.
 
     >>> import scl_moa as scl
@@ -49,7 +50,7 @@ class PackNet(ByConcept, Strategy):
     """
 
     def __init__(
-        self, schema: Schema, *, prune: float = 0.5, memory_size: int = 500, **options: Any
+        self, schema: Schema, *, prune: float = 0.9, memory_size: int = 500, **options: Any
     ) -> None:
         super().__init__(schema, **options)
         self.prune = real_number("prune", prune, 0, 1)
