@@ -1,6 +1,7 @@
 """Small streams and learners, and a plain Python loop to hold the Java one against."""
 
 import os
+import re
 import subprocess
 import sys
 import textwrap
@@ -13,6 +14,7 @@ from capymoa.base import BatchClassifier, Classifier
 from capymoa.core import Instance, LabeledInstance
 
 import scl_moa as scl
+from scl_moa.learners.building import build
 
 
 def blobs(order="ABC", rows=205, classes=2, features=4, seed=0):
@@ -79,6 +81,11 @@ def quietly(learner, scenario, **options):
         return scl.evaluate(learner, scenario, **options)
 
 
+def signals_for(spec, scenario):
+    """The least that the learner needs."""
+    return getattr(build(spec, scenario.schema, 0), "needs_signals", "none")
+
+
 def predicted(result):
     return result.predictions()["prediction"].cat.codes.tolist()
 
@@ -102,6 +109,14 @@ def plain_loop(learner, scenario, batch_size=1, checkpoints=True):
         if checkpoints:
             examined.append([predict(concept.held_out.x) for concept in scenario.concepts])
     return streamed, examined
+
+
+def write_new_strategy(folder):
+    """Saves the docs' example as they say, and gives their task for MOA."""
+    page = (Path(__file__).parents[1] / "docs" / "new-strategy.md").read_text()
+    blocks = dict(re.findall(r"```(\w+)\n(.*?)```", page, re.DOTALL))
+    (folder / "hard_replay.py").write_text(blocks["python"])
+    return blocks["text"].strip()
 
 
 def environment(**changes):

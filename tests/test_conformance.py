@@ -31,6 +31,7 @@ def test_probabilities_cover_classes_not_yet_seen(name):
     learner = build(name, schema, 1)
     for row, label in enumerate((4, 4, 1)):
         learner.train(LabeledInstance.from_array(schema, np.full(4, row), label))
+    getattr(learner, "on_batch_end", lambda: None)()
     vote = learner.predict_proba(Instance.from_array(schema, np.ones(4)))
     assert vote.shape == (7,)
     assert vote.sum() == pytest.approx(1)

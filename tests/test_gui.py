@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import command, environment
+from helpers import command, environment, write_new_strategy
 from moa_helpers import table
 
 import scl_moa as scl
@@ -48,6 +48,7 @@ def drive(java, folder, screen):
 
 def test_the_gui_from_first_task_to_experimenter(screen, tmp_path):
     java = shlex.split(command("gui", "--show-command").stdout)
+    (tmp_path / "own-task.txt").write_text(write_new_strategy(tmp_path))
     seen = drive(java, tmp_path, screen)
     check_single_tasks(seen)
     check_comparison(seen, tmp_path)
@@ -64,6 +65,8 @@ def check_single_tasks(seen):
     assert seen["running"][0].items() >= {"Status": "running", "K_avg": "n/a"}.items()
     assert len(seen["runningCharts"][0]["series"]["#3 scl.Naive"]) >= 10
     assert (seen["workersRunning"], seen["workersCancelled"]) == (1, 0)
+    (own,) = (row for row in seen["own"] if "HardReplay" in row["Task"])
+    assert float(own["K_avg"]) > 0.9
 
 
 def check_comparison(seen, folder):

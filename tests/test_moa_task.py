@@ -6,7 +6,7 @@ import pytest
 from capymoa.base import MOAClassifier
 from capymoa.evaluation import prequential_evaluation
 from capymoa.stream import generator
-from helpers import Spy, blobs, predicted
+from helpers import Spy, blobs, predicted, quietly
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from moa_helpers import SEA, failure, moa_object, outcome, start, table, wait_for
@@ -70,6 +70,12 @@ def test_moa_and_python_give_the_same_result(in_moa, spec, tmp_path):
     assert loaded.curve().equals(expected.curve())
     assert loaded.matrix().equals(expected.matrix())
     assert (loaded.seed, loaded.learner_seed, loaded.signals) == (3, 5, "none")
+
+
+@pytest.mark.parametrize("name", catalogue.LEARNERS)
+def test_every_built_in_learner_runs_in_moa_as_in_python(name):
+    rows = table(f"EvaluateSCL -l (scl.Python -l {name}) -s ({SEA} -r 3) -r 5 -g ids")
+    assert_same_scores(rows, quietly(name, sea(3), seed=5, signals="ids"))
 
 
 @settings(max_examples=25)

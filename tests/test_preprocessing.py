@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 import torch
 from data_helpers import shop, whole
-from helpers import predicted, quietly
+from helpers import predicted, quietly, signals_for
 from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.preprocessing import StandardScaler
@@ -16,7 +16,8 @@ from scl_moa.data.preprocessing import Preprocessor
 from scl_moa.data.rows import Layout
 from scl_moa.scenarios import from_data
 
-GROWING = [*LEARNERS, "moa:bayes.NaiveBayes", "moa:trees.HoeffdingAdaptiveTree"]
+READ_FEATURES = [name for name in LEARNERS if name not in ("NoChange", "MajorityClass")]
+GROWING = [*READ_FEATURES, "moa:bayes.NaiveBayes", "moa:trees.HoeffdingAdaptiveTree"]
 FIXED = [
     "moa:functions.Perceptron",
     "moa:functions.SGDMultiClass -r 0.01",
@@ -48,7 +49,9 @@ def test_rows_are_standardised_imputed_and_encoded(seed, rows):
 @pytest.mark.parametrize("learner", ALL)
 def test_every_learner_learns_from_raw_columns_beside_one_that_is_always_missing(learner):
     frame = shop(2000).assign(nothing=np.nan)
-    result = scl.evaluate(learner, from_data(frame, "sold", periods=2))
+    series = learner in ("CLSTM", "CPNN", "TemporallyAugmented")
+    scenario = from_data(frame, "sold", periods=2, holdout="tail" if series else "random")
+    result = scl.evaluate(learner, scenario, signals=signals_for(learner, scenario))
     assert result.scores("accuracy")["final"] > 0.85
     np.testing.assert_allclose(result.model.predict_proba(frame[:50]).sum(axis=1, skipna=False), 1)
     if learner in ("AGEM", "ER", "Naive"):
@@ -113,7 +116,8 @@ def test_a_class_that_appears_late_gets_predicted(learner, endless, monkeypatch)
     frame = late_class()
     scenario = from_data(iter(frame.to_dict("records")) if endless else frame, period=300)
     assert scenario.layout.classes == (("a", "b") if endless else ("a", "b", "c"))
-    result = quietly(learner, scenario, keep_predictions=True)
+    signals = signals_for(learner, scenario)
+    result = quietly(learner, scenario, signals=signals, keep_predictions=True)
     assert result.classes == result.model.labels == ("a", "b", "c")
     last = result.predictions().tail(300)
     assert (last.label == last.prediction).groupby(last.label, observed=True).mean().min() > 0.9

@@ -37,8 +37,8 @@ from scl_moa.learners.neural.strategy import Strategy
 from scl_moa.learners.neural.triggered import TriggeredRehearsal
 from scl_moa.learners.ocl import OCL
 from scl_moa.learners.oracle import Oracle
-from scl_moa.learners.serving import serve_this_jvm
 from scl_moa.learners.samknn import SAMKNN
+from scl_moa.learners.serving import serve_this_jvm
 from scl_moa.learners.slda import SLDA
 from scl_moa.learners.stream import (
     HAT,

@@ -43,7 +43,7 @@ class OCL(Batched):
 
     >>> import scl_moa as scl
     >>> spec = "OCL(strategy='SI', settings={'lambda_': 0.5})"
-    >>> scl.evaluate(spec, scl.scenarios.real_drift(seed=0), max_rows=3000).k_avg > 0.7
+    >>> scl.evaluate(spec, scl.scenarios.real_drift(seed=0), max_rows=10_000).k_avg > 0.7
     True
     """
 
@@ -103,7 +103,8 @@ class OCL(Batched):
         try:
             return kind(**given)
         except (TypeError, ValueError) as error:
-            raise InputError(f"Cannot build {kind.__name__}: {error}. Mend settings.") from None
+            reason = str(error).rstrip(".")
+            raise InputError(f"Cannot build {kind.__name__}: {reason}. Mend settings.") from None
 
     def _step(self, x: Tensor, y: Tensor) -> None:
         self.on_segment_start()

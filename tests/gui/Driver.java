@@ -125,6 +125,11 @@ public class Driver {
         until(() -> column(scores, "Status").equals(List.of("completed", "completed")));
         seen.put("probed", ui(() -> rows(scores)));
         screenshot("probed", frame);
+
+        run(tasks, Files.readString(new File(folder, "own-task.txt").toPath()));
+        until(() -> column(scores, "Status").equals(List.of("completed", "completed", "completed")));
+        seen.put("own", ui(() -> rows(scores)));
+        screenshot("own", frame);
     }
 
     static void classificationTab() throws Exception {

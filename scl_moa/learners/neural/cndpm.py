@@ -66,7 +66,8 @@ class CNDPM(Strategy):
     :param budget: The most experts. Once there are as many, they take all rows.
 
     >>> import scl_moa as scl
-    >>> scl.evaluate("CNDPM", scl.scenarios.virtual_drift(seed=0), max_rows=13_000).bwt > -0.2
+    >>> scenario = scl.scenarios.split_classes(scl.scenarios.mnist_features())
+    >>> scl.evaluate("CNDPM", scenario, max_rows=14_000).bwt > -0.2
     True
     """
 

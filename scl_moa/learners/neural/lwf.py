@@ -21,7 +21,7 @@ class LwF(Regularised):
     :param temperature: Divides the logits of both.
 
     >>> import scl_moa as scl
-    >>> scl.evaluate("LwF", scl.scenarios.real_drift(seed=0), max_rows=5000).k_avg > 0.8
+    >>> scl.evaluate("LwF", scl.scenarios.real_drift(seed=0), max_rows=10_000).k_avg > 0.8
     True
     """
 

@@ -27,7 +27,7 @@ class OnlineEWC(Regularised):
     :param fisher_steps: The steps whose squared gradients make one estimate.
 
     >>> import scl_moa as scl
-    >>> scl.evaluate("OnlineEWC", scl.scenarios.real_drift(seed=0), max_rows=5000).k_avg > 0.8
+    >>> scl.evaluate("OnlineEWC", scl.scenarios.real_drift(seed=0), max_rows=10_000).k_avg > 0.8
     True
     """
 

@@ -69,8 +69,13 @@ public final class PythonLearner implements LoopLearner, Serializable {
                     String.format(
                             "%s needs the signals '%2$s', but gets '%3$s'. Run it with"
                                     + " signals='%2$s' (--signals %2$s); in MOA, directly under"
-                                    + " EvaluateSCL -g %2$s.",
-                            traits.name, traits.needsSignals, given));
+                                    + " EvaluateSCL -g %2$s.%4$s",
+                            traits.name,
+                            traits.needsSignals,
+                            given,
+                            traits.needsSignals.equals("boundaries")
+                                    ? " Or let it find its own: Detected(learner=...)."
+                                    : ""));
         }
         if (askedBatchSize > 0 && traits.batchSize > 0 && askedBatchSize != traits.batchSize) {
             throw new Mistake(
