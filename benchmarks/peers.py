@@ -7,6 +7,7 @@ accuracy on held-out rows, which shows that the peer did learn.
 import json
 import sys
 import time
+from functools import partial
 
 import numpy as np
 import torch
@@ -16,8 +17,8 @@ from torch.utils.data import DataLoader, TensorDataset
 CONCEPTS = 5
 
 
-def network_and_optimizer():
-    network = nn.Sequential(nn.Linear(30, 512), nn.ReLU(), nn.Linear(512, 2))
+def network_and_optimizer(classes=2):
+    network = nn.Sequential(nn.Linear(30, 512), nn.ReLU(), nn.Linear(512, classes))
     return network, torch.optim.SGD(network.parameters(), lr=0.001, momentum=0.9)
 
 
@@ -25,45 +26,63 @@ def tensors(part):
     return [TensorDataset(torch.from_numpy(x), torch.from_numpy(y)) for x, y in part]
 
 
-def capymoa_er(train, test):
+def capymoa(name, train, test):
     from capymoa.classifier import Finetune
+    from capymoa.ocl import strategy
     from capymoa.ocl.evaluation import ocl_train_eval_loop
-    from capymoa.ocl.strategy import ExperienceReplay
     from capymoa.stream import Schema
 
     schema = Schema.from_custom([*map(str, range(30)), "y"], "y", {"y": ["0", "1"]})
-    learner = ExperienceReplay(Finetune(schema, *network_and_optimizer()), buffer_size=500)
+    parts = schema, *network_and_optimizer()
+    learner = {
+        "er": lambda: strategy.ExperienceReplay(Finetune(*parts), buffer_size=500),
+        "ewc": lambda: strategy.EWC(*parts, lambda_=100, fim_buffer=256, fim_batch_size=1),
+        "lwf": lambda: strategy.LWF(*parts),
+        "gdumb": lambda: strategy.GDumb(*parts[:2], epochs=30, batch_size=32, capacity=500),
+        "rar": lambda: strategy.RAR(
+            Finetune(*parts), lambda x: x + 0.1 * torch.randn_like(x), coreset_size=500, repeats=4
+        ),
+    }[name]()
     train = [DataLoader(rows, batch_size=10) for rows in tensors(train)]
     test = [DataLoader(rows, batch_size=256) for rows in tensors(test)]
     return lambda: ocl_train_eval_loop(learner, train, test).accuracy_final
 
 
-def avalanche_er(train, test):
+def avalanche(name, train, test):
     from avalanche.benchmarks import benchmark_from_datasets
     from avalanche.benchmarks.scenarios.online import split_online_stream
     from avalanche.benchmarks.utils import _make_taskaware_classification_dataset as wrap
-    from avalanche.training import Naive
-    from avalanche.training.plugins import EvaluationPlugin, ReplayPlugin
+    from avalanche.training import Naive, plugins
     from avalanche.training.storage_policy import ClassBalancedBuffer
 
     datasets = [wrap(d, targets=d.tensors[1].tolist(), task_labels=0) for d in tensors(train)]
     stream = benchmark_from_datasets(train=datasets)
-    network, optimizer = network_and_optimizer()
+    network, optimizer = network_and_optimizer(1 + max(int(y.max()) for _, y in train))
+    plugin = {
+        "er": plugins.ReplayPlugin(500, storage_policy=ClassBalancedBuffer(500)),
+        "agem": plugins.AGEMPlugin(500 // CONCEPTS, sample_size=200),
+        "mir": plugins.MIRPlugin(batch_size_mem=10, mem_size=500, subsample=50),
+    }[name]
     strategy = Naive(
         model=network,
         optimizer=optimizer,
         criterion=nn.CrossEntropyLoss(),
         train_mb_size=10,
-        plugins=[ReplayPlugin(500, storage_policy=ClassBalancedBuffer(500))],
-        evaluator=EvaluationPlugin(loggers=[]),
+        plugins=[plugin],
+        evaluator=plugins.EvaluationPlugin(loggers=[]),
     )
+
+    def experiences(concept):
+        if name == "agem":  # which keeps a buffer for each, and fails at more than its sample
+            return [concept]
+        return split_online_stream([concept], experience_size=10, shuffle=False)
 
     # Avalanche only trains. Its checkpoints are plain PyTorch, and it is spared the prequential
     # predictions; both favour it.
     def run():
         for concept in stream.train_stream:
-            for batch in split_online_stream([concept], experience_size=10, shuffle=False):
-                strategy.train(batch)
+            for experience in experiences(concept):
+                strategy.train(experience)
             with torch.no_grad():
                 votes = [network(torch.from_numpy(x)).argmax(1).numpy() for x, _ in test]
             accuracies = [np.mean(vote == y) for vote, (_, y) in zip(votes, test, strict=True)]
@@ -72,7 +91,7 @@ def avalanche_er(train, test):
     return run
 
 
-def river_arf(train, test):
+def river(_, train, test):
     from river import forest, metrics
 
     def dicts(part):
@@ -107,7 +126,10 @@ def main(name, path):
             [(rows[f"{part}_x{i}"], rows[f"{part}_y{i}"]) for i in range(CONCEPTS)]
             for part in ("train", "test")
         )
-    prepare = {peer.__name__: peer for peer in (capymoa_er, avalanche_er, river_arf)}[name]
+    library, method = name.split("_")
+    prepare = partial(
+        {peer.__name__: peer for peer in (capymoa, avalanche, river)}[library], method
+    )
     prepare([(x[:200], y[:200]) for x, y in train], test)()  # warm up
     run = prepare(train, test)
     start = time.perf_counter()

@@ -39,14 +39,45 @@ def as_module(schema, random_seed):
     return scl.learners.ER(schema, model=model, random_seed=random_seed)
 
 
-OURS = {"ER, built-in MLP": "ER", "ER, nn.Module": as_module, "ARF, 10 trees": "ARF"}
-PEERS = ("capymoa_er", "avalanche_er", "river_arf")
-TARGETS = [
-    ("ER, built-in MLP", "capymoa_er", 6),
-    ("ER, built-in MLP", "avalanche_er", 40),
-    ("ER, nn.Module", "capymoa_er", 2),
-    ("ARF, 10 trees", "river_arf", 2),
-]
+def virtual(seed):
+    return scl.scenarios.virtual_drift(seed=seed)
+
+
+def short_classes(seed):
+    """Avalanche's MIR replays only classes that the batch lacks, so it needs more than two."""
+    whole = scl.scenarios.split_classes(scl.scenarios.mnist_features(), seed=seed)
+    pairs = list(enumerate(zip(whole.segments, whole.concepts, strict=True)))
+    segments = [(str(i), s.rows.x[:2400], s.rows.y[:2400]) for i, (s, _) in pairs]
+    held_out = {str(i): (c.held_out.x, c.held_out.y) for i, (_, c) in pairs}
+    return scl.scenarios.from_segments(segments, held_out)
+
+
+OURS = {
+    "ER, built-in MLP": "ER",
+    "ER, nn.Module": as_module,
+    "ARF, 10 trees": "ARF",
+    "EWC": "EWC(fisher_rows=256)",
+    "LwF": "LwF",
+    "GDumb": "GDumb(refit_every=None)",
+    "RAR": "RAR",
+    "AGEM": "AGEM",
+    "MIR": "MIR(candidates=50, memory='class-balanced')",
+}
+# For each scenario: ours, the peer, and the least ratio of their times.
+RACES = {
+    virtual: [
+        ("ER, built-in MLP", "capymoa_er", 6),
+        ("ER, built-in MLP", "avalanche_er", 40),
+        ("ER, nn.Module", "capymoa_er", 2),
+        ("ARF, 10 trees", "river_arf", 2),
+        ("EWC", "capymoa_ewc", 2),
+        ("LwF", "capymoa_lwf", 2),
+        ("GDumb", "capymoa_gdumb", 2),
+        ("RAR", "capymoa_rar", 2),
+        ("AGEM", "avalanche_agem", 10),
+    ],
+    short_classes: [("MIR", "avalanche_mir", 10)],
+}
 
 
 def time_ours(learner, scenario):
@@ -72,17 +103,17 @@ def write_rows(scenario, path):
     np.savez(path, **arrays)
 
 
-def against_peers(python, repeats):
-    scenario = scl.scenarios.virtual_drift(seed=0)
-    for learner in 3 * list(OURS.values()):
-        time_ours(learner, scl.scenarios.virtual_drift(seed=100))  # warm up
-    timings = {name: [] for name in (*OURS, *PEERS)}
+def against_peers(python, repeats, make_scenario, races):
+    scenario = make_scenario(0)
+    timings = {name: [] for race in races for name in race[:2]}
+    for name in 3 * [name for name in timings if name in OURS]:
+        time_ours(OURS[name], make_scenario(100))  # warm up
     with tempfile.TemporaryDirectory() as folder:
         rows = Path(folder, "rows.npz")
         write_rows(scenario, rows)
         for _ in range(repeats):  # in turns, so that a slow spell falls on all alike
             for name, runs in timings.items():
-                if name == "avalanche_er" and runs:  # once is minutes
+                if name.startswith("avalanche") and runs:  # once is minutes
                     continue
                 ours = name in OURS
                 runs.append(
@@ -90,7 +121,7 @@ def against_peers(python, repeats):
                 )
                 print(name, runs[-1], file=sys.stderr)
     seconds = {n: statistics.median(run["seconds"] for run in runs) for n, runs in timings.items()}
-    for ours, peer, target in TARGETS:
+    for ours, peer, target in races:
         ratio = seconds[peer] / seconds[ours]
         detail = f"{seconds[peer]:.2f} s / {seconds[ours]:.2f} s"
         yield f"{peer} / {ours}", detail, ratio, f"at least {target}", ratio >= target
@@ -193,10 +224,14 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--peers", help="the Python of the peers' environment; else no peers")
     parser.add_argument("--repeats", type=int, default=3, help="the median of this many is used")
-    arguments = parser.parse_args()
-    findings = [*growth(arguments.repeats), *under_moa(arguments.repeats), *interrupts()]
-    if arguments.peers:
-        findings += against_peers(arguments.peers, arguments.repeats)
+    parser.add_argument("--only", nargs="+", choices=OURS, help="just these, against their peers")
+    given = parser.parse_args()
+    findings = []
+    if not given.only:
+        findings += [*growth(given.repeats), *under_moa(given.repeats), *interrupts()]
+    for make_scenario, races in RACES.items() if given.peers else ():
+        chosen = [race for race in races if race[0] in (given.only or OURS)]
+        findings += against_peers(given.peers, given.repeats, make_scenario, chosen)
     report(findings)
 
 

@@ -157,7 +157,8 @@ def test_typed_options_have_pythons_defaults(name):
     defaults = {key: p.default for key, p in parameters(getattr(scl.learners, name)).items()}
     assert spec.name == name
     assert spec.arguments == {key: defaults[key] for key in spec.arguments}
-    assert defaults.keys() - spec.arguments.keys() == {"schema", "model", "random_seed"}
+    by_spec_alone = {"model", "memory", "regulariser", "augment", "bias_control", "decay"}
+    assert defaults.keys() - spec.arguments.keys() - by_spec_alone == {"schema", "random_seed"}
 
 
 def test_the_catalogue_names_all_that_is_built_in():

@@ -10,6 +10,7 @@ def test_the_example_conforms_and_scores_alike_in_python_and_moa(tmp_path):
     task = write_new_strategy(tmp_path)
     alone = python("import runpy; runpy.run_path('hard_replay.py', run_name='__main__')", tmp_path)
     assert alone.returncode == 0, alone.stderr
-    last = pd.read_csv(io.StringIO(command("moa", task, cwd=tmp_path).stdout)).iloc[-1]
+    printed = command("moa", task, cwd=tmp_path).stdout
+    last = pd.read_csv(io.StringIO(printed), na_values="?").iloc[-1]
     assert last["BWT"] > -0.2
     assert f"{last['K_avg']:.3f}" in alone.stdout and f"{last['BWT']:.3f}" in alone.stdout

@@ -16,14 +16,23 @@ from scl_moa.data.preprocessing import Preprocessor
 from scl_moa.data.rows import Layout
 from scl_moa.scenarios import from_data
 
-READ_FEATURES = [name for name in LEARNERS if name not in ("NoChange", "MajorityClass")]
-GROWING = [*READ_FEATURES, "moa:bayes.NaiveBayes", "moa:trees.HoeffdingAdaptiveTree"]
+BLIND = ("NoChange", "MajorityClass")
+GROWING = [
+    *(name for name in LEARNERS if name not in (*BLIND, "OCL")),
+    "moa:bayes.NaiveBayes",
+    "moa:trees.HoeffdingAdaptiveTree",
+]
 FIXED = [
     "moa:functions.Perceptron",
     "moa:functions.SGDMultiClass -r 0.01",
     "capymoa.classifier:SGDClassifier",
+    "OCL(strategy='NCM')",
 ]
 ALL = [*GROWING, *FIXED, "test_preprocessing:finetune"]
+
+
+def concept_for(result):
+    return result.concepts[-1] if result.signals == "ids" else None
 
 
 def finetune(schema):
@@ -53,7 +62,8 @@ def test_every_learner_learns_from_raw_columns_beside_one_that_is_always_missing
     scenario = from_data(frame, "sold", periods=2, holdout="tail" if series else "random")
     result = scl.evaluate(learner, scenario, signals=signals_for(learner, scenario))
     assert result.scores("accuracy")["final"] > 0.85
-    np.testing.assert_allclose(result.model.predict_proba(frame[:50]).sum(axis=1, skipna=False), 1)
+    votes = result.model.predict_proba(frame[:50], concept=concept_for(result))
+    np.testing.assert_allclose(votes.sum(axis=1, skipna=False), 1)
     if learner in ("AGEM", "ER", "Naive"):
         assert result.model.learner.network.parameters.isfinite().all()
 
@@ -121,7 +131,7 @@ def test_a_class_that_appears_late_gets_predicted(learner, endless, monkeypatch)
     assert result.classes == result.model.labels == ("a", "b", "c")
     last = result.predictions().tail(300)
     assert (last.label == last.prediction).groupby(last.label, observed=True).mean().min() > 0.9
-    assert (result.model.predict(frame) == frame.label).mean() > 0.9
+    assert (result.model.predict(frame, concept=concept_for(result)) == frame.label).mean() > 0.9
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 import torch
+from capymoa.base import Classifier
 from capymoa.core import Instance
 from helpers import predicted, quietly
 from method_helpers import schema_of
@@ -95,6 +96,34 @@ def test_the_temporal_wrapper_is_fed_its_own_predictions_at_a_checkpoint():
     learner = TemporallyAugmented(scenario.schema, learner="NaiveBayes")
     assert quietly(learner, scenario).k_avg == 1
     assert learner.predict(Instance.from_array(scenario.schema, np.zeros(1))) == 0
+
+
+@pytest.mark.parametrize("spec", [SMALL, "TemporallyAugmented"])
+def test_a_series_learner_scores_the_same_inside_detected(spec):
+    bare, wrapped = (quietly(s, short_series()) for s in (spec, f"Detected(learner={spec})"))
+    assert wrapped.matrix().equals(bare.matrix())
+
+
+class Previous(Classifier):
+    """Predicts the sign of the row before."""
+
+    reads_series, last = True, 0
+
+    def train(self, instance):
+        self.last = instance.x[0]
+
+    def on_rows_passed(self, x):
+        self.last = x[-1, 0].item()
+
+    def predict_proba(self, instance):
+        return np.eye(2)[int(self.last > 0)]
+
+
+def test_a_row_by_row_learner_has_each_held_out_row_pass_before_the_next():
+    x = np.random.default_rng(0).normal(size=(201, 1))
+    rows = x[1:], (x[:-1, 0] > 0).astype(int)
+    scenario = scl.scenarios.from_segments([("A", *rows)], {"A": rows})
+    assert quietly(Previous, scenario).scores("accuracy")["final"] >= 199 / 200
 
 
 @pytest.mark.parametrize("spec", [SMALL, "TemporallyAugmented"])

@@ -17,6 +17,7 @@ from scl_moa.data.rows import Layout
 from scl_moa.errors import InputError
 from scl_moa.generators import kept_generators
 from scl_moa.jvm.intake import grow, intake_of, stream_schema
+from scl_moa.jvm.runtime import java_class
 from scl_moa.jvm.state import clone, dumps
 from scl_moa.jvm.traits import event_log_of
 
@@ -59,10 +60,9 @@ class Host:
         if steps & START_SEGMENT:
             self._hook("on_segment_start")
         if steps & START_SERIES:
-            self._hook("on_series_start")
+            self._start_series()
         if steps & PASS:
-            x = torch.tensor(self._prepared())
-            self.learner.on_rows_passed(x.to(getattr(self.learner, "x_dtype", x.dtype)))
+            self._pass()
 
     def take(self, steps: int, x: np.ndarray | None, y: Any, classes: int) -> np.ndarray:
         """Takes the steps for a caller in Python. The next call writes over the votes."""
@@ -128,6 +128,13 @@ class Host:
     def _hook(self, name: str) -> None:
         if hook := getattr(self.learner, name, None):
             hook()
+
+    def _start_series(self) -> None:
+        self._hook("on_series_start")
+
+    def _pass(self) -> None:
+        x = torch.tensor(self._prepared())
+        self.learner.on_rows_passed(x.to(getattr(self.learner, "x_dtype", x.dtype)))
 
     def _announce(self, rows: slice) -> None:
         if self._tell_concepts and self._concepts[0] >= 0:
@@ -228,7 +235,24 @@ class MoaHost(Host):
             votes[: len(vote)] = vote
 
 
+class TemporalHost(MoaHost):
+    """Serves MOA's temporal wrapper, as the loop does where it has that to itself."""
+
+    def _start_series(self) -> None:
+        java_class("moa.scl.learner.OldLabels").clear(self.learner.moa_learner)
+
+    def _pass(self) -> None:
+        wrapper = self.learner.moa_learner
+        for x in () if wrapper.labelDelayOption.isSet() else self._prepared():
+            instance = Instance.from_array(self.learner.schema, x).java_instance
+            vote = wrapper.getVotesForInstance(instance)
+            java_class("moa.scl.learner.OldLabels").add(wrapper, vote)
+
+
 def host_for(learner: Classifier) -> Host:
+    classifiers = java_class("moa.scl.learner.Classifiers")
+    if isinstance(learner, MOAClassifier) and classifiers.readsSeries(learner.moa_learner):
+        return TemporalHost(learner)
     if isinstance(learner, MOAClassifier) and intake_of(learner):
         return MoaHost(learner)
     return (BatchHost if isinstance(learner, BatchClassifier) else Host)(learner)

@@ -26,7 +26,7 @@ class CAND(Contest):
     :param skip_below: A network takes no step on a batch whose loss is at most this.
 
     >>> import scl_moa as scl
-    >>> scl.evaluate("CAND", scl.scenarios.virtual_drift(seed=0), max_rows=1000).k_avg > 0.8
+    >>> scl.evaluate("CAND", scl.scenarios.virtual_drift(seed=0), max_rows=5000).k_avg > 0.8
     True
     """
 

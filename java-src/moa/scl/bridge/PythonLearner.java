@@ -118,6 +118,9 @@ public final class PythonLearner implements LoopLearner, Serializable {
 
     @Override
     public int checkpointBatchSize() {
+        if (traits.readsSeries && traits.batchSize == 0) {
+            return 1; // it takes rows singly, so each must have passed before the next
+        }
         return Math.max(1, Math.min(CHECKPOINT_ROWS, CHECKPOINT_VALUES / header.numAttributes()));
     }
 

@@ -9,7 +9,6 @@ import java.util.function.Consumer;
 import moa.classifiers.Classifier;
 import moa.classifiers.lazy.SAMkNN;
 import moa.classifiers.meta.TemporallyAugmentedClassifier;
-import moa.core.Utils;
 import moa.scl.source.Row;
 
 /** Any MOA classifier, in the loop. MOA's classifiers have no use for signals. */
@@ -77,22 +76,15 @@ final class MoaLearner implements LoopLearner {
         return Classifiers.readsSeries(classifier);
     }
 
-    /** The old labels are as MOA has them before a stream's first row. */
     @Override
     public void seriesStarts() {
-        TemporallyAugmentedClassifier wrapper = (TemporallyAugmentedClassifier) classifier;
-        for (int i = 0; i < wrapper.numOldLabelsOption.getValue(); i++) {
-            wrapper.addOldLabel(0);
-        }
+        OldLabels.clear((TemporallyAugmentedClassifier) classifier);
     }
 
     @Override
     public void pass(List<Row> rows, double[][] votes) {
-        TemporallyAugmentedClassifier wrapper = (TemporallyAugmentedClassifier) classifier;
-        if (!wrapper.labelDelayOption.isSet()) { // with which it has added them itself
-            for (double[] vote : votes) {
-                wrapper.addOldLabel(Utils.maxIndex(vote));
-            }
+        for (double[] vote : votes) {
+            OldLabels.add((TemporallyAugmentedClassifier) classifier, vote);
         }
     }
 
