@@ -98,10 +98,11 @@ def test_the_temporal_wrapper_is_fed_its_own_predictions_at_a_checkpoint():
     assert learner.predict(Instance.from_array(scenario.schema, np.zeros(1))) == 0
 
 
-@pytest.mark.parametrize("spec", [SMALL, "TemporallyAugmented"])
-def test_a_series_learner_scores_the_same_inside_detected(spec):
-    bare, wrapped = (quietly(s, short_series()) for s in (spec, f"Detected(learner={spec})"))
+def test_inside_detected_a_series_learner_scores_the_same_or_is_refused():
+    bare, wrapped = (quietly(s, short_series()) for s in (SMALL, f"Detected(learner={SMALL})"))
     assert wrapped.matrix().equals(bare.matrix())
+    with pytest.raises(scl.InputError, match="unwrapped"):
+        scl.evaluate("Detected(learner=TemporallyAugmented)", short_series())
 
 
 class Previous(Classifier):

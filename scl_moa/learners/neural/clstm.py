@@ -13,6 +13,8 @@ from scl_moa.learners.neural.network import Network
 from scl_moa.learners.neural.slopes import errors
 from scl_moa.learners.neural.strategy import Strategy
 
+_RATE = 0.01
+
 
 class CLSTM(Strategy):
     """cLSTM: an LSTM trained on the sliding windows of each batch, for labels that lag.
@@ -43,14 +45,15 @@ class CLSTM(Strategy):
         epochs: int = 10,
         batch_size: int = 128,
         optimizer: Any = "adam",
+        learning_rate: float = _RATE,
         **options: Any,
     ) -> None:
         self.window = whole_number("window", window, 1, 10_000)
         self.epochs = whole_number("epochs", epochs, 1)
         whole_number("batch_size, which holds the windows,", batch_size, self.window)
         units = whole_number("hidden", hidden, 1, 10_000)
-        if isinstance(optimizer, str):
-            options.setdefault("learning_rate", 0.01)
+        if isinstance(optimizer, str) or learning_rate != _RATE:
+            options["learning_rate"] = learning_rate
         model = partial(WindowedLSTM, hidden=units, window=self.window)
         super().__init__(schema, model=model, batch_size=batch_size, optimizer=optimizer, **options)
         self._history = torch.empty(0, self._features, dtype=self.x_dtype, device=self.device)

@@ -8,6 +8,8 @@ from torch import Tensor
 from scl_moa.errors import real_number
 from scl_moa.learners.neural.freezing import Freezing
 
+_RATE = 0.0005
+
 
 class ODIN(Freezing):
     """As ODIP, with one live network, whose learning rate follows ADWIN's findings.
@@ -24,9 +26,16 @@ class ODIN(Freezing):
     0
     """
 
-    def __init__(self, schema: Schema, *, decay: float = 0.999995, **options: Any) -> None:
-        if isinstance(options.get("optimizer", "adam"), str):
-            options.setdefault("learning_rate", 0.0005)
+    def __init__(
+        self,
+        schema: Schema,
+        *,
+        decay: float = 0.999995,
+        learning_rate: float = _RATE,
+        **options: Any,
+    ) -> None:
+        if isinstance(options.get("optimizer", "adam"), str) or learning_rate != _RATE:
+            options["learning_rate"] = learning_rate
         super().__init__(schema, **options)
         self.decay = real_number("decay", decay, 0, 1)
         self._enlist([{}])

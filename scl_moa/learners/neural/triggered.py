@@ -41,10 +41,11 @@ class TriggeredRehearsal(Replay):
         replay_size: int = 16,
         memory: str = "class-balanced",
         batch_size: int = 32,
+        momentum: float = 0.0,
         **options: Any,
     ) -> None:
-        if str(options.get("optimizer", "sgd")).lower() == "sgd":
-            options.setdefault("momentum", 0)  # as theirs: the bursts' rates are high
+        if str(options.get("optimizer", "sgd")).lower() == "sgd" or momentum:
+            options["momentum"] = momentum  # 0 as theirs, since the bursts' rates are high
         super().__init__(
             schema, replay_size=replay_size, memory=memory, batch_size=batch_size, **options
         )
