@@ -17,9 +17,13 @@ from torch.utils.data import DataLoader, TensorDataset
 CONCEPTS = 5
 
 
-def network_and_optimizer(classes=2):
+def network_and_optimizer(classes):
     network = nn.Sequential(nn.Linear(30, 512), nn.ReLU(), nn.Linear(512, classes))
     return network, torch.optim.SGD(network.parameters(), lr=0.001, momentum=0.9)
+
+
+def classes_of(part):
+    return 1 + max(int(y.max()) for _, y in part)
 
 
 def tensors(part):
@@ -32,8 +36,9 @@ def capymoa(name, train, test):
     from capymoa.ocl.evaluation import ocl_train_eval_loop
     from capymoa.stream import Schema
 
-    schema = Schema.from_custom([*map(str, range(30)), "y"], "y", {"y": ["0", "1"]})
-    parts = schema, *network_and_optimizer()
+    labels = [*map(str, range(classes_of(train)))]
+    schema = Schema.from_custom([*map(str, range(30)), "y"], "y", {"y": labels})
+    parts = schema, *network_and_optimizer(len(labels))
     learner = {
         "er": lambda: strategy.ExperienceReplay(Finetune(*parts), buffer_size=500),
         "ewc": lambda: strategy.EWC(*parts, lambda_=100, fim_buffer=256, fim_batch_size=1),
@@ -57,7 +62,7 @@ def avalanche(name, train, test):
 
     datasets = [wrap(d, targets=d.tensors[1].tolist(), task_labels=0) for d in tensors(train)]
     stream = benchmark_from_datasets(train=datasets)
-    network, optimizer = network_and_optimizer(1 + max(int(y.max()) for _, y in train))
+    network, optimizer = network_and_optimizer(classes_of(train))
     plugin = {
         "er": plugins.ReplayPlugin(500, storage_policy=ClassBalancedBuffer(500)),
         "agem": plugins.AGEMPlugin(500 // CONCEPTS, sample_size=200),

@@ -44,7 +44,7 @@ def virtual(seed):
 
 
 def short_classes(seed):
-    """Avalanche's MIR replays only classes that the batch lacks, so it needs more than two."""
+    """With two classes, Avalanche's MIR would replay nothing, and our GDumb would fit once."""
     whole = scl.scenarios.split_classes(scl.scenarios.mnist_features(), seed=seed)
     pairs = list(enumerate(zip(whole.segments, whole.concepts, strict=True)))
     segments = [(str(i), s.rows.x[:2400], s.rows.y[:2400]) for i, (s, _) in pairs]
@@ -72,18 +72,17 @@ RACES = {
         ("ARF, 10 trees", "river_arf", 2),
         ("EWC", "capymoa_ewc", 2),
         ("LwF", "capymoa_lwf", 2),
-        ("GDumb", "capymoa_gdumb", 2),
         ("RAR", "capymoa_rar", 2),
         ("AGEM", "avalanche_agem", 10),
     ],
-    short_classes: [("MIR", "avalanche_mir", 10)],
+    short_classes: [("GDumb", "capymoa_gdumb", 2), ("MIR", "avalanche_mir", 10)],
 }
 
 
 def time_ours(learner, scenario):
     """The whole call, which is more than the result's own `seconds`."""
     start = time.perf_counter()
-    result = scl.evaluate(learner, scenario, progress=False)
+    result = scl.evaluate(learner, scenario, signals="boundaries", progress=False)
     return {"seconds": time.perf_counter() - start, "accuracy": result.scores("accuracy")["final"]}
 
 
