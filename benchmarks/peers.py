@@ -66,6 +66,7 @@ def avalanche(name, train, test):
     plugin = {
         "er": plugins.ReplayPlugin(500, storage_policy=ClassBalancedBuffer(500)),
         "agem": plugins.AGEMPlugin(500 // CONCEPTS, sample_size=200),
+        "agem_online": plugins.AGEMPlugin(2, sample_size=200),
         "mir": plugins.MIRPlugin(batch_size_mem=10, mem_size=500, subsample=50),
     }[name]
     strategy = Naive(
@@ -78,7 +79,7 @@ def avalanche(name, train, test):
     )
 
     def experiences(concept):
-        if name == "agem":  # which keeps a buffer for each, and fails at more than its sample
+        if name == "agem":  # it keeps a buffer for each, and fails if they outnumber its sample
             return [concept]
         return split_online_stream([concept], experience_size=10, shuffle=False)
 
@@ -131,7 +132,7 @@ def main(name, path):
             [(rows[f"{part}_x{i}"], rows[f"{part}_y{i}"]) for i in range(CONCEPTS)]
             for part in ("train", "test")
         )
-    library, method = name.split("_")
+    library, method = name.split("_", 1)
     prepare = partial(
         {peer.__name__: peer for peer in (capymoa, avalanche, river)}[library], method
     )

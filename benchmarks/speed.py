@@ -43,12 +43,16 @@ def virtual(seed):
     return scl.scenarios.virtual_drift(seed=seed)
 
 
-def short_classes(seed):
+def classes(seed):
     """With two classes, Avalanche's MIR would replay nothing, and our GDumb would fit once."""
-    whole = scl.scenarios.split_classes(scl.scenarios.mnist_features(), seed=seed)
-    pairs = list(enumerate(zip(whole.segments, whole.concepts, strict=True)))
-    segments = [(str(i), s.rows.x[:2400], s.rows.y[:2400]) for i, (s, _) in pairs]
-    held_out = {str(i): (c.held_out.x, c.held_out.y) for i, (_, c) in pairs}
+    return scl.scenarios.split_classes(scl.scenarios.mnist_features(), seed=seed)
+
+
+def short_virtual(seed):
+    """The 200 batches that Avalanche's A-GEM can take as a stream."""
+    whole = virtual(seed)
+    segments = [(str(i), s.rows.x[:400], s.rows.y[:400]) for i, s in enumerate(whole.segments)]
+    held_out = {str(i): (c.held_out.x, c.held_out.y) for i, c in enumerate(whole.concepts)}
     return scl.scenarios.from_segments(segments, held_out)
 
 
@@ -75,7 +79,8 @@ RACES = {
         ("RAR", "capymoa_rar", 2),
         ("AGEM", "avalanche_agem", 10),
     ],
-    short_classes: [("GDumb", "capymoa_gdumb", 2), ("MIR", "avalanche_mir", 10)],
+    classes: [("GDumb", "capymoa_gdumb", 2), ("MIR", "avalanche_mir", 10)],
+    short_virtual: [("AGEM", "avalanche_agem_online", 10)],
 }
 
 

@@ -16,10 +16,20 @@ _VANISHED = 1e-20
 
 @_compiled
 def _add_product(out: np.ndarray, a: np.ndarray, b: np.ndarray) -> None:
-    """out += a @ b, four terms at a time."""
-    terms, width = b.shape
-    for i in range(out.shape[0]):
+    """out += a @ b, four terms at a time, and two rows at a time to halve the reading of b."""
+    rows, (terms, width) = len(out), b.shape
+    for i in range(0, rows - 1, 2):
+        upper, lower = out[i], out[i + 1]
         for k in range(0, terms - 3, 4):
+            a0, a1, a2, a3 = a[i, k], a[i, k + 1], a[i, k + 2], a[i, k + 3]
+            c0, c1, c2, c3 = a[i + 1, k], a[i + 1, k + 1], a[i + 1, k + 2], a[i + 1, k + 3]
+            b0, b1, b2, b3 = b[k], b[k + 1], b[k + 2], b[k + 3]
+            for j in range(width):
+                v0, v1, v2, v3 = b0[j], b1[j], b2[j], b3[j]
+                upper[j] += a0 * v0 + a1 * v1 + a2 * v2 + a3 * v3
+                lower[j] += c0 * v0 + c1 * v1 + c2 * v2 + c3 * v3
+    for i in range(rows):
+        for k in range(0, terms - 3 if i >= rows - rows % 2 else 0, 4):
             a0, a1, a2, a3 = a[i, k], a[i, k + 1], a[i, k + 2], a[i, k + 3]
             b0, b1, b2, b3 = b[k], b[k + 1], b[k + 2], b[k + 3]
             for j in range(width):
