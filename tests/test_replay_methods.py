@@ -229,6 +229,12 @@ def test_a_code_names_the_nearest_centroids_and_survives_decoding(shape):
         assert (error <= other).all()
 
 
+def test_pieces_with_few_values_are_stored_exactly():
+    features = torch.tensor([[0.0, 1], [0, 2], [0, 2]])
+    quantiser = ProductQuantiser(features, 2, 4, seed=0)
+    assert torch.equal(quantiser.decode(quantiser.encode(features)), features)
+
+
 def test_triggered_rehearsal_idles_until_its_errors_rise_or_its_patience_ends():
     learner = TriggeredRehearsal(schema_of(2), model=linear, learning_rate=0.01, patience=5)
     learner.batch_train(*cluster(0, 0, 32 * 60))

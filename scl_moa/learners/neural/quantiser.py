@@ -19,8 +19,9 @@ class ProductQuantiser:
         rng = np.random.default_rng([seed, *b"quantiser"])
         books = []
         for piece in self._cut(features).swapaxes(0, 1):
-            distinct = rng.permutation(np.unique(piece, axis=0))
-            book = kmeans(piece, distinct[:centroids], thresh=1e-3 * float(piece.std()) + 1e-12)[0]
+            book = rng.permutation(np.unique(piece, axis=0))
+            if len(book) > centroids:
+                book = kmeans(piece, book[:centroids], thresh=1e-3 * float(piece.std()) + 1e-12)[0]
             books.append(book[np.arange(centroids) % len(book)])  # no repeat is ever the first
         self.centroids = np.array(books, np.float32)
 
