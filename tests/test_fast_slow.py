@@ -61,8 +61,13 @@ def test_a_probe_brings_back_the_era_that_settles_an_overlap():
     result = run(scenario, probe=20)
     assert "start 1" not in decisions(result)
     assert result.matrix()["A"].iloc[-1] < 0.93 < 0.98 < result.matrix(recall=True)["A"].iloc[-1]
-    without = run(scenario, ", eras=False", probe=20)
-    assert without.matrix(recall=True)["A"].iloc[-1] < 0.98
+    on, off = (  # with a fast learner that cannot settle it instead
+        scl.evaluate(f"FastSlow(fast=MajorityClass, eras={eras})", scenario, probe=20)
+        .matrix(recall=True)["A"]
+        .iloc[-1]
+        for eras in (True, False)
+    )
+    assert off < 0.98 < on
 
 
 def test_a_few_outliers_do_not_make_new_territory_a_contradiction():

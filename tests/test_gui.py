@@ -14,6 +14,7 @@ from helpers import command, environment, write_new_strategy
 from moa_helpers import table
 
 import scl_moa as scl
+from scl_moa import catalogue
 from scl_moa.jvm.jars import moa_jar
 
 DRIVER = Path(__file__).with_name("gui") / "Driver.java"
@@ -105,9 +106,10 @@ def check_moas_own_tabs(seen):
         return {f"class moa.{package}.{name}" for name in names}
 
     assert ours("tasks", "EvaluateSCL") <= set(seen["tasks"])
-    assert ours("classifiers.scl", *scl.learners.__all__, "Python") <= set(seen["learners"])
+    typed = ["AGEM", "ARF", "ConceptPool", "Detected", "ER", "FastSlow", "MemoryForest", "Naive"]
+    assert ours("classifiers.scl", *typed, "SAMkNN", "Python") <= set(seen["learners"])
     assert ours("streams.scl", "ArffConcepts", "Concepts", "Scenario") <= set(seen["streams"])
-    assert seen["specs"] == scl.learners.__all__
+    assert seen["specs"] == list(catalogue.LEARNERS)
     assert "-l (scl.Python -l (ER(memory_size=200, hidden=8)))" in seen["configured"]
 
     kappa = table("EvaluateSCL -s (scl.Concepts -n 4000)")["Kappa Statistic (percent)"]

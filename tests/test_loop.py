@@ -107,7 +107,7 @@ def test_checkpoints_do_not_change_the_prequential_predictions(recipe):
     random.seed(0), np.random.seed(0), torch.manual_seed(0)
     learner = build(recipe, scenario.schema, 0)
     unexamined, _ = plain_loop(learner, scenario, getattr(learner, "batch_size", 1), False)
-    result = scl.evaluate(
+    result = quietly(
         recipe, scenario, signals="boundaries", anytime_every=97, keep_predictions=True
     )
     assert predicted(result) == sum(unexamined, [])

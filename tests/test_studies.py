@@ -5,10 +5,11 @@ from types import SimpleNamespace
 
 import pandas as pd
 import pytest
-from helpers import Echo, blobs
+from helpers import Echo, blobs, quietly
 from scipy import stats
 
 import scl_moa as scl
+from scl_moa import catalogue
 from scl_moa.results import reference
 
 
@@ -55,11 +56,12 @@ def test_runs_with_different_signals_are_not_averaged():
         scl.Study(results)
 
 
-@pytest.mark.parametrize("spec", [*scl.learners.__all__, "moa:meta.OzaBag"])
+@pytest.mark.parametrize("spec", [*catalogue.LEARNERS, "moa:meta.OzaBag"])
 def test_seeds_1_1_2(spec):
-    one, again, other = (scl.evaluate(spec, blobs(), seed=seed).curve() for seed in (1, 1, 2))
-    assert one.equals(again)
-    assert not one.equals(other)
+    one, again, other = (quietly(spec, blobs(), seed=s, signals="ids") for s in (1, 1, 2))
+    assert one.curve().equals(again.curve())
+    excused = "other_seed" in getattr(one.model.learner, "exceptions", {})
+    assert one.curve().equals(other.curve()) == excused
 
 
 def test_a_workers_exception_arrives_with_its_type():

@@ -24,6 +24,8 @@ class SAMKNN(Learner, MOAClassifier):
     True
     """
 
+    exceptions = {"other_seed": "It draws only to compress its long memory, which seldom answers."}
+
     def __init__(
         self,
         schema: Schema,

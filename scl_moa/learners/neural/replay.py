@@ -7,7 +7,7 @@ import torch
 from capymoa.stream import Schema
 from torch import Tensor
 
-from scl_moa.errors import one_of, whole_number
+from scl_moa.errors import InputError, one_of, whole_number
 from scl_moa.learners.neural.memory import ClassBalancedMemory, ConceptBalancedMemory, Memory
 from scl_moa.learners.neural.regularised import regulariser_of
 from scl_moa.learners.neural.strategy import Strategy
@@ -41,6 +41,10 @@ class Replay(Strategy):
         **options: Any,
     ) -> None:
         super().__init__(schema, **options)
+        if isinstance(memory, int):
+            raise InputError(
+                f"memory names a kind of memory; got {memory}. Did you mean memory_size?"
+            )
         kind = self._memories[one_of("memory", memory, self._memories)]
         self.memory = kind(memory_size, self.random_seed)
         self.replay_size = whole_number("replay_size", replay_size, 1)
