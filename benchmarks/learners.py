@@ -34,8 +34,11 @@ PAGE = Path(__file__).parents[1] / "docs" / "choosing.md"
 PROBE = 20
 TABLED = {"virtual": "Virtual drift", "real": "Real drift", "class": "Class-incremental"}
 SERIES = ("ARF", "TemporallyAugmented", "CLSTM", "CPNN")
-# OCL needs torchvision, and Detected is shown around a learner that it does something for.
-SPECS = [{"Detected": "Detected(learner=EWC)"}.get(n, n) for n in LEARNERS if n != "OCL"]
+# OCL needs torchvision, and the others are for streams that lack labels.
+UNTABLED = ("OCL", "SelfTraining", "Disagreement")
+# Detected is shown around a learner that it does something for.
+SPECS = [{"Detected": "Detected(learner=EWC)"}.get(n, n) for n in LEARNERS if n not in UNTABLED]
+SLOW = ("KNN", "SAMKNN", "CLSTM", "CPNN")
 WITH_IDS = ("PNN", "PackNet", "CPNN")
 
 
@@ -91,9 +94,11 @@ def table(given):
             delayed(kept_run)(given.out, *pair, seed, PROBE)
             for seed in range(given.runs)
             for pair in pairs
+            if seed < given.slow_runs or pair[0] not in SLOW or pair[1] == "series"
         )
     )
     means = runs.groupby(["scenario", "learner"], sort=False).mean()
+    means["fewer"] = runs.groupby(["scenario", "learner"]).size() < given.runs
     for spec in ("ARF", "ER"):
         run(spec, scenario_of("real", 100, MNIST), None)  # to warm up
     means["seconds"] = [kept_run(given.out, s, name, 0, None)["seconds"] for name, s in means.index]
@@ -110,7 +115,8 @@ def write_page(means):
         lines.append("|---" * 6 + "|")
         for spec, row in own.iterrows():
             cells = [cell(row[score]) for score in ("prequential", "K_avg", "BWT", "recall")]
-            lines.append(f"| `{spec}` | {' | '.join(cells)} | {row['seconds']:.1f} |")
+            mark = " †" if row["fewer"] else ""
+            lines.append(f"| `{spec}`{mark} | {' | '.join(cells)} | {row['seconds']:.1f} |")
         if name in TABLED:
             lines.append(f"| *1-NN on the probe alone* | | | | {cell(own['floor'].iloc[0])} | |")
         marked = "\n".join([f"<!-- {name} -->", *lines, "<!-- end -->"])
@@ -160,6 +166,7 @@ if __name__ == "__main__":
     parser.add_argument("--tune", action="store_true")
     parser.add_argument("--probe", type=int, help="for compare")
     parser.add_argument("--runs", type=int, default=10)
+    parser.add_argument("--slow-runs", type=int, default=3, help="for table's slowest learners")
     parser.add_argument("--jobs", type=int, default=1)
     given = parser.parse_args()
     {"table": table, "compare": compare}[given.job](given)

@@ -84,10 +84,10 @@ RACES = {
 }
 
 
-def time_ours(learner, scenario):
+def time_ours(learner, scenario, **options):
     """The whole call, which is more than the result's own `seconds`."""
     start = time.perf_counter()
-    result = scl.evaluate(learner, scenario, signals="boundaries", progress=False)
+    result = scl.evaluate(learner, scenario, signals="boundaries", progress=False, **options)
     return {"seconds": time.perf_counter() - start, "accuracy": result.scores("accuracy")["final"]}
 
 
@@ -173,6 +173,18 @@ def growth(repeats):
     yield what, detail, long / short, "at most 1.05", long / short <= 1.05
 
 
+def delays(repeats):
+    scenario = scl.scenarios.real_drift(seed=0)
+    for learner in ("ARF", "ER"):
+        pairs = [
+            [time_ours(learner, scenario, delay=rows)["seconds"] for rows in (0, 1000)]
+            for _ in range(2 + 2 * repeats)
+        ]
+        prompt, late = np.median(pairs[2:], axis=0)  # the first ones warm the JVM
+        what, ratio = f"{learner}: time with a delay of 1,000 rows / with none", late / prompt
+        yield what, f"{late:.2f} s / {prompt:.2f} s", ratio, "at most 1.2", ratio <= 1.2
+
+
 def time_under_moa(command):
     """Wall time of MOA's task, table and all, from when its worker is ready."""
     task = java_class("moa.options.ClassOption").cliStringToObject(
@@ -233,6 +245,7 @@ def main():
     findings = []
     if not given.only:
         findings += [*growth(given.repeats), *under_moa(given.repeats), *interrupts()]
+        findings += delays(given.repeats)
     for make_scenario, races in RACES.items() if given.peers else ():
         chosen = [race for race in races if race[0] in (given.only or OURS)]
         findings += against_peers(given.peers, given.repeats, make_scenario, chosen)

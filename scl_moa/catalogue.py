@@ -10,6 +10,7 @@ LEARNERS = (
     "CPNN",
     "DERPP",
     "Detected",
+    "Disagreement",
     "ER",
     "ERACE",
     "EWC",
@@ -38,6 +39,7 @@ LEARNERS = (
     "RAR",
     "REMIND",
     "SAMKNN",
+    "SelfTraining",
     "SLDA",
     "SRP",
     "TemporallyAugmented",
@@ -54,6 +56,7 @@ DETECTORS = {
     "CUSUM": "CusumDM",
     "EWMA": "EWMAChartDM",
 }
+VALIDATIONS = ("cross", "split", "bootstrap")
 FORMATS = ("csv", "arff", "parquet", "libsvm")
 HOLDOUTS = ("random", "blocks", "tail")
 

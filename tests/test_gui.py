@@ -107,7 +107,9 @@ def check_moas_own_tabs(seen):
 
     assert ours("tasks", "EvaluateSCL") <= set(seen["tasks"])
     typed = ["AGEM", "ARF", "ConceptPool", "Detected", "ER", "FastSlow", "MemoryForest", "Naive"]
-    assert ours("classifiers.scl", *typed, "SAMkNN", "Python") <= set(seen["learners"])
+    assert ours("classifiers.scl", *typed, "Disagreement", "SAMkNN", "Python") <= set(
+        seen["learners"]
+    )
     assert ours("streams.scl", "ArffConcepts", "Concepts", "Scenario") <= set(seen["streams"])
     assert seen["specs"] == list(catalogue.LEARNERS)
     assert "-l (scl.Python -l (ER(memory_size=200, hidden=8)))" in seen["configured"]

@@ -15,8 +15,8 @@ from scl_moa.cli.console import (
     write_study,
     writing_to,
 )
-from scl_moa.cli.options import file_options, study_options
-from scl_moa.errors import ScoreWarning
+from scl_moa.cli.options import SCHEDULE, file_options, study_options
+from scl_moa.errors import InputError, ScoreWarning
 
 if TYPE_CHECKING:
     from scl_moa.results import Study
@@ -36,6 +36,7 @@ _WORTH_WORKERS = 200_000
 @click.option("--period", metavar="LENGTH", help="Or of this length: rows, or month, 6h...")
 @click.option("--time", metavar="COL", help="Cut periods by these dates or numbers.")
 @click.option("--time-format", metavar="FORMAT", help="Such as %d/%m/%Y.  [default: ISO 8601]")
+@click.option("--delay-column", metavar="COL", help="The rows by which each label is late.")
 @click.option("--ignore", multiple=True, metavar="COL", help="Leave it out. Repeatable.")
 @click.option("--nominal", multiple=True, metavar="COL", help="It holds categories. Repeatable.")
 @click.option("--test", multiple=True, metavar="FILE", help="The held-out rows. Repeatable.")
@@ -86,6 +87,9 @@ def evaluate(
     if save:
         check_apart(save, (*files, *test), "--save")
         check_writable(save.parent, "--save")
+    schedule = {name: options.pop(name) for name in SCHEDULE}
+    if save and schedule["folds"]:
+        raise InputError("A fold's model lacks some of the rows. Give either --save or --folds.")
     specs = list(dict.fromkeys(learners or LEARNERS))
     with chatter_to_stderr():
         from scl_moa.scenarios import open_data
@@ -100,7 +104,7 @@ def evaluate(
 
         if save:
             _check_savable(specs, first, signals, batch_size)
-        small = (first.rows or 0) * len(specs) * runs < _WORTH_WORKERS
+        small = (first.rows or 0) * len(specs) * runs * (schedule["folds"] or 1) < _WORTH_WORKERS
         study = compare(
             specs,
             first if runs == 1 else make,
@@ -111,6 +115,7 @@ def evaluate(
             probe=probe,
             batch_size=batch_size,
             keep_models=bool(save),
+            **schedule,
         )
     print_runs(study) if as_json else click.echo(own_table(study))
     if out:

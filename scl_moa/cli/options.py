@@ -1,14 +1,17 @@
 """Options that several commands share."""
 
+import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import click
 
-from scl_moa.catalogue import FORMATS, SIGNALS
+from scl_moa.catalogue import FORMATS, SIGNALS, VALIDATIONS
 
 Decorator = Callable[[Any], Any]
+
+SCHEDULE = ("delay", "labelled", "reevaluate", "folds", "validation")
 
 
 def together(*options: Decorator) -> Decorator:
@@ -18,6 +21,15 @@ def together(*options: Decorator) -> Decorator:
         return command
 
     return decorate
+
+
+def _delay(_context: click.Context, _option: click.Parameter, text: str) -> tuple[int, int]:
+    if not (found := re.fullmatch(r"(\d{1,18})(?:-(\d{1,18}))?", text.strip())):
+        raise click.BadParameter(
+            f"{text!r} is no number of rows, such as 100, and no range, such as 50-150. "
+            "For a column, use --delay-column."
+        )
+    return int(found[1]), int(found[2] or found[1])
 
 
 def study_options(*, learners: str, runs: int, signals: str) -> Decorator:
@@ -45,6 +57,31 @@ def study_options(*, learners: str, runs: int, signals: str) -> Decorator:
             type=click.IntRange(min=0),
             metavar="ROWS",
             help="Also score recall, after so many of a concept's held-out rows.",
+        ),
+        click.option(
+            "--delay",
+            default="0",
+            callback=_delay,
+            metavar="ROWS",
+            help="Labels arrive so many rows late; or at random, as in 50-150.",
+        ),
+        click.option(
+            "--labelled",
+            default=1.0,
+            metavar="SHARE",
+            help="Learners get this share of the labels. All are scored.",
+        ),
+        click.option(
+            "--reevaluate",
+            type=int,
+            metavar="LABELS",
+            help="Predict a waiting row again whenever so many other labels have arrived.",
+        ),
+        click.option("--folds", type=int, help="Repeat each run for so many folds."),
+        click.option(
+            "--validation",
+            type=click.Choice(VALIDATIONS, case_sensitive=False),
+            help="The rows that a fold trains on.  [default: cross]",
         ),
         click.option(
             "--jobs", default=-1, type=int, help="Processes to run on; -1 for one per core."

@@ -1,7 +1,7 @@
 """`scl-moa reproduce`."""
 
-from functools import partial
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -31,6 +31,7 @@ def reproduce(
     jobs: int,
     out: Path | None,
     as_json: bool,
+    **schedule: Any,
 ) -> None:
     """Run the reference study of Cossu et al. (2026).
 
@@ -45,18 +46,18 @@ def reproduce(
         from scl_moa.results.reference import LEARNERS, OURS, paper_name
         from scl_moa.studies import compare
 
-        run = partial(
-            compare, scenarios=scenarios or _PUBLISHED, runs=runs, seed=seed, jobs=jobs, probe=probe
-        )
+        options = {"runs": runs, "seed": seed, "jobs": jobs, "probe": probe, **schedule}
+        chosen = scenarios or _PUBLISHED
         specs = {paper_name(spec): spec for spec in learners or LEARNERS}
-        study = run(list(specs.values()), signals=signals)
+        study = compare(list(specs.values()), chosen, signals=signals, **options)
         if not learners:
-            study = Study([*study.results, *run(OURS, signals="none").results])
+            ours = compare(OURS, chosen, signals="none", **options)
+            study = Study([*study.results, *ours.results])
     if as_json:
         print_runs(study)
     else:
         click.echo(text.reference_table(study))
-        if any(result.scenario in _PUBLISHED for result in study.results):
+        if any(r.scenario in _PUBLISHED and not str(r.schedule) for r in study.results):
             click.echo(f"\n{text.verdicts(study)}")
     if out:
         write_study(study, out)

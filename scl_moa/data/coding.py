@@ -6,6 +6,7 @@ from typing import Any, Literal
 import numpy as np
 
 from scl_moa.data import cells
+from scl_moa.data.delays import delays_of
 from scl_moa.data.limits import MOST_VALUES
 from scl_moa.data.profile import check_class, numbers_of, too_many
 from scl_moa.data.rows import Layout, Rows
@@ -21,7 +22,10 @@ _TARGET = -1
 class Coder:
     """`novelty` says what becomes of a label or a nominal value that the layout lacks."""
 
-    def __init__(self, layout: Layout, novelty: Novelty = "refuse") -> None:
+    def __init__(
+        self, layout: Layout, novelty: Novelty = "refuse", delay_column: Any = None
+    ) -> None:
+        self._delay_column = delay_column
         self.layout = layout
         self.unknown: dict[str, str] = {}
         """For each column in which a value counted as missing for being new, the first such."""
@@ -53,7 +57,7 @@ class Coder:
         weight = chunk.weight
         if weight is not None and not (np.isfinite(weight) & (weight >= 0)).all():
             raise InputError(f"{table.title} has negative or infinite weights. Correct them.")
-        return Rows(x, y, weight)
+        return Rows(x, y, weight, delay=delays_of(table, chunk, self._delay_column))
 
     def _indices(self, feature: int, table: Table, chunk: Chunk, position: int) -> np.ndarray:
         values, codes = cells.distinct(chunk.column(position))

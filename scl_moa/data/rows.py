@@ -76,12 +76,14 @@ class Rows:
     weight: np.ndarray | None = None
     concept: np.ndarray | None = None
     """Each row's concept, where it is not simply that of the segment."""
+    delay: np.ndarray | None = None
+    """The rows by which each label is late, where the data says so. NaN if it never comes."""
 
     def __len__(self) -> int:
         return len(self.y)
 
     def __getitem__(self, rows: slice | np.ndarray) -> "Rows":
-        optional = (None if c is None else c[rows] for c in (self.weight, self.concept))
+        optional = (None if c is None else c[rows] for c in (self.weight, self.concept, self.delay))
         return Rows(self.x[rows], self.y[rows], *optional)
 
     @classmethod
@@ -89,11 +91,14 @@ class Rows:
         """One after the other, without their concepts."""
         x = np.concatenate([np.empty((0, features)), *(part.x for part in parts)])
         y = np.concatenate([np.empty(0), *(part.y for part in parts)])
-        if all(part.weight is None for part in parts):
-            return cls(x, y)
-        return cls(
-            x, y, np.concatenate([np.ones(len(p)) if p.weight is None else p.weight for p in parts])
-        )
+
+        def column(name: str, default: float) -> np.ndarray | None:
+            given = [(getattr(part, name), len(part)) for part in parts]
+            if all(own is None for own, _ in given):
+                return None
+            return np.concatenate([np.full(n, default) if own is None else own for own, n in given])
+
+        return cls(x, y, column("weight", 1.0), delay=column("delay", 0.0))
 
     def packed(self, concept: int) -> np.ndarray:
         """The rows as a block of moa.scl.source.BlockSource."""

@@ -25,6 +25,7 @@ class Roles:
     ignore: Any = ()
     nominal: Any = ()
     classes: Sequence[Any] | None = None
+    delay_column: Any = None
 
 
 class Survey:
@@ -37,10 +38,12 @@ class Survey:
         self.notes: list[str] = []
 
         def names(option: str) -> list[str]:
-            given = several(getattr(roles, option))
+            given = several(getattr(roles, option.replace("-", "_")))
             return [table.names[table.index(name, f"from --{option}")] for name in given]
 
-        others = {name: role for role in ("ignore", "time", "concept") for name in names(role)}
+        roles_apart = ("ignore", "time", "concept", "delay-column")
+        others = {name: role for role in roles_apart for name in names(role)}
+        self.delay_column = next(iter(names("delay-column")), None)
         left = [name for name in table.names if name not in others and name not in table.aside]
         if len(left) < 2 and not (left and set(names("target")) & set(table.aside)):
             raise InputError(

@@ -1,11 +1,13 @@
 """The settings of a run."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
-from scl_moa.catalogue import SIGNALS
-from scl_moa.errors import one_of, real_number, whole_number
+from scl_moa.catalogue import SIGNALS, VALIDATIONS
+from scl_moa.data.delays import MOST_DELAY
+from scl_moa.errors import InputError, one_of, real_number, whole_number
 from scl_moa.jvm.runtime import java_class
+from scl_moa.scenarios.scenario import Scenario
 
 
 @dataclass
@@ -22,6 +24,12 @@ class Options:
     keep_predictions: bool = False
     threads: int = 1
     probe: int | None = None
+    delay: int | tuple[int, int] = 0
+    labelled: float = 1.0
+    reevaluate: int | None = None
+    folds: int | None = None
+    validation: str | None = None
+    fold: int | None = None
 
     def __post_init__(self) -> None:
         if self.signals is not None:
@@ -38,6 +46,33 @@ class Options:
         self.fading_factor = real_number("fading_factor", self.fading_factor, 0.01, 1)
         self.curve_every = whole_number("curve_every", self.curve_every, 1, 2**53)
         self.threads = whole_number("threads", self.threads, 1, 1024)
+        self.delay = _delays(self.delay)
+        self.labelled = real_number("labelled, a share of the labels,", self.labelled, 0, 1)
+        if self.reevaluate is not None:
+            self.reevaluate = whole_number("reevaluate", self.reevaluate, 1)
+        if self.folds is not None:
+            self.folds = whole_number("folds", self.folds, 2, 1000)
+            self.validation = one_of("validation", self.validation or "cross", VALIDATIONS)
+            if self.fold is not None:
+                self.fold = whole_number("fold", self.fold, 0, self.folds - 1)
+        elif self.validation is not None or self.fold is not None:
+            raise InputError("A validation needs its number of folds. Give folds (--folds).")
+
+    def each_fold(self) -> list["Options"]:
+        if self.folds is None or self.fold is not None:
+            return [self]
+        return [replace(self, fold=fold) for fold in range(self.folds)]
+
+    def check_for(self, scenario: Scenario) -> None:
+        if len(self.each_fold()) > 1:
+            raise InputError(
+                "Each fold is a run of its own. Give one as fold, or run them all with scl.compare."
+            )
+        delayed = max(_delays(self.delay)) > 0
+        if delayed and scenario.delay_column is not None:
+            raise InputError("The data has a column of delays. Give either that or delay.")
+        if self.reevaluate and not delayed and scenario.delay_column is None:
+            raise InputError("Re-evaluation is for labels that are late. Give a delay (--delay).")
 
     def for_java(self) -> Any:
         """A moa.scl.loop.Settings, as yet without names, seeds and signals."""
@@ -49,4 +84,21 @@ class Options:
         settings.probe = self.probe or 0
         settings.maxRows = self.max_rows or 0
         settings.keepPredictions = bool(self.keep_predictions)
+        settings.delay, settings.longestDelay = _delays(self.delay)
+        settings.labelled = self.labelled
+        settings.reevaluate = self.reevaluate or 0
+        settings.folds, settings.fold = self.folds or 0, self.fold or 0
+        settings.validation = self.validation
         return settings
+
+
+def _delays(given: Any) -> tuple[int, int]:
+    """The shortest and the longest."""
+    pair = given if isinstance(given, list | tuple) else (given, given)
+    if len(pair) != 2 or isinstance(given, str):
+        raise InputError(
+            f"delay must be a number of rows, or the fewest and the most as a pair; got {given!r}. "
+            "For a column, use from_data(delay_column=...)."
+        )
+    shortest = whole_number("delay", pair[0], 0, MOST_DELAY)
+    return shortest, whole_number("The longest delay", pair[1], shortest, MOST_DELAY)

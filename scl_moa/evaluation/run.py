@@ -41,6 +41,12 @@ def evaluate(
     *,
     signals: str | None = None,
     probe: int | None = None,
+    delay: int | tuple[int, int] = 0,
+    labelled: float = 1.0,
+    reevaluate: int | None = None,
+    folds: int | None = None,
+    validation: str | None = None,
+    fold: int | None = None,
     seed: int | None = None,
     name: str | None = None,
     batch_size: int | None = None,
@@ -60,6 +66,13 @@ def evaluate(
     :param signals: "none", "boundaries" or "ids". By default, the scenario's.
     :param probe: Also score recall: a copy of the learner is trained on so many of a concept's
         held-out rows, and scored on the rest.
+    :param delay: Rows that are predicted after a row and before its label arrives; or the fewest
+        and the most, between which each row's is drawn evenly.
+    :param labelled: The share of the labels that the learner gets. All are scored.
+    :param reevaluate: Predict a row again whenever so many other labels have come before its own.
+    :param folds: Train on one fold's share of the rows, of so many. `compare` runs every fold.
+    :param validation: That share: "cross" (the default), "split" or "bootstrap".
+    :param fold: Which fold, counted from 0.
     :param seed: For a learner that is built here. By default, the scenario's.
     :param name: What the result calls the learner.
     :param batch_size: Rows predicted before any is trained on. By default, the learner's, or 1.
@@ -76,6 +89,12 @@ def evaluate(
     options = Options(
         signals=signals,
         probe=probe,
+        delay=delay,
+        labelled=labelled,
+        reevaluate=reevaluate,
+        folds=folds,
+        validation=validation,
+        fold=fold,
         batch_size=batch_size,
         max_rows=max_rows,
         window=window,
@@ -107,6 +126,7 @@ class Run:
                 "scenario must be a Scenario, such as scl.scenarios.real_drift(seed=0) or "
                 f"scl.scenarios.from_data(...); got an object of type {type(scenario).__name__}."
             )
+        options.check_for(scenario)
         self.scenario = scenario
         self.options = options
         # For a learner built here, the seed also covers what it draws from global generators.
@@ -130,6 +150,7 @@ class Run:
             self._java_learner = in_loop(
                 self.learner, scenario.schema, self._settings.signals, options.batch_size or 0
             )
+            java_class("moa.scl.loop.Schedule").vet(self._java_learner, self._settings)
             java_class("moa.scl.loop.Probe").vet(
                 self._java_learner, scenario.schema.get_moa_header(), self._settings
             )
@@ -183,6 +204,7 @@ class Run:
         settings.scenario = self.scenario.name
         settings.seed = self.scenario.seed
         settings.holdout = self.scenario.holdout
+        settings.delayColumn = self.scenario.delay_column
         settings.dataNotes = list(self.scenario.notes)
         if isinstance(seed := getattr(self.learner, "random_seed", None), int) and seed < 2**63:
             settings.learnerSeed = java_class("java.lang.Long")(seed)
@@ -220,7 +242,7 @@ class _Feed:
             self.layout = part
             source.grow(schema_for(part, "stream").get_moa_header())
         elif part is not None:
-            source.addRows(part.segment, part.concept, block)
+            source.addRows(part.segment, part.concept, block, part.rows.delay)
         return part is not None
 
 

@@ -64,7 +64,7 @@ class Host:
         if steps & PASS:
             self._pass()
 
-    def take(self, steps: int, x: np.ndarray | None, y: Any, classes: int) -> np.ndarray:
+    def take(self, steps: int, x: np.ndarray | None, y: Any, ids: Any, classes: int) -> np.ndarray:
         """Takes the steps for a caller in Python. The next call writes over the votes."""
         rows = 0 if x is None else len(x)
         if len(self._frame) < (size := rows * (self.features + 2 + classes)):
@@ -74,7 +74,7 @@ class Host:
         if x is not None:
             if x.shape[1] != self.features:
                 raise InputError(f"x must have {self.features} features; got {x.shape[1]}.")
-            self._x[:], self._y[:], self._concepts[:] = x, y, -1
+            self._x[:], self._y[:], self._concepts[:] = x, y, ids
         self.exchange(steps, rows, classes)
         return self._votes
 
@@ -169,9 +169,15 @@ class Host:
         for row, (x, y) in enumerate(zip(self._prepared(), self._y, strict=True)):
             self._announce(slice(row, row + 1))
             if y < 0:
-                self.learner.train_on_unlabeled(Instance.from_array(schema, x))
+                self._train_unlabelled(Instance.from_array(schema, x))
             else:
                 self.learner.train(LabeledInstance.from_array(schema, x, int(y)))
+
+    def _train_unlabelled(self, instance: Instance) -> None:
+        if hasattr(self.learner, "train_on_unlabeled"):
+            self.learner.train_on_unlabeled(instance)
+        else:  # one of MOA's, given by its own name
+            self.learner.moa_learner.trainOnUnlabeledInstance(instance.java_instance.getData())
 
     def _misfit(self, method: str, got: str) -> InputError:
         return InputError(

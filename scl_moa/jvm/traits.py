@@ -2,12 +2,13 @@
 
 from typing import Any
 
-from capymoa.base import BatchClassifier, Classifier, MOAClassifier
+from capymoa.base import BatchClassifier, Classifier, ClassifierSSL, MOAClassifier
 
 from scl_moa.catalogue import SIGNALS
 from scl_moa.errors import one_of, whole_number
 from scl_moa.jvm.runtime import java_class
 
+_SEMI_SUPERVISED = "moa.classifiers.SemiSupervisedLearner"
 _DEAF = (
     "The learner may listen for the events of capymoa.ocl, which this loop does not send. "
     "Whatever it does at task boundaries was not done. Wrap it: OCL(strategy=...)."
@@ -28,17 +29,20 @@ def traits_of(learner: Classifier) -> dict[str, Any]:
     size = getattr(learner, "batch_size", None) if isinstance(learner, BatchClassifier) else None
     needs = getattr(learner, "needs_signals", "none")
     pure, series = (getattr(learner, trait, False) for trait in ("predicts_purely", "reads_series"))
+    early = getattr(learner, "takes_rows_early", isinstance(learner, ClassifierSSL))
     if isinstance(learner, MOAClassifier):
         classifiers = java_class("moa.scl.learner.Classifiers")
         pure = pure or classifiers.isKnownPure(learner.moa_learner)
         series = series or classifiers.readsSeries(learner.moa_learner)
+        early = early or isinstance(learner.moa_learner, java_class(_SEMI_SUPERVISED))
     return {
         "name": name,
         "batch_size": 0 if size is None else whole_number(f"batch_size of {name}", size, 1),
         "needs_signals": one_of(f"needs_signals of {name}", needs, SIGNALS),
         "predicts_purely": bool(pure),
         "reads_series": bool(series),
-        "takes_unlabelled": bool(getattr(learner, "takes_unlabelled", False)),
+        "takes_unlabelled": bool(early or getattr(learner, "takes_unlabelled", False)),
+        "takes_rows_early": bool(early),
         "reports_events": event_log_of(learner) is not None,
         "cautions": [_DEAF] if hasattr(learner, "attach_with") else [],
     }

@@ -7,6 +7,7 @@ from scl_moa.jvm import runtime
 runtime.start()  # before CapyMOA is imported, which would start one unchecked
 
 from scl_moa.learners.arf import ARF
+from scl_moa.learners.disagreement import Disagreement
 from scl_moa.learners.drift.concept_pool import ConceptPool
 from scl_moa.learners.drift.detected import Detected
 from scl_moa.learners.drift.fast_slow import FastSlow
@@ -38,6 +39,7 @@ from scl_moa.learners.neural.triggered import TriggeredRehearsal
 from scl_moa.learners.ocl import OCL
 from scl_moa.learners.oracle import Oracle
 from scl_moa.learners.samknn import SAMKNN
+from scl_moa.learners.self_training import SelfTraining
 from scl_moa.learners.serving import serve_this_jvm
 from scl_moa.learners.slda import SLDA
 from scl_moa.learners.stream import (
@@ -65,6 +67,7 @@ __all__ = [
     "CPNN",
     "DERPP",
     "Detected",
+    "Disagreement",
     "ER",
     "ERACE",
     "EWC",
@@ -94,6 +97,7 @@ __all__ = [
     "REMIND",
     "Replay",
     "SAMKNN",
+    "SelfTraining",
     "SLDA",
     "SRP",
     "Strategy",

@@ -1,5 +1,6 @@
 """A learner that another one drives from Python."""
 
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -7,6 +8,7 @@ from capymoa.base import Classifier
 
 from scl_moa.data.rows import Layout
 from scl_moa.jvm import host, intake
+from scl_moa.jvm.traits import traits_of
 from scl_moa.learners.new_classes import refuse_if_deaf
 from scl_moa.learners.votes import as_shares
 
@@ -19,24 +21,30 @@ class Hosted:
         self._host: host.Host | None = None
         self._predicted: tuple[bytes, np.ndarray] | None = None
 
-    def votes(self, x: np.ndarray) -> np.ndarray:
+    def votes(self, x: np.ndarray, ids: Any = -1) -> np.ndarray:
         """Shares of 1, or 0s. The latest are kept, since wrappers ask for them again."""
-        known = self._predicted
-        if known is None or known[0] != x.tobytes():
-            known = self._predicted = x.tobytes(), _shares(self.take(host.PREDICT, x))
+        known, asked = self._predicted, x.tobytes() + np.asarray(ids).tobytes()
+        if known is None or known[0] != asked:
+            known = self._predicted = asked, _shares(self.take(host.PREDICT, x, ids=ids))
         return known[1].copy()
 
-    def train(self, x: np.ndarray, y: np.ndarray) -> None:
-        if y.min() < 0 and not getattr(self.learner, "takes_unlabelled", False):
-            x, y = x[y >= 0], y[y >= 0]
-        if len(y):
-            self.take(host.TRAIN, x, y)
+    @cached_property
+    def _takes_unlabelled(self) -> bool:
+        return bool(traits_of(self.learner)["takes_unlabelled"])
 
-    def take(self, steps: int, x: np.ndarray | None = None, y: Any = -1) -> np.ndarray:
+    def train(self, x: np.ndarray, y: np.ndarray, ids: Any = -1) -> None:
+        if y.min() < 0 and not self._takes_unlabelled:
+            x, y, ids = x[y >= 0], y[y >= 0], np.broadcast_to(ids, y.shape)[y >= 0]
+        if len(y):
+            self.take(host.TRAIN, x, y, ids)
+
+    def take(
+        self, steps: int, x: np.ndarray | None = None, y: Any = -1, ids: Any = -1
+    ) -> np.ndarray:
         if self._host is None:
             self._host = host.host_for(self.learner)
         self._predicted = None
-        return self._host.take(steps, x, y, self.learner.schema.get_num_classes())
+        return self._host.take(steps, x, y, ids, self.learner.schema.get_num_classes())
 
     def grow(self, layout: Layout) -> None:
         refuse_if_deaf(self.learner, layout)

@@ -7,12 +7,14 @@ from typing import Any
 
 import matplotlib
 import numpy as np
+import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.ticker import MaxNLocator, StrMethodFormatter
+from matplotlib.ticker import MaxNLocator, PercentFormatter, StrMethodFormatter
 
 from scl_moa.report import bands
+from scl_moa.report.text import beside
 from scl_moa.report.timeline import mark_alarms, timeline_panel
 from scl_moa.results import Result, Study
 
@@ -62,20 +64,38 @@ def checkpoint_panel(axes: Axes, runs: Runs, styles: Mapping[str, dict[str, Any]
     _finish(axes)
 
 
+def waiting_panel(axes: Axes, runs: Runs, styles: Mapping[str, dict[str, Any]]) -> None:
+    for learner, results in runs.items():
+        kappas = pd.concat([result.reevaluation() for result in results]).groupby("waited")["kappa"]
+        mean, spread, style = kappas.mean(), kappas.std().fillna(0), styles[learner]
+        axes.plot(mean, marker="o", markersize=4, markevery=[0, -1], **style)
+        axes.fill_between(
+            mean.index, mean - spread, mean + spread, color=style["color"], alpha=0.15, linewidth=0
+        )
+    axes.set(xlabel="Share of the wait for the label", ylabel="Kappa of the prediction by then")
+    axes.xaxis.set_major_formatter(PercentFormatter(1))
+    _frame(axes)
+
+
 def _finish(axes: Axes) -> None:
     # To the lowest mean: a band's spike at one boundary should not squash the curves.
     means = np.concatenate([[0.0], *(line.get_ydata() for line in axes.lines)])
     axes.set_ylim(np.nanmin(means) - 0.08, 1.03)
+    _frame(axes)
+
+
+def _frame(axes: Axes) -> None:
     axes.grid(axis="y", color="0.9")
     axes.set_axisbelow(True)
     axes.spines[["top", "right"]].set_visible(False)
 
 
-def study_figure(
-    study: Study, panels: Sequence[Panel] = (rolling_panel, checkpoint_panel)
-) -> Figure:
+def study_figure(study: Study, panels: Sequence[Panel] = ()) -> Figure:
     """A row for each kind of panel, and a column for each scenario."""
     groups = study.groups()
+    if not panels:
+        waiting = all(result.schedule.reevaluate for result in study.results)
+        panels = [rolling_panel, checkpoint_panel, *([waiting_panel] if waiting else [])]
     styles = _styles([result.learner for result in study.results])
     figure = _figure(max(7, 6 * len(groups)), 0.8 + 3.6 * len(panels))
     grid = figure.subplots(len(panels), len(groups), squeeze=False)
@@ -85,7 +105,7 @@ def study_figure(
         results = next(iter(runs.values()))
         spread = f"mean ± sd of {len(results)} runs" if len(results) > 1 else "1 run"
         title = f"{_short(scenario)} (signals: {results[0].signals}; {spread})"
-        column[0].set_title(title, parse_math=False)
+        column[0].set_title(f"{title}\n{results[0].schedule}".strip(), parse_math=False)
     # The titles give the first learner's signals.
     others = {
         learner: f"{learner} (signals: {results[0].signals})"
@@ -109,6 +129,7 @@ def study_figure(
 
 def result_figure(result: Result) -> Figure:
     last = ["checkpoints", "matrix", *(["recall"] if result.probe else [])]
+    last += ["waiting"] if result.schedule.reevaluate else []
     wide = ["rolling", *(["events"] if result.reports_events else [])]
     heights = [3.75, 2, 3.75] if result.reports_events else [3.75, 3.75]
     figure = _figure(5 + 3 * len(last), sum(heights))
@@ -126,6 +147,8 @@ def result_figure(result: Result) -> Figure:
     if result.reports_events:
         timeline_panel(grid["events"], result)
         grid["events"].sharex(grid["rolling"])
+    if result.schedule.reevaluate:
+        waiting_panel(grid["waiting"], runs, styles)
     if result.probe:
         _matrix_panel(grid["recall"], result, recall=True)
         scores |= {
@@ -137,7 +160,8 @@ def result_figure(result: Result) -> Figure:
     about = (
         f"{_short(result.learner, 60)} on {_short(result.scenario)} (seed {result.seed}, "
         f"learner's seed {result.learner_seed}, "
-        f"signals: {result.signals}, batches of {result.batch_size})"
+        f"signals: {result.signals}, batches of {result.batch_size}{beside(result.schedule)}"
+        f"{'' if result.fold is None else f', fold {result.fold}'})"
     )
     shown = (f"{k} {'undefined' if np.isnan(v) else f'{v:.3f}'}" for k, v in scores.items())
     # Matplotlib's own wrapping would read a user's dollar signs as mathematics.

@@ -8,7 +8,13 @@ from pathlib import Path
 import pandas as pd
 
 from scl_moa.files import inert, replacing
-from scl_moa.report.figures import checkpoint_panel, rolling_panel, study_figure
+from scl_moa.report.figures import (
+    Panel,
+    checkpoint_panel,
+    rolling_panel,
+    study_figure,
+    waiting_panel,
+)
 from scl_moa.results import Result, Study
 from scl_moa.results.metrics import METRICS
 
@@ -24,7 +30,11 @@ def write_folder(study: Study, folder: Path) -> None:
     write_csv(_stacked(study, lambda r: r.baselines().reset_index()), folder / "baselines.csv")
     write_csv(_stacked(study, _held_out), folder / "held_out.csv")
     write_csv(_stacked(study, Result.events), folder / "events.csv")
-    for name, panel in (("rolling", rolling_panel), ("checkpoints", checkpoint_panel)):
+    panels: dict[str, Panel] = {"rolling": rolling_panel, "checkpoints": checkpoint_panel}
+    if all(result.schedule.reevaluate for result in study.results):
+        write_csv(_stacked(study, Result.reevaluation), folder / "reevaluation.csv")
+        panels["reevaluation"] = waiting_panel
+    for name, panel in panels.items():
         with replacing(folder / f"{name}.png") as file:
             study_figure(study, [panel]).savefig(file, format="png", dpi=150)
 
@@ -33,7 +43,8 @@ def file_name(result: Result) -> str:
     """Readable, safe on any file system, and different for different learners."""
     run = f"{result.scenario}-{result.learner}"
     readable = re.sub(r"[^A-Za-z0-9]+", "-", run).strip("-")[:60]
-    return f"{readable}-{zlib.crc32(run.encode()):08x}-seed{result.seed}.json"
+    fold = "" if result.fold is None else f"-fold{result.fold}"
+    return f"{readable}-{zlib.crc32(run.encode()):08x}-seed{result.seed}{fold}.json"
 
 
 def write_csv(frame: pd.DataFrame, path: Path) -> None:
@@ -42,8 +53,9 @@ def write_csv(frame: pd.DataFrame, path: Path) -> None:
 
 
 def _stacked(study: Study, table: Callable[[Result], pd.DataFrame]) -> pd.DataFrame:
-    tables = {(r.scenario, r.learner, r.seed): table(r) for r in study.results}
     keys = ["scenario", "learner", "seed"]
+    keys += ["fold"] if any(result.fold is not None for result in study.results) else []
+    tables = {tuple(getattr(r, key) for key in keys): table(r) for r in study.results}
     return pd.concat(tables, names=keys).reset_index(keys)
 
 

@@ -4,7 +4,7 @@ import textwrap
 
 import pandas as pd
 
-from scl_moa.report.text import columns, further_tables, spread
+from scl_moa.report.text import beside, columns, further_tables, spread
 from scl_moa.results import Result, Study
 
 _SCORES = {
@@ -24,7 +24,8 @@ def own_table(study: Study) -> str:
     facts = (
         f"{first.scenario}: {first.rows:,} rows streamed, {_count(first.features, 'feature')}, "
         f"{len(first.classes):,} classes in {first.target!r}, "
-        f"{_count(len(first.concepts), 'concept')}; signals: {first.signals}."
+        f"{_count(len(first.concepts), 'concept')}; signals: {first.signals}"
+        f"{beside(first.schedule)}."
     )
     notes = "\n".join(textwrap.fill(n, 100, subsequent_indent="  ") for n in (facts, *first.notes))
     lines = [["Learner", "Batch", *_SCORES.values(), "Seconds"]]

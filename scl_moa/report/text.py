@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import pandas as pd
 
 from scl_moa.results import Study, reference
+from scl_moa.results.schedule import Schedule
 
 _RECALL = {
     "recall_k_avg": "Recall K_avg",
@@ -27,11 +28,14 @@ def reference_table(study: Study) -> str:
     agreements: list[bool] = []
     for scenario, table in study.table().groupby("scenario", sort=False):
         runs, signals = table["runs"].iloc[0], table["signals"].iloc[0]
-        lines = [["Learner", "Batch", "Prequential", "K_avg", "published", "BWT", "published"]]
+        # The paper's learners had every label at once.
+        schedule = beside(study.results[0].schedule)
+        published = "" if schedule else "published"
+        lines = [["Learner", "Batch", "Prequential", "K_avg", published, "BWT", published]]
         for (_, learner), row in table.iterrows():
             line = [_marked(learner, row["signals"], signals), str(row["batch_size"])]
             line.append(spread(row["prequential_kappa"], row["prequential_kappa_sd"]))
-            theirs = reference.published(scenario, learner)
+            theirs = None if schedule else reference.published(scenario, learner)
             for score in ("k_avg", "bwt"):
                 line.append(spread(row[score], row[f"{score}_sd"]))
                 if theirs is None:
@@ -42,7 +46,7 @@ def reference_table(study: Study) -> str:
                 line.append(spread(mean, sd, 2) + ("" if agreements[-1] else " *"))
             lines.append(line)
         sample = f"mean ± sd of {runs} runs" if runs > 1 else "1 run"
-        blocks.append(f"{scenario.capitalize()} drift ({sample}; signals: {signals})")
+        blocks.append(f"{scenario.capitalize()} drift ({sample}; signals: {signals}{schedule})")
         blocks[-1] += "\n" + columns(lines)
         blocks += further_tables(table.droplevel("scenario"))
     if agreements:
@@ -52,6 +56,11 @@ def reference_table(study: Study) -> str:
             + ("" if all(agreements) else " * marks the others.")
         )
     return "\n\n".join(blocks)
+
+
+def beside(schedule: Schedule) -> str:
+    """To follow other settings."""
+    return f"; {schedule}" if str(schedule) else ""
 
 
 def _marked(learner: str, signals: str, usual: str) -> str:

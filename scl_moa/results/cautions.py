@@ -52,11 +52,14 @@ def undefined_recall(record: dict[str, Any]) -> Iterator[str]:
         )
 
 
-def many_abstentions(abstentions: int, rows: int) -> Iterator[str]:
+def many_abstentions(abstentions: int, rows: int, labels: int | None) -> Iterator[str]:
     if abstentions > max(_FIRST_ROWS, rows / 2):
+        cause = "It may not cope with this data's missing values, scale or number of classes."
+        if labels is not None and labels < _FIRST_ROWS:
+            cause = f"It was given {labels} labels."
         yield (
             f"The learner abstained on {abstentions:,} of {rows:,} rows, which count as wrong. "
-            "It may not cope with this data's missing values, scale or number of classes."
+            + cause
         )
 
 

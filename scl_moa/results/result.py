@@ -12,6 +12,7 @@ from scl_moa.results import cautions, storage
 from scl_moa.results.events import detection_scores, event_frame
 from scl_moa.results.metrics import METRICS, NAN, Confusion, mean
 from scl_moa.results.prequential import prequential_scores, recovery
+from scl_moa.results.schedule import Schedule
 from scl_moa.results.summary import summary
 from scl_moa.results.transfer import Transfer
 
@@ -40,6 +41,9 @@ class Result:
         self.learner_seed: int | None = settings["learner_seed"]
         self.signals: str = settings["signals"]
         self.probe: int | None = settings.get("probe") or None
+        self.schedule = Schedule.of(settings)
+        self.fold: int | None = settings["fold"] if self.schedule.folds else None
+        self.labels_given: int | None = record.get("labels_given")
         self.holdout: str | None = settings["holdout"]
         self.notes: tuple[str, ...] = tuple(settings["data_notes"])
         self.reports_events: bool = record.get("events") is not None
@@ -209,6 +213,18 @@ class Result:
         codes = codes.astype(float).fillna(-1).astype(int)
         return codes.apply(pd.Categorical.from_codes, categories=self.classes)
 
+    def reevaluation(self) -> pd.DataFrame:
+        """The scores of the predictions in force at each stage of the wait for a label.
+
+        `waited` is the share of the wait: 0 for the first prediction, 1 for the last, and the
+        middle of each of 50 bins between.
+        """
+        if not (bins := self._record.get("reevaluation")):
+            raise InputError("This run had no re-evaluation. Run it with reevaluate=10, say.")
+        middles = (np.arange(len(bins) - 2) + 0.5) / (len(bins) - 2)
+        scores = {name: [f(Confusion(cells)) for cells in bins] for name, f in METRICS.items()}
+        return pd.DataFrame({"waited": [0, *middles, 1], **scores}).rename_axis("bin")
+
     def events(self) -> pd.DataFrame:
         """What the learner noticed and decided, each at the row that caused it, counted from 0.
 
@@ -239,7 +255,7 @@ class Result:
         """Why scores are missing, and what else their reader should know."""
         messages = [*self._record["notes"], *cautions.undefined_scores(self._record)]
         messages += cautions.undefined_recall(self._record)
-        messages += cautions.many_abstentions(self.abstentions, self.rows)
+        messages += cautions.many_abstentions(self.abstentions, self.rows, self.labels_given)
         if self.holdout:
             own = self.prequential()
             score = "accuracy" if math.isnan(own["kappa"]) else "kappa"
@@ -273,6 +289,8 @@ class Result:
 
     def __repr__(self) -> str:
         recall = ""
+        schedule = f"schedule={str(self.schedule)!r}, " if str(self.schedule) else ""
+        fold = "" if self.fold is None else f"fold={self.fold}, "
         if self.probe:
             floors = " and ".join(f"{floor:.3f}" for floor in self.recall_floors.values())
             recall = (
@@ -282,7 +300,7 @@ class Result:
         return (
             f"Result({self.learner!r} on {self.scenario!r}, seed={self.seed}, "
             f"learner_seed={self.learner_seed}, "
-            f"signals={self.signals!r}, batch_size={self.batch_size}, "
+            f"signals={self.signals!r}, batch_size={self.batch_size}, {schedule}{fold}"
             f"prequential_kappa={self.prequential_kappa:.3f}, k_avg={self.k_avg:.3f}, "
             f"bwt={self.bwt:.3f}{recall})"
         )

@@ -30,19 +30,25 @@ class Study:
             raise InputError("A study needs at least one result.")
         for scenario, learners in self.groups().items():
             for learner, runs in learners.items():
-                if len({(r.signals, r.batch_size, r.holdout, r.probe) for r in runs}) > 1:
+                settings = {(r.signals, r.batch_size, r.holdout, r.probe, r.schedule) for r in runs}
+                if len(settings) > 1:
                     raise InputError(
                         f"The runs of {learner} on {scenario} differ in signals, batch size, "
-                        "holdout or probe, so they have no common mean. Give each its own "
-                        "`learner` name."
+                        "holdout, probe or schedule, so they have no common mean. Give each its "
+                        "own `learner` name."
                     )
 
     def runs(self) -> pd.DataFrame:
-        """One row per run. Recall and alarms have columns if any run has them."""
+        """One row per run. Schedules, recall and alarms have columns if any run has them."""
         summaries = [result.summary() for result in self.results]
         frame = pd.DataFrame([summary | (summary["detection"] or {}) for summary in summaries])
         nested = ["kappa_matrix", "baselines", "held_out_counts", "notes", "warnings"]
-        frame = frame.drop(columns=[*nested, "recall_kappa_matrix", "detection"])
+        frame = frame.drop(
+            columns=[*nested, "recall_kappa_matrix", "detection", "reevaluation_kappa"]
+        )
+        frame["schedule"] = [str(result.schedule) for result in self.results]
+        if not any(frame["schedule"]):
+            frame = frame.drop(columns=["schedule", "fold"])
         frame = frame.astype(
             dict.fromkeys(("learner_seed", "model_bytes", "probe"), "Int64")
             | {score: "float" for score in (*HEADLINES, *RECALL, *DETECTION) if score in frame}
@@ -55,8 +61,8 @@ class Study:
         for setting in ("signals", "batch_size"):
             columns[setting] = (setting, "first")
         runs = self.runs()
-        if "probe" in runs:
-            columns["probe"] = ("probe", "first")
+        for setting in filter(runs.__contains__, ("probe", "schedule")):
+            columns[setting] = (setting, "first")
         for score in filter(runs.__contains__, (*HEADLINES, *RECALL, *DETECTION)):
             columns |= {score: (score, "mean"), f"{score}_sd": (score, "std")}
         return runs.groupby(["scenario", "learner"], sort=False).agg(**columns)

@@ -1,5 +1,6 @@
 """A run as plain values, for JSON."""
 
+import dataclasses
 import math
 from typing import TYPE_CHECKING, Any
 
@@ -23,6 +24,9 @@ _FACTS = (
 def summary(result: "Result") -> dict[str, Any]:
     return {
         **{name: getattr(result, name) for name in _FACTS},
+        "schedule": dataclasses.asdict(result.schedule),
+        "fold": result.fold,
+        "labels_given": result.labels_given,
         "classes": len(result.classes),
         "concepts": len(result.concepts),
         "abstentions": result.abstentions,
@@ -39,6 +43,11 @@ def summary(result: "Result") -> dict[str, Any]:
         **{f"{name}_floor": _or_none(floor) for name, floor in result.recall_floors.items()},
         "recall_kappa_matrix": _nested(result.matrix(recall=True)) if result.probe else None,
         "detection": _named(result.detection()) if result.reports_events else None,
+        "reevaluation_kappa": (
+            list(map(_or_none, result.reevaluation()["kappa"]))
+            if result.schedule.reevaluate
+            else None
+        ),
         "seconds": result.seconds,
         "model_bytes": result.model_bytes,
         "holdout": result.holdout,

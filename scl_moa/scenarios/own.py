@@ -32,6 +32,8 @@ def from_data(data: Any, target: Any = None, *, seed: int = 0, **options: Any) -
     :param period: Instead, the length of one: rows or, with `time`, a span such as "month".
     :param time: A column of dates or numbers, by which periods are cut.
     :param time_format: How its dates are written, if not as in ISO 8601.
+    :param delay_column: Gives the streamed rows by which each label is late, and is no feature.
+        Where it is empty, the label is scored and never reaches the learner.
     :param ignore: Columns to leave out.
     :param nominal: Columns that hold categories, whatever they look like.
     :param classes: All labels, in the order of their indices.
@@ -63,6 +65,7 @@ def open_data(
     period: Any = None,
     time: Any = None,
     time_format: str | None = None,
+    delay_column: Any = None,
     ignore: Any = (),
     nominal: Any = (),
     classes: Sequence[Any] | None = None,
@@ -86,7 +89,7 @@ def open_data(
         _check_apart(data is test, tables, tests, chosen)
     share_features([*tables, *tests])
     name = str(name or short_name(tables[0]) + (f" and {len(tables) - 1} more" * (len(tables) > 1)))
-    roles = Roles(target, concept, time, ignore, nominal, classes)
+    roles = Roles(target, concept, time, ignore, nominal, classes, delay_column)
     survey = Survey(tables[0], roles, preprocess=bool(preprocess))
     for table in (*tables, *tests):
         survey.check_alike(table)

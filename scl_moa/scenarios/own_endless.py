@@ -48,7 +48,7 @@ class EndlessData:
                 "of one with --period, or end the stream with --max-rows."
             )
         self._name, self._table, self._cuts, self._holdout = name, table, cuts, holdout
-        self._max_rows = max_rows
+        self._max_rows, self._delay_column = max_rows, survey.delay_column
         for chunk in first:
             survey.add(table, chunk)
         for test, chunk in all_chunks(tests):
@@ -75,7 +75,8 @@ class EndlessData:
 
     def __call__(self, seed: int) -> Scenario:
         holdout = "test" if self._given else self._holdout.kind
-        return _Endless(self._name, self.layout, (), (), seed, "none", holdout, self._notes, self)
+        fields = (self._name, self.layout, (), (), seed, "none", holdout, self._notes, self)
+        return _Endless(*fields, delay_column=self._delay_column)
 
     def _cutter(self) -> Cutter:
         if cutter := self._cuts.cutter([self._table]):
@@ -86,7 +87,7 @@ class EndlessData:
 
     def parts(self, seed: int) -> Iterator[Concept | Block | Layout]:
         rng = np.random.default_rng([seed, *b"holdout"])
-        coder, layout = Coder(self.layout, "add"), self.layout
+        coder, layout = Coder(self.layout, "add", self._delay_column), self.layout
         known: set[str] = set()
         held = 0
         for segment, ((name, concept), stay) in enumerate(groupby(self._stretches(coder), _key)):

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from scl_moa.data.coding import Coder
+from scl_moa.data.delays import delays_of
 from scl_moa.data.rows import Layout, Rows
 from scl_moa.data.survey import Survey
 from scl_moa.data.table import Chunk, Table
@@ -31,7 +32,13 @@ class FiniteData:
         holdout: Holdout,
     ) -> None:
         self._name, self._tables, self._holdout = name, tables, holdout
-        self._timeline, cutter = cut_whole(tables, cuts, survey.add)
+        self._delay_column = survey.delay_column
+
+        def look(table: Table, chunk: Chunk) -> None:
+            survey.add(table, chunk)
+            delays_of(table, chunk, self._delay_column)
+
+        self._timeline, cutter = cut_whole(tables, cuts, look)
         survey.check_several_classes()
         unlabelled = self._timeline.rows - survey.labelled_rows()
         streamed = survey.labels_met()
@@ -42,7 +49,7 @@ class FiniteData:
         self._notes = [note for table in (*tables, *tests) for note in table.notes]
         self._notes += [*survey.notes, *cuts.describe(tables, len(concepts))]
         if unlabelled:
-            self._notes.append(f"Rows without a label, neither scored nor learned: {unlabelled:,}.")
+            self._notes.append(f"Rows without a label, which are not scored: {unlabelled:,}.")
         self._given: dict[str, Rows] = {}
         if tests:
             self._given, how = own_given.deal(tests, Coder(self.layout), cutter, concepts)
@@ -71,10 +78,11 @@ class FiniteData:
             self._name,
             self.layout,
             list(map(Concept, names, held_out)),
-            _Segments(self._tables, self.layout, self._timeline, positions),
+            _Segments(self._tables, self.layout, self._timeline, positions, self._delay_column),
             seed,
             holdout="test" if self._given else self._holdout.kind,
             notes=tuple(self._notes),
+            delay_column=self._delay_column,
         )
 
     def _read(self, positions: np.ndarray) -> Rows:
@@ -93,6 +101,7 @@ class _Segments(Sequence[Segment]):
     layout: Layout
     timeline: Timeline
     held_out: np.ndarray
+    delay_column: str | None
 
     def __post_init__(self) -> None:
         self._segments = [
@@ -102,7 +111,7 @@ class _Segments(Sequence[Segment]):
         ]
 
     def blocks(self) -> Iterator[Block]:
-        coder = Coder(self.layout)
+        coder = Coder(self.layout, delay_column=self.delay_column)
         ends = [rows.stop for _, rows in self._segments]
         for table, chunk, start in _numbered(self.tables, self.timeline.rows):
             rows = coder.rows(table, chunk)

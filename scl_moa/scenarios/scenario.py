@@ -84,6 +84,8 @@ class Scenario:
     """How the held-out rows were chosen from a user's data."""
     notes: Sequence[str] = field(default=(), repr=False)
     """What was decided about a user's data, for whoever reads the results."""
+    delay_column: str | None = field(default=None, repr=False, kw_only=True)
+    """The column of a user's data that its rows' delays came from."""
 
     @property
     def rows(self) -> int | None:

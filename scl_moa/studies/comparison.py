@@ -46,13 +46,16 @@ def compare(
         only the learners' seeds vary.
     :param jobs: Processes to run on; -1 for one per core. The scores do not depend on it.
     :param keep_models: Keep each result's `model`.
-    :param options: Any of `evaluate`'s settings, such as `signals`.
+    :param options: Any of `evaluate`'s settings, such as `signals`. With `folds`, each run gives
+        a result for every fold.
     """
     runs = whole_number("runs", runs, 1, MOST_RUNS)
     seed = whole_number("seed", seed, 0, 2**31 - runs)
     processes = joblib.cpu_count() if jobs == -1 else whole_number("jobs", jobs, 1, 1024)
     known = inspect.signature(Options).parameters
     settings = Options(**{one_of("An option", key, known): options[key] for key in options})
+    folds = settings.each_fold()
+    whole_number("runs times folds", runs * len(folds), 1, MOST_RUNS)
     named = _named(learners)
     sources = _listed(scenarios, "scenario")
 
@@ -61,15 +64,16 @@ def compare(
     _check_distinct([scenario.name for scenario in first], "scenarios", "Give each its own name.")
     for scenario in first:
         for name, recipe in named.items():
-            Run(recipe, scenario, settings, seed, name)
+            Run(recipe, scenario, folds[0], seed, name)
 
-    total = len(sources) * len(named) * runs
+    total = len(sources) * len(named) * runs * len(folds)
     own_bars = progress and min(processes, total) == 1
     todo = [
-        functools.partial(_run, name, recipe, source, settings, seed + run, keep_models, own_bars)
+        functools.partial(_run, name, recipe, source, fold, seed + run, keep_models, own_bars)
         for source in sources
         for name, recipe in named.items()
         for run in range(runs)
+        for fold in folds
     ]
     with closing(run_all(todo, processes)) as outcomes:
         done = dict(tqdm(outcomes, total=total, unit="run", disable=not progress))

@@ -1,6 +1,7 @@
 package moa.tasks;
 
 import com.github.javacliparser.FileOption;
+import com.github.javacliparser.FloatOption;
 import com.github.javacliparser.IntOption;
 import com.github.javacliparser.MultiChoiceOption;
 import java.io.File;
@@ -21,6 +22,7 @@ import moa.scl.learner.LoopLearner;
 import moa.scl.learner.Signals;
 import moa.scl.loop.Probe;
 import moa.scl.loop.RunRecord;
+import moa.scl.loop.Schedule;
 import moa.scl.loop.Settings;
 import moa.scl.source.Layout;
 import moa.scl.source.PlainSource;
@@ -86,6 +88,33 @@ public final class EvaluateSCL extends ClassificationMainTask {
     public IntOption probeOption =
             new IntOption(
                     "probe", 'p', "Held-out rows that a copy learns before its recall is scored; 0 for none.", 0, 0, MOST);
+
+    public IntOption delayOption =
+            new IntOption("delay", 'D', "Rows that are predicted before a row's label arrives.", 0, 0, MOST - 1);
+
+    public IntOption longestDelayOption =
+            new IntOption(
+                    "longestDelay", 'M', "If not 0, each row's delay is drawn evenly from delay to this.", 0, 0, MOST - 1);
+
+    public FloatOption labelledOption =
+            new FloatOption("labelled", 'L', "The share of the labels that the learner gets. All are scored.", 1, 0, 1);
+
+    public IntOption reevaluateOption =
+            new IntOption(
+                    "reevaluate", 'R', "Predict a waiting row again after so many other labels; 0 for never.", 0, 0, MOST);
+
+    public IntOption foldsOption = new IntOption("folds", 'k', "Folds of a validation; 0 for none.", 0, 0, 1000);
+
+    public MultiChoiceOption validationOption =
+            new MultiChoiceOption(
+                    "validation",
+                    'v',
+                    "The rows that a fold trains on.",
+                    new String[] {"cross", "split", "bootstrap"},
+                    new String[] {"all but its own", "its own", "each a Poisson number of times"},
+                    0);
+
+    public IntOption foldOption = new IntOption("fold", 'n', "This task's fold, counted from 0.", 0, 0, 999);
 
     public FileOption dumpFileOption =
             new FileOption("dumpFile", 'd', "A file to append the table to, as CSV.", null, "csv", true);
@@ -171,6 +200,7 @@ public final class EvaluateSCL extends ClassificationMainTask {
         if (stream instanceof ScenarioStream) {
             settings.scenario = ((ScenarioStream) stream).name(source);
             settings.holdout = ((ScenarioStream) stream).holdout();
+            settings.delayColumn = ((ScenarioStream) stream).delayColumn();
             settings.seed = ((ScenarioStream) stream).seedOption.getValue();
             settings.signals = ((ScenarioStream) stream).signals();
         }
@@ -181,7 +211,32 @@ public final class EvaluateSCL extends ClassificationMainTask {
         settings.anytimeEvery = anytimeOption.getValue();
         settings.probe = probeOption.getValue();
         settings.maxRows = Math.max(0, instanceLimitOption.getValue());
+        setSchedule(settings);
         return settings;
+    }
+
+    private void setSchedule(Settings settings) {
+        settings.delay = delayOption.getValue();
+        settings.longestDelay = longestDelayOption.getValue();
+        settings.labelled = labelledOption.getValue();
+        settings.reevaluate = reevaluateOption.getValue();
+        settings.folds = foldsOption.getValue();
+        settings.fold = foldOption.getValue();
+        settings.validation = settings.folds > 0 ? validationOption.getChosenLabel() : null;
+        if (settings.longestDelay > 0 && settings.longestDelay < settings.delay) {
+            throw new Mistake("The longest delay, -M, is below the shortest, -D. Swap them.");
+        }
+        boolean delayed = settings.delay > 0 || settings.longestDelay > 0;
+        if (delayed && settings.delayColumn != null) {
+            throw new Mistake("The stream has an attribute of delays. Give either that or -D and -M.");
+        }
+        if (settings.reevaluate > 0 && !delayed && settings.delayColumn == null) {
+            throw new Mistake("Re-evaluation, -R, is for labels that are late. Give a delay with -D.");
+        }
+        boolean wanted = settings.folds + settings.fold + validationOption.getChosenIndex() > 0;
+        if (wanted && (settings.folds < 2 || settings.fold >= settings.folds)) {
+            throw new Mistake("A validation needs two or more folds, -k, and a fold below that number, -n.");
+        }
     }
 
     private void run(Source source, Settings settings, Table table, TaskMonitor monitor) {
@@ -202,6 +257,7 @@ public final class EvaluateSCL extends ClassificationMainTask {
         int batchSize = batchSizeOption.getValue();
         try (LoopLearner learner =
                 Classifiers.inLoop(classifier, source.header(), settings.signals, batchSize, false)) {
+            Schedule.vet(learner, settings);
             Probe.vet(learner, source.header(), settings);
             TaskRun run = new TaskRun(source, learner, settings, table, monitor, latest -> record = latest);
             if (trained) {

@@ -40,6 +40,8 @@ class ConceptPool(Pool):
     (2, 1)
     """
 
+    takes_unlabelled = True
+
     def __init__(
         self,
         schema: Schema,

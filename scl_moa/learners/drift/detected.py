@@ -4,26 +4,23 @@ from collections.abc import Sequence
 
 import numpy as np
 import torch
-from capymoa.base import BatchClassifier, Classifier
-from capymoa.core import Instance
 from capymoa.stream import Schema
 from torch import Tensor
 
-from scl_moa.errors import InputError, several, switch, whole_number
+from scl_moa.errors import InputError, several, switch
 from scl_moa.jvm import host
 from scl_moa.jvm.runtime import java_class
 from scl_moa.jvm.schemas import layout_of
 from scl_moa.jvm.state import clone
 from scl_moa.jvm.traits import traits_of
-from scl_moa.learners.base import check_schema
 from scl_moa.learners.drift.alarm import Alarm
 from scl_moa.learners.drift.detectors import Choice
-from scl_moa.learners.hosted import Hosted
-from scl_moa.learners.parts import Part, own_copy
+from scl_moa.learners.parts import Part
 from scl_moa.learners.reporting import Reporting
+from scl_moa.learners.wrapper import Wrapper, as_rows
 
 
-class Detected(Reporting, BatchClassifier):
+class Detected(Reporting, Wrapper):
     """Gives any learner its boundaries from drift detectors, so that it needs no signals.
 
     At an alarm, the learner is told that a segment has ended and that one starts, once it has
@@ -46,10 +43,7 @@ class Detected(Reporting, BatchClassifier):
     0
     """
 
-    needs_preprocessing = False  # the learner inside gets what it needs
-    takes_unlabelled = True
     named_parts = ("detector",)
-    x_dtype = torch.float64
 
     def __init__(
         self,
@@ -63,40 +57,31 @@ class Detected(Reporting, BatchClassifier):
         reset: bool = False,
         random_seed: int = 1,
     ) -> None:
-        check_schema(schema)
-        super().__init__(schema, whole_number("random_seed", random_seed, 0))
+        super().__init__(schema, learner, random_seed)
         self._alarm = Alarm(several(detector), watch, votes, within, schema, self.random_seed)
-        self._inner = Hosted(own_copy("learner", learner, schema, self.random_seed))
         traits = traits_of(self.learner)
         if traits["needs_signals"] == "ids":
             raise InputError(
                 f"{self.learner} needs each row's concept, which no detector can give. "
                 "Run it unwrapped, with signals='ids'."
             )
-        self.batch_size: int | None = traits["batch_size"] or None
-        self.predicts_purely = traits["predicts_purely"]
+        # Inputs are watched in the order in which the learner gets them, each row once.
+        self.takes_unlabelled = traits["takes_unlabelled"] or self._alarm.on_inputs
+        self.takes_rows_early = traits["takes_rows_early"] and not self._alarm.on_inputs
         self.reads_series = traits["reads_series"]
         self._pristine = clone(self._inner) if switch("reset", reset) else None
         self._event_log = java_class("moa.scl.learner.EventLog")()
         self._waiting: list[tuple[np.ndarray, int]] = []
         self._inner.take(host.START_SEGMENT)
 
-    @property
-    def learner(self) -> Classifier:
-        return self._inner.learner
-
     def batch_predict_proba(self, x: Tensor) -> Tensor:
-        rows = _rows(x)
+        rows = as_rows(x)
         if self.reads_series:  # which the rows that are waiting are part of
             rows = np.vstack([*(row for row, _ in self._waiting), rows])
         return torch.from_numpy(self._inner.votes(rows)[-len(x) :])
 
-    def predict_proba(self, instance: Instance) -> np.ndarray | None:
-        vote = self.batch_predict_proba(torch.tensor(instance.x)[None])[0].numpy()
-        return vote if vote.any() else None
-
     def batch_train(self, x: Tensor, y: Tensor) -> None:
-        for row, label in zip(_rows(x), y.tolist(), strict=True):
+        for row, label in zip(as_rows(x), y.tolist(), strict=True):
             self._waiting.append((row, label))
             if len(self._waiting) == (self.batch_size or len(y)):
                 self.on_batch_end()
@@ -129,12 +114,9 @@ class Detected(Reporting, BatchClassifier):
 
     def on_rows_passed(self, x: Tensor) -> None:
         self.on_batch_end()
-        self._inner.take(host.PASS, _rows(x))
+        self._inner.take(host.PASS, as_rows(x))
 
     def on_schema_grown(self) -> None:
-        for inner in filter(None, (self._inner, self._pristine)):
-            inner.grow(layout_of(self.schema))
-
-
-def _rows(x: Tensor) -> np.ndarray:
-    return x.detach().flatten(1).to("cpu", torch.float64, copy=True).numpy()
+        super().on_schema_grown()
+        if self._pristine:
+            self._pristine.grow(layout_of(self.schema))

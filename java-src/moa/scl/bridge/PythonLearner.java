@@ -126,12 +126,29 @@ public final class PythonLearner implements LoopLearner, Serializable {
 
     @Override
     public double[][] predict(List<Row> rows) {
-        if (!traits.readsSeries || waiting.isEmpty()) {
+        return predictAfter(List.of(), rows);
+    }
+
+    @Override
+    public double[][] predictAfter(List<Row> unlearned, List<Row> rows) {
+        // One that takes rows singly would answer the same without them.
+        if (!traits.readsSeries || traits.batchSize == 0 || waiting.isEmpty() && unlearned.isEmpty()) {
             return exchange(Transport.PREDICT, rows);
         }
         List<Row> series = new ArrayList<>(waiting);
+        series.addAll(unlearned);
         series.addAll(rows);
-        return Arrays.copyOfRange(exchange(Transport.PREDICT, series), waiting.size(), series.size());
+        return Arrays.copyOfRange(exchange(Transport.PREDICT, series), series.size() - rows.size(), series.size());
+    }
+
+    @Override
+    public boolean takesUnlabelled() {
+        return traits.takesUnlabelled;
+    }
+
+    @Override
+    public boolean takesRowsEarly() {
+        return traits.takesRowsEarly;
     }
 
     @Override

@@ -17,6 +17,7 @@ final class Traits implements Serializable {
     boolean predictsPurely;
     boolean readsSeries;
     boolean takesUnlabelled;
+    boolean takesRowsEarly;
     boolean reportsEvents;
     String[] cautions;
 

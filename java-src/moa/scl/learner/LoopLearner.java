@@ -16,7 +16,22 @@ public interface LoopLearner extends AutoCloseable {
     /** One vote per row, made without the row's label. */
     double[][] predict(List<Row> rows);
 
+    /** @param unlearned for a learner that reads a series, the rows just before, which it has not been given */
+    default double[][] predictAfter(List<Row> unlearned, List<Row> rows) {
+        return predict(rows);
+    }
+
     void train(List<Row> rows);
+
+    /** Whether it trains on rows without a label. */
+    default boolean takesUnlabelled() {
+        return false;
+    }
+
+    /** Whether it also wants a row whose label is late at once, without the label. */
+    default boolean takesRowsEarly() {
+        return false;
+    }
 
     /** Predicts all rows, then trains on them; for learners that can do both in one call. */
     default double[][] predictThenTrain(List<Row> rows) {

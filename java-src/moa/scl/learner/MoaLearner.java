@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
 import moa.classifiers.Classifier;
+import moa.classifiers.SemiSupervisedLearner;
 import moa.classifiers.lazy.SAMkNN;
 import moa.classifiers.meta.TemporallyAugmentedClassifier;
 import moa.scl.source.Row;
@@ -64,11 +65,26 @@ final class MoaLearner implements LoopLearner {
     public void train(List<Row> rows) {
         for (Row row : rows) {
             long known = log == null ? 0 : log.count();
-            classifier.trainOnInstance(current(row.withLabel()));
+            Instance instance = current(row.withLabel());
+            if (instance.classIsMissing() && takesRowsEarly()) {
+                ((SemiSupervisedLearner) classifier).trainOnUnlabeledInstance(instance);
+            } else {
+                classifier.trainOnInstance(instance);
+            }
             if (log != null) {
                 log.since(known).forEach(event -> listener.accept(event.at(row.position)));
             }
         }
+    }
+
+    @Override
+    public boolean takesUnlabelled() {
+        return takesRowsEarly() || classifier instanceof Reporting; // a pool may know concepts by their inputs
+    }
+
+    @Override
+    public boolean takesRowsEarly() {
+        return classifier instanceof SemiSupervisedLearner;
     }
 
     @Override

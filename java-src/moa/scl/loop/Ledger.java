@@ -5,8 +5,10 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import moa.scl.learner.Event;
+import moa.scl.loop.Arrivals.Awaited;
 import moa.scl.loop.RunRecord.Checkpoint;
 import moa.scl.loop.RunRecord.SegmentCounts;
 import moa.scl.score.Scoring;
@@ -21,6 +23,7 @@ final class Ledger implements Serializable {
 
     final Settings settings;
     final Scoring scoring;
+    final Schedule schedule;
     final BitSet seenConcepts = new BitSet();
     final LinkedHashSet<String> notes = new LinkedHashSet<>();
     final ArrayList<Checkpoint> checkpoints = new ArrayList<>();
@@ -40,9 +43,11 @@ final class Ledger implements Serializable {
     long nanos;
     private long segmentStart;
     private long abstentions;
+    private long labelsGiven;
     private long eventsDropped;
 
-    Ledger(Settings settings, Scoring scoring) {
+    Ledger(Settings settings, Scoring scoring, Schedule schedule) {
+        this.schedule = schedule;
         this.settings = settings;
         this.scoring = scoring;
         curve = new Curve(scoring, settings.curveEvery);
@@ -66,7 +71,22 @@ final class Ledger implements Serializable {
         if (settings.keepPredictions) {
             predictions.add(new double[] {row.label(), prediction});
         }
+        if (schedule.reevaluation != null) {
+            schedule.reevaluation.first(row.position, vote);
+        }
         curve.afterRow(++rows);
+    }
+
+    void add(List<Awaited> arrived) {
+        for (Awaited awaited : arrived) {
+            if (awaited.times > 0) {
+                labelsGiven++;
+                scoring.reveal(awaited.row.label(), awaited.row.weight());
+                if (schedule.reevaluation != null) {
+                    schedule.reevaluation.arrives(awaited);
+                }
+            }
+        }
     }
 
     void add(Event event) {
@@ -105,6 +125,8 @@ final class Ledger implements Serializable {
         record.settings = settings;
         record.rows = rows;
         record.abstentions = abstentions;
+        record.labelsGiven = labelsGiven;
+        record.reevaluation = schedule.reevaluation == null ? null : schedule.reevaluation.stored();
         record.seconds = nanos / 1e9;
         record.notes = new ArrayList<>(notes);
         record.versions = Map.of("java", System.getProperty("java.version"));

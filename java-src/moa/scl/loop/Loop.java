@@ -8,6 +8,7 @@ import java.util.function.LongConsumer;
 import java.util.stream.Collectors;
 import moa.scl.learner.LoopLearner;
 import moa.scl.learner.Signals;
+import moa.scl.loop.Arrivals.Awaited;
 import moa.scl.score.Scoring;
 import moa.scl.source.Concept;
 import moa.scl.source.Row;
@@ -20,11 +21,15 @@ public final class Loop {
     private final Settings settings;
     private final boolean boundariesShown;
     private final Ledger ledger;
+    private final Schedule schedule;
     private final Pulse pulse;
     private final Examiner examiner;
 
     /** Null unless one was asked for. */
     private final Probe probe;
+
+    /** Likewise. */
+    private final Reevaluation reevaluation;
 
     /** The first row of the next batch, once it has been read. */
     private Row ahead;
@@ -44,7 +49,9 @@ public final class Loop {
         this.settings = settings;
         header = source.header();
         boundariesShown = settings.signals.includes(Signals.BOUNDARIES);
-        ledger = new Ledger(settings, scoring);
+        reevaluation = settings.reevaluate > 0 ? new Reevaluation(scoring, settings.reevaluate) : null;
+        schedule = new Schedule(settings, learner, reevaluation);
+        ledger = new Ledger(settings, scoring, schedule);
         ledger.notes.addAll(learner.cautions());
         if (learner.readsSeries() && "random".equals(settings.holdout)) {
             ledger.notes.add(
@@ -59,7 +66,7 @@ public final class Loop {
         pulse = new Pulse(() -> listener.accept(ledger.rows));
         examiner = new Examiner(ledger, pulse);
         probe = settings.probe > 0 ? new Probe(source, ledger, examiner) : null;
-        ledger.learnerReports = learner.reportTo(ledger::add);
+        ledger.learnerReports = learner.reportTo(event -> ledger.add(event));
     }
 
     /**
@@ -81,6 +88,9 @@ public final class Loop {
             step();
             pulse.beat();
         }
+        if (finished) {
+            drain();
+        }
         if (finished && probe != null) {
             probe.close();
         }
@@ -88,29 +98,64 @@ public final class Loop {
         return !finished;
     }
 
+    /** Predicts rows until the learner has a batch to train on, and trains it. */
     private void step() {
+        List<Row> before = schedule.unlearned();
         List<Row> batch = new ArrayList<>();
+        List<List<Awaited>> arrivals = new ArrayList<>();
+        int most = Math.max(learner.batchSize(), learner.checkpointBatchSize());
         boolean pausesInside = false;
         do {
             pausesInside |= !batch.isEmpty() && pauseDue(ahead, ledger.rows + batch.size());
             batch.add(ahead);
+            arrivals.add(schedule.admit(ahead));
             ahead = read(ledger.rows + batch.size());
         } while (ahead != null
-                && batch.size() < learner.batchSize()
+                && schedule.readyRows() < learner.batchSize()
+                && batch.size() < most
                 && !(boundariesShown && startsSegment(ahead)));
 
+        List<Row> lesson = schedule.take(learner.batchSize());
         // A checkpoint inside a batch must find the learner not yet trained on any of it.
-        double[][] votes = pausesInside ? learner.predict(batch) : learner.predictThenTrain(batch);
+        boolean atOnce = !pausesInside && reevaluation == null && before.isEmpty() && lesson.equals(batch);
+        double[][] votes = atOnce ? learner.predictThenTrain(batch) : learner.predictAfter(before, batch);
         for (int i = 0; i < votes.length; i++) {
             if (i > 0) {
                 pause(batch.get(i));
             }
             ledger.add(batch.get(i), votes[i]);
+            ledger.add(arrivals.get(i));
         }
-        if (pausesInside) {
-            learner.train(batch);
+        if (!atOnce) {
+            teach(lesson, ledger.rows - 1);
         }
         pause(ahead);
+    }
+
+    private void teach(List<Row> lesson, long position) {
+        if (reevaluation != null) {
+            reevaluation.settle(learner);
+        }
+        learner.train(lesson);
+        if (reevaluation != null) {
+            reevaluation.revisit(learner, position);
+        }
+    }
+
+    private void flush() {
+        learner.train(schedule.take(1));
+        learner.flush();
+    }
+
+    /** Labels that are still on their way come after the last checkpoint, so only the model has them. */
+    private void drain() {
+        while (schedule.awaitsLabels()) {
+            List<Awaited> arrived = schedule.releaseNext(ledger.rows - 1);
+            ledger.add(arrived);
+            teach(schedule.take(learner.batchSize()), arrived.get(0).due);
+            pulse.beat();
+        }
+        flush();
     }
 
     private Row read(long position) {
@@ -146,7 +191,7 @@ public final class Loop {
         boolean boundary = finished || startsSegment(next);
         boolean closing = boundary && ledger.segment != null;
         if (closing && (boundariesShown || finished)) {
-            learner.flush();
+            flush();
         }
         if (closing && boundariesShown) {
             learner.segmentEnds();

@@ -55,6 +55,10 @@ public final class RunRecord implements Serializable {
 
     public long rows;
     public long abstentions;
+
+    /** Rows whose labels the learner has been given. */
+    public long labelsGiven;
+
     public double seconds;
     public Long modelBytes;
     public List<String> notes;
@@ -66,6 +70,9 @@ public final class RunRecord implements Serializable {
 
     /** For each floor of the probe, a tally per concept; null without a probe. */
     public Map<String, List<double[][]>> floors;
+
+    /** A tally for each bin of the wait for a label; null without re-evaluation. */
+    public List<double[][]> reevaluation;
 
     /** Null unless the learner reports events. */
     public List<Event> events;

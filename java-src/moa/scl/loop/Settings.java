@@ -33,4 +33,27 @@ public final class Settings implements Serializable {
     public long maxRows;
 
     public boolean keepPredictions;
+
+    /** Rows that are predicted after a row and before its label arrives; if random, the fewest. */
+    public int delay;
+
+    /** If above {@code delay}, each row's delay is drawn evenly from that to this. */
+    public int longestDelay;
+
+    /** The column of a user's data that gives each row's delay, or null. */
+    public String delayColumn;
+
+    /** The share of the labels that the learner gets. */
+    public double labelled = 1;
+
+    /** Labels that arrive between two predictions of a waiting row, or 0 for no re-evaluation. */
+    public int reevaluate;
+
+    /** "cross", "split" or "bootstrap"; null without folds. */
+    public String validation;
+
+    public int folds;
+
+    /** This run's, counted from 0. */
+    public int fold;
 }

@@ -25,7 +25,8 @@ public final class ClassificationScoring implements Scoring {
     // Each row outweighs the one before it, which fades the past without a pass over the classes.
     private double emphasis = 1;
 
-    // The baselines know earlier labels only, so both abstain on the first row.
+    // The baselines know only the labels that the learner has had, so both abstain on the first row.
+    private final Agreement revealed = new Agreement();
     private int majorityLabel = Confusion.ABSTAINED;
     private int lastLabel = Confusion.ABSTAINED;
 
@@ -103,7 +104,12 @@ public final class ClassificationScoring implements Scoring {
             emphasis = 1;
         }
         fading.add(label, prediction, weight * emphasis);
+    }
 
+    @Override
+    public void reveal(double trueClass, double weight) {
+        int label = (int) trueClass;
+        revealed.add(label, label, weight);
         lastLabel = label;
         if (majorityLabel == Confusion.ABSTAINED || outnumbersMajority(label)) {
             majorityLabel = label;
@@ -111,7 +117,7 @@ public final class ClassificationScoring implements Scoring {
     }
 
     private boolean outnumbersMajority(int label) {
-        double lead = cumulative.weightOf(label) - cumulative.weightOf(majorityLabel);
+        double lead = revealed.weightOf(label) - revealed.weightOf(majorityLabel);
         return lead > 0 || lead == 0 && label < majorityLabel;
     }
 

@@ -18,6 +18,9 @@ public interface Scoring extends Serializable {
     /** Counts one test-then-train prediction. */
     void add(double label, double prediction, double weight);
 
+    /** A label has reached the learner, and so may be known to the baselines. */
+    void reveal(double label, double weight);
+
     /** The current segment's counts, by name. */
     Map<String, double[][]> segmentCounts();
 

@@ -19,17 +19,24 @@ final class ArffRows implements AutoCloseable {
     private final ArffFile reader;
     private final Attribute conceptAttribute;
 
+    /** Null if there is none. */
+    private final Attribute delayAttribute;
+
     /** The file's attributes in the header's order. */
     private final List<Attribute> columns = new ArrayList<>();
 
     private weka.core.Instance current;
 
     /** @param target the class attribute's name; if empty, the last that is not the concept */
-    ArffRows(File file, String concept, String target) {
+    ArffRows(File file, String concept, String target, String delay) {
         this.file = file;
         reader = new ArffFile(file, "UTF-8");
         try {
             conceptAttribute = find(concept, "-k");
+            delayAttribute = delay.isEmpty() ? null : find(delay, "-d");
+            if (delayAttribute != null && delayAttribute.type() != Attribute.NUMERIC) {
+                throw new Mistake("The delay, " + delay + ", must be a numeric attribute. Name another with -d.");
+            }
             header = layout(target).header(file.getName());
         } catch (Mistake mistake) {
             close();
@@ -40,6 +47,7 @@ final class ArffRows implements AutoCloseable {
     private Layout layout(String targetName) {
         columns.addAll(reader.attributes());
         columns.remove(conceptAttribute);
+        columns.remove(delayAttribute);
         if (columns.size() < 2) {
             throw new Mistake(file + " needs a feature and a class beside its concept attribute.");
         }
@@ -102,6 +110,17 @@ final class ArffRows implements AutoCloseable {
         return conceptAttribute.type() == Attribute.NUMERIC
                 ? BigDecimal.valueOf(current.value(conceptAttribute)).stripTrailingZeros().toPlainString()
                 : current.stringValue(conceptAttribute);
+    }
+
+    /** NaN if the label never comes. */
+    double delay() {
+        double delay = delayAttribute == null ? 0 : current.value(delayAttribute);
+        if (delay < 0 || delay >= Integer.MAX_VALUE || delay > Math.floor(delay)) {
+            throw new Mistake(
+                    "Row " + reader.rows() + " of " + file + " has the delay " + delay + ". Give a whole number"
+                            + " of rows, or ? if the label never comes.");
+        }
+        return delay;
     }
 
     Instance instance() {

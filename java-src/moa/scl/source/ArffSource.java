@@ -43,9 +43,9 @@ public final class ArffSource implements Source {
     private Segment segment = new Segment(-1, Row.UNKNOWN_CONCEPT);
     private boolean ended;
 
-    public ArffSource(File path, String concept, String target, double share, int most, int seed) {
+    public ArffSource(File path, String concept, String target, String delay, double share, int most, int seed) {
         Random random = new Random(seed);
-        try (ArffRows rows = new ArffRows(path, concept, target)) {
+        try (ArffRows rows = new ArffRows(path, concept, target, delay)) {
             survey(rows, concept, most, random);
         }
         if (length == 0) {
@@ -63,7 +63,7 @@ public final class ArffSource implements Source {
                     concepts.add(made);
                 });
         length -= heldOutPositions.size();
-        file = new ArffRows(path, concept, target);
+        file = new ArffRows(path, concept, target, delay);
     }
 
     private void survey(ArffRows rows, String attribute, int most, Random random) {
@@ -119,7 +119,9 @@ public final class ArffSource implements Source {
                 segment = new Segment(segment.index + 1, sample.concept);
             }
             if (!heldOutPositions.contains(position++)) {
-                return new Row(file.instance(), sample.concept, segment);
+                Row row = new Row(file.instance(), sample.concept, segment);
+                row.delay = file.delay();
+                return row;
             }
         }
         close();

@@ -39,7 +39,16 @@ public final class BlockSource implements Source {
     }
 
     public void addRows(int segment, int concept, double[] block) {
-        waiting.addAll(unpack(block, header, new Segment(segment, concept)));
+        addRows(segment, concept, block, null);
+    }
+
+    /** @param delays each row's, or null */
+    public void addRows(int segment, int concept, double[] block, double[] delays) {
+        List<Row> rows = unpack(block, header, new Segment(segment, concept));
+        for (int i = 0; delays != null && i < delays.length; i++) {
+            rows.get(i).delay = delays[i];
+        }
+        waiting.addAll(rows);
     }
 
     /** Later rows have this header, which adds classes or nominal values to the last. */

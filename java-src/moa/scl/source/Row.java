@@ -20,6 +20,9 @@ public final class Row implements Serializable {
     /** Its place in the stream, counted from 0, once the loop has read it. */
     public long position;
 
+    /** The rows by which the data itself says that its label is late; NaN if that never comes. */
+    public double delay;
+
     public Row(Instance instance, int concept, Segment segment) {
         this.instance = instance;
         this.concept = concept;
@@ -48,6 +51,21 @@ public final class Row implements Serializable {
         Instance copy = instance.copy();
         copy.setMissing(copy.classIndex());
         return copy;
+    }
+
+    /** The row as it reaches a learner at a later position. */
+    public Row at(long later) {
+        return later == position ? this : placed(instance, later);
+    }
+
+    public Row unlabelledAt(long later) {
+        return placed(withoutLabel(), later);
+    }
+
+    private Row placed(Instance given, long place) {
+        Row row = new Row(given, concept, segment);
+        row.position = place;
+        return row;
     }
 
     public Row withoutConcept() {

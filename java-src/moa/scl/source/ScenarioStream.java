@@ -102,6 +102,11 @@ public abstract class ScenarioStream extends AbstractOptionHandler
         return null;
     }
 
+    /** The attribute that its rows' delays come from, or null. */
+    public String delayColumn() {
+        return null;
+    }
+
     @Override
     public void getDescription(StringBuilder out, int indent) {}
 

@@ -49,7 +49,7 @@ public final class Table {
                         new Measurement("Kappa Statistic (percent)", 100 * rolling[1]),
                         new Measurement("Kappa Temporal Statistic (percent)", 100 * rolling[2]),
                         new Measurement("Kappa M Statistic (percent)", 100 * rolling[3]),
-                        new Measurement("model training instances", record.rows),
+                        new Measurement("model training instances", record.labelsGiven),
                         new Measurement("model serialized size (bytes)", bytes));
         usualColumns.add(usual);
         List<Measurement> ours = scores(record);

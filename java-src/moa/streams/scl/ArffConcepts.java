@@ -25,6 +25,9 @@ public final class ArffConcepts extends ScenarioStream {
             new StringOption(
                     "classAttribute", 'c', "The class. If empty, the last attribute but the concept.", "");
 
+    public StringOption delayOption =
+            new StringOption("delayAttribute", 'd', "The rows by which each label is late, if an attribute has them.", "");
+
     public FloatOption shareOption =
             new FloatOption(
                     "heldOutShare", 'p', "The share of each concept's rows that is held out, at random.",
@@ -44,6 +47,11 @@ public final class ArffConcepts extends ScenarioStream {
     }
 
     @Override
+    public String delayColumn() {
+        return Objects.toString(delayOption.getValue(), "").isEmpty() ? null : delayOption.getValue();
+    }
+
+    @Override
     public Source open() {
         if (fileOption.getFile() == null) {
             throw new Mistake("scl.ArffConcepts needs a file. Give it with -f.");
@@ -52,6 +60,7 @@ public final class ArffConcepts extends ScenarioStream {
                 fileOption.getFile(),
                 Objects.toString(conceptOption.getValue(), ""),
                 Objects.toString(classOption.getValue(), ""),
+                Objects.toString(delayColumn(), ""),
                 shareOption.getValue(),
                 mostOption.getValue(),
                 seedOption.getValue());
