@@ -191,7 +191,7 @@ def test_each_bin_has_the_prediction_that_was_longest_in_force(delay, every):
 @pytest.mark.parametrize(
     ("flags", "options"),
     [
-        ("-D 25 -R 5", {"delay": 25, "reevaluate": 5}),
+        ("-D 25 -e 5", {"delay": 25, "reevaluate": 5}),
         ("-D 5 -M 40 -L 0.3", {"delay": (5, 40), "labelled": 0.3}),
         ("-k 3 -v bootstrap -n 2", {"folds": 3, "validation": "bootstrap", "fold": 2}),
     ],

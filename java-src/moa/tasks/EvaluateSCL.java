@@ -101,7 +101,7 @@ public final class EvaluateSCL extends ClassificationMainTask {
 
     public IntOption reevaluateOption =
             new IntOption(
-                    "reevaluate", 'R', "Predict a waiting row again after so many other labels; 0 for never.", 0, 0, MOST);
+                    "reevaluate", 'e', "Predict a waiting row again after so many other labels; 0 for never.", 0, 0, MOST);
 
     public IntOption foldsOption = new IntOption("folds", 'k', "Folds of a validation; 0 for none.", 0, 0, 1000);
 
