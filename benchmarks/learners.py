@@ -8,11 +8,12 @@ except that PNN, PackNet and CPNN get ids. Scores are means over seeds 0 to 9. T
 seed 0, without the probe, taken one run at a time. With --tune the seeds start at 100, and the last
 sixth of the training digits stands in for the test digits. Defaults are chosen on those runs alone.
 
-`table` keeps each finished run in --out, and does only those that are missing. Empty that folder
+`table` keeps each run's scores in --out, and does only those that are missing. Empty that folder
 after a change to a learner.
 """
 
 import argparse
+import json
 import re
 import tempfile
 import warnings
@@ -28,6 +29,7 @@ import scl_moa as scl
 from scl_moa import scenarios
 from scl_moa.catalogue import LEARNERS
 from scl_moa.data.embedding import MNIST
+from scl_moa.files import replacing
 from scl_moa.report.text import columns
 
 PAGE = Path(__file__).parents[1] / "docs" / "choosing.md"
@@ -80,10 +82,11 @@ def scores(result):
 def kept_run(folder, spec, name, seed, probe):
     path = Path(folder, f"{re.sub(r'[^A-Za-z]', '', spec)}-{name}-{seed}-{probe or 0}.json")
     if not path.exists():
-        run(spec, scenario_of(name, seed, MNIST), probe).save(path)
-    result = scl.Result.load(path)
-    floor = result.recall_floors["nearest_neighbour"]
-    return {"learner": spec, "scenario": name, "floor": floor, **scores(result)}
+        result = run(spec, scenario_of(name, seed, MNIST), probe)
+        floor = result.recall_floors["nearest_neighbour"]
+        with replacing(path) as file:
+            file.write(json.dumps({"floor": floor, **scores(result)}).encode())
+    return {"learner": spec, "scenario": name, **json.loads(path.read_text())}
 
 
 def table(given):

@@ -45,7 +45,12 @@ LEARNERS = (
     "TemporallyAugmented",
     "TriggeredRehearsal",
 )
-SCENARIOS = ("virtual", "real", "recurring", "mixed")
+REGRESSORS = ("ARFReg", "FIMTDD", "HoeffdingTreeReg", "KNNReg", "SOKNL")
+# What these names stand for on a numeric target.
+COUNTERPARTS = {"ARF": "ARFReg", "HoeffdingTree": "HoeffdingTreeReg", "KNN": "KNNReg"}
+REGRESSION_SCENARIOS = ("virtual-regression", "real-regression")
+SCENARIOS = ("virtual", "real", "recurring", "mixed", *REGRESSION_SCENARIOS)
+TASKS = ("classification", "regression")
 SIGNALS = ("none", "boundaries", "ids")
 # With MOA's class for each.
 DETECTORS = {
@@ -63,4 +68,4 @@ HOLDOUTS = ("random", "blocks", "tail")
 
 def names(kind: str) -> str:
     """What MOA's GUI offers in its lists."""
-    return "\n".join({"learners": LEARNERS, "scenarios": SCENARIOS}[kind])
+    return "\n".join({"learners": LEARNERS + REGRESSORS, "scenarios": SCENARIOS}[kind])

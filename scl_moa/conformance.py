@@ -1,6 +1,7 @@
 """Checks that a learner behaves as the loop, and those who read its scores, assume.
 
 >>> check("Naive(hidden=8)")
+>>> check("Naive(hidden=8)", task="regression")
 """
 
 import copy
@@ -14,11 +15,13 @@ import torch
 import scl_moa.learners  # noqa: F401  (starts the JVM before CapyMOA is imported)
 
 # isort: split
-from capymoa.base import BatchClassifier, Classifier
-from capymoa.core import Instance, LabeledInstance
+from capymoa.core import Instance, LabeledInstance, RegressionInstance
 from capymoa.evaluation import prequential_evaluation
 from capymoa.stream import NumpyStream
 
+from scl_moa.catalogue import TASKS
+from scl_moa.errors import one_of
+from scl_moa.jvm.kinds import BatchPredictor, Predictor
 from scl_moa.jvm.state import clone, dumps
 from scl_moa.learners.base import Learner
 from scl_moa.learners.building import Recipe, build
@@ -36,21 +39,24 @@ class ConformanceError(AssertionError):
 class _Bench:
     """A small stream of overlapping classes, and a way to make learners for it."""
 
-    def __init__(self, recipe: Recipe) -> None:
-        self.recipe = recipe
+    def __init__(self, recipe: Recipe, task: str = "classification") -> None:
+        self.recipe, self.numeric = recipe, one_of("task", task, TASKS) == "regression"
         rng = np.random.default_rng(0)
         self.y = rng.integers(_CLASSES, size=2 * _HALF)
         self.x = rng.normal(size=(_CLASSES, 8))[self.y] + rng.normal(size=(len(self.y), 8))
         self.queries = rng.normal(size=(30, 8))
-        self.stream = NumpyStream(self.x, self.y)
+        if self.numeric:
+            self.y = self.y + self.x[:, 0] + rng.normal(size=len(self.y))
+        kind = "numeric" if self.numeric else "categorical"
+        self.stream = NumpyStream(self.x, self.y, target_type=kind)
         self.schema = self.stream.get_schema()
 
-    def learner(self, seed: int = 1) -> Classifier:
+    def learner(self, seed: int = 1) -> Predictor:
         learner = build(self.recipe, self.schema, seed)
         _signal(learner, "on_segment_start")
         return learner
 
-    def train(self, learner: Classifier, start: int = 0, stop: int | None = None) -> Classifier:
+    def train(self, learner: Predictor, start: int = 0, stop: int | None = None) -> Predictor:
         """With the boundaries of three segments, for a learner that needs signals."""
         for row in range(len(self.y))[start:stop]:
             if row and row % _SEGMENT == 0:
@@ -59,11 +65,18 @@ class _Bench:
             learner.train(self.instance(row))
         return learner
 
-    def instance(self, row: int) -> LabeledInstance:
-        return LabeledInstance.from_array(self.schema, self.x[row], self.y[row])
+    def instance(self, row: int) -> Instance:
+        kind = RegressionInstance if self.numeric else LabeledInstance
+        return kind.from_array(self.schema, self.x[row], self.y[row])
 
-    def votes(self, learner: Classifier) -> np.ndarray:
+    def votes(self, learner: Predictor) -> np.ndarray:
         """One row per query; zeros where the learner abstains."""
+        if self.numeric:
+            answers = [learner.predict(Instance.from_array(self.schema, x)) for x in self.queries]
+            for answer in answers:
+                holds = answer is None or (np.ndim(answer) == 0 and np.isfinite(answer))
+                _require(holds, f"predict gave {answer}, not None or a finite number")
+            return np.array([answer or 0 for answer in answers])
         votes = [learner.predict_proba(Instance.from_array(self.schema, x)) for x in self.queries]
         for vote in votes:
             _require(
@@ -72,11 +85,11 @@ class _Bench:
             )
         return np.array([np.zeros(_CLASSES) if vote is None else vote for vote in votes])
 
-    def agree(self, one: Classifier, other: Classifier) -> bool:
+    def agree(self, one: Predictor, other: Predictor) -> bool:
         return np.array_equal(self.votes(one), self.votes(other))
 
 
-def _signal(learner: Classifier, hook: str) -> None:
+def _signal(learner: Predictor, hook: str) -> None:
     if getattr(learner, "needs_signals", "none") != "none" and hasattr(learner, hook):
         getattr(learner, hook)()
 
@@ -122,23 +135,23 @@ def copy_keeps_training(bench: _Bench) -> None:
 
 
 def inputs_untouched(bench: _Bench) -> None:
-    def feed(reuse: bool) -> Classifier:
+    def feed(reuse: bool) -> Predictor:
         learner = bench.learner()
         for start in range(0, len(bench.y), 7):
             x, y = bench.x[start : start + 7], bench.y[start : start + 7]
-            if isinstance(learner, BatchClassifier):
+            if isinstance(learner, BatchPredictor):
                 rows = torch.tensor(x, dtype=learner.x_dtype, device=learner.device)
                 labels = torch.tensor(y, device=learner.device)
-                learner.batch_predict_proba(rows)
+                (learner.batch_predict if bench.numeric else learner.batch_predict_proba)(rows)
                 learner.batch_train(rows, labels)
                 intact = np.allclose(rows.cpu(), x) and np.array_equal(labels.cpu(), y)
                 if reuse:
                     rows.zero_()
                     labels.zero_()
             else:
-                instance = LabeledInstance.from_array(bench.schema, x[0], y[0])
+                instance = bench.instance(start)
                 java = instance.java_instance.getData()
-                learner.predict_proba(instance)
+                (learner.predict if bench.numeric else learner.predict_proba)(instance)
                 learner.train(instance)
                 intact = np.array_equal(instance.x, x[0]) and java.weight() == 1
                 intact &= np.array_equal(java.toDoubleArray(), [*x[0], y[0]])
@@ -186,12 +199,12 @@ CHECKS: dict[str, Callable[[_Bench], None]] = {
 }
 
 
-def check(learner: Recipe) -> None:
+def check(learner: Recipe, task: str = "classification") -> None:
     """Run every check on a spec or a learner's class; raise `ConformanceError` if any fails.
 
     A learner is excused from a check by naming it, with the reason, in its `exceptions`.
     """
-    bench = _Bench(learner)
+    bench = _Bench(learner, task)
     excused = getattr(bench.learner(), "exceptions", {})
     faults = [
         f"exceptions: {name!r} needs a reason, and must be one of {', '.join(CHECKS)}"

@@ -7,12 +7,15 @@ from torch import nn
 
 import scl_moa as scl
 from scl_moa import conformance
+from scl_moa.catalogue import LEARNERS
 from scl_moa.learners.building import build, built_in
 
 
-@pytest.mark.parametrize("name", built_in())
-def test_every_built_in_learner_conforms(name):
-    assert conformance.check(name) is None
+@pytest.mark.parametrize(
+    ("name", "task"), [(name, task) for name, kind in built_in().items() for task in kind.tasks]
+)
+def test_every_built_in_learner_conforms(name, task):
+    assert conformance.check(name, task) is None
 
 
 def noisy_network(schema):
@@ -25,7 +28,7 @@ def test_a_users_module_and_optimizer_conform():
     assert conformance.check(spec) is None
 
 
-@pytest.mark.parametrize("name", built_in())
+@pytest.mark.parametrize("name", LEARNERS)
 def test_probabilities_cover_classes_not_yet_seen(name):
     schema = blobs(classes=7).schema
     learner = build(name, schema, 1)

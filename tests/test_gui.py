@@ -111,7 +111,7 @@ def check_moas_own_tabs(seen):
         seen["learners"]
     )
     assert ours("streams.scl", "ArffConcepts", "Concepts", "Scenario") <= set(seen["streams"])
-    assert seen["specs"] == list(catalogue.LEARNERS)
+    assert seen["specs"] == [*catalogue.LEARNERS, *catalogue.REGRESSORS]
     assert "-l (scl.Python -l (ER(memory_size=200, hidden=8)))" in seen["configured"]
 
     kappa = table("EvaluateSCL -s (scl.Concepts -n 4000)")["Kappa Statistic (percent)"]

@@ -129,7 +129,7 @@ def test_memory_follows_the_labels_awaited():
         loop = java_class("moa.scl.loop.Loop")(
             source,
             classifiers.inLoop(learner, source.header(), settings.signals, 0, False),
-            java_class("moa.scl.score.ClassificationScoring")(10, 0.999),
+            java_class("moa.scl.score.Scoring").of(source.header(), 10, 0.999),
             settings,
             lambda _: None,
         )

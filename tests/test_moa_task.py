@@ -162,7 +162,9 @@ def test_typed_options_have_pythons_defaults(name):
 
 
 def test_the_catalogue_names_all_that_is_built_in():
-    assert {*catalogue.LEARNERS, "Replay", "Strategy"} == set(scl.learners.__all__)
+    assert {*catalogue.LEARNERS, *catalogue.REGRESSORS, "Replay", "Strategy"} == set(
+        scl.learners.__all__
+    )
     assert list(catalogue.SCENARIOS) == list(BUILT_IN)
 
 

@@ -114,6 +114,7 @@ def made_up(scenario, learner, bwt=(0, 0, 0), adaptation=(0.9, 0.8, 0.7)):
             holdout=None,
             probe=None,
             schedule=None,
+            task="classification",
             bwt=bwt[seed],
             segments=lambda seed=seed: pd.DataFrame({"kappa": [seed / 9, adaptation[seed]]}),
         )

@@ -1,12 +1,13 @@
 """`scl-moa evaluate`."""
 
+import math
 import warnings
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from scl_moa.catalogue import HOLDOUTS
+from scl_moa.catalogue import HOLDOUTS, TASKS
 from scl_moa.cli.console import (
     chatter_to_stderr,
     check_apart,
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
     from scl_moa.scenarios import Scenario
 
 LEARNERS = ("moa:bayes.NaiveBayes", "moa:trees.HoeffdingAdaptiveTree", "ARF", "Naive", "ER")
+REGRESSORS = ("HoeffdingTreeReg", "FIMTDD", "ARFReg", "Naive", "ER")
 
 # Below this many rows in all runs together, starting workers takes longer than it saves.
 _WORTH_WORKERS = 200_000
@@ -31,6 +33,12 @@ _WORTH_WORKERS = 200_000
 @click.command()
 @click.argument("files", nargs=-1, required=True, metavar="FILE...")
 @click.option("--target", metavar="COL", help="The labels.  [default: the last without a role]")
+@click.option(
+    "--task",
+    default="classification",
+    type=click.Choice(TASKS, case_sensitive=False),
+    help="Whether the labels are classes, or numbers to predict.",
+)
 @click.option("--concept", metavar="COL", help="Names each row's concept, and is no feature.")
 @click.option("--periods", type=int, help="Cut the stream into so many.  [default: 5]")
 @click.option("--period", metavar="LENGTH", help="Or of this length: rows, or month, 6h...")
@@ -58,9 +66,13 @@ _WORTH_WORKERS = 200_000
 @click.option(
     "--save",
     type=click.Path(dir_okay=False, path_type=Path),
-    help="A file for the model with the best prequential kappa.",
+    help="A file for the model with the best prequential kappa, or RMSE.",
 )
-@study_options(learners=", ".join(LEARNERS), runs=1, signals="none")
+@study_options(
+    learners=f"{', '.join(LEARNERS)}; for regression, {', '.join(REGRESSORS)}",
+    runs=1,
+    signals="none",
+)
 @file_options
 def evaluate(
     files: tuple[str, ...],
@@ -90,7 +102,8 @@ def evaluate(
     schedule = {name: options.pop(name) for name in SCHEDULE}
     if save and schedule["folds"]:
         raise InputError("A fold's model lacks some of the rows. Give either --save or --folds.")
-    specs = list(dict.fromkeys(learners or LEARNERS))
+    usual = REGRESSORS if options["task"] == "regression" else LEARNERS
+    specs = list(dict.fromkeys(learners or usual))
     with chatter_to_stderr():
         from scl_moa.scenarios import open_data
 
@@ -142,7 +155,9 @@ def _check_savable(
 
 
 def _save_best(study: "Study", path: Path) -> None:
-    _, learner = study.table()["prequential_kappa"].fillna(-2).idxmax()
+    table = study.table()
+    merit = table["prequential_kappa"] if study.results[0].classes else -table["prequential_rmse"]
+    _, learner = merit.fillna(-math.inf).idxmax()
     result = next(result for result in study.results if result.learner == learner)
     with writing_to(path, "--save"):
         result.model.save(path)

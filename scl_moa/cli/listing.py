@@ -6,8 +6,8 @@ import textwrap
 import click
 
 _OTHERS = """Other learners
-  moa:trees.HoeffdingTree -g 50        any MOA classifier, with MOA's options
-  capymoa.classifier:KNN(k=5)          any CapyMOA classifier
+  moa:trees.HoeffdingTree -g 50        any MOA learner, with MOA's options
+  capymoa.classifier:KNN(k=5)          any CapyMOA learner
   my_package.module:MyLearner(k=3)     a class of your own"""
 
 
@@ -28,9 +28,10 @@ def listing() -> None:
         click.echo(f"  {name}: {_headline(learner)}")
         click.echo(textwrap.indent(textwrap.fill(defaults or "no parameters", 90), " " * 6))
         click.echo(f"{'':6}needs signals: {learner.needs_signals}")
+        click.echo(f"{'':6}tasks: {', '.join(learner.tasks)}")
     click.echo(f"\n{_OTHERS}\n\nScenarios")
     for name, scenario in BUILT_IN.items():
-        click.echo(f"  {name:<11}{_headline(scenario)}")
+        click.echo(f"  {name:<20}{_headline(scenario)}")
 
 
 def _headline(documented: object) -> str:

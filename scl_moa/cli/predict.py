@@ -39,6 +39,7 @@ def predict(
 
         loaded = load_model(model)
         labels = loaded.predict(file, **options)
+        labels = labels.astype(object).where(labels.notna(), None)
         table = labels.to_frame("prediction")
         if proba:
             shares = loaded.predict_proba(file, **options)

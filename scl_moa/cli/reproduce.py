@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from scl_moa.catalogue import SCENARIOS
+from scl_moa.catalogue import REGRESSION_SCENARIOS, SCENARIOS
 from scl_moa.cli.console import chatter_to_stderr, check_writable, print_runs, write_study
 from scl_moa.cli.options import study_options
 
@@ -50,8 +50,9 @@ def reproduce(
         chosen = scenarios or _PUBLISHED
         specs = {paper_name(spec): spec for spec in learners or LEARNERS}
         study = compare(list(specs.values()), chosen, signals=signals, **options)
-        if not learners:
-            ours = compare(OURS, chosen, signals="none", **options)
+        with_classes = [name for name in chosen if name.lower() not in REGRESSION_SCENARIOS]
+        if with_classes and not learners:
+            ours = compare(OURS, with_classes, signals="none", **options)
             study = Study([*study.results, *ours.results])
     if as_json:
         print_runs(study)

@@ -8,6 +8,7 @@ import numpy as np
 from scl_moa.data import cells
 from scl_moa.data.delays import delays_of
 from scl_moa.data.limits import MOST_VALUES
+from scl_moa.data.numeric_target import numeric_labels
 from scl_moa.data.profile import check_class, numbers_of, too_many
 from scl_moa.data.rows import Layout, Rows
 from scl_moa.data.table import Chunk, Table
@@ -52,7 +53,9 @@ class Coder:
             else:
                 x[:, feature] = numbers_of(table, chunk, position)
         y = np.full(len(chunk), np.nan)
-        if labelled:
+        if labelled and self.layout.is_regression:
+            y = numeric_labels(table, chunk, _target_position(self.layout, table))
+        elif labelled:
             y = self._indices(_TARGET, table, chunk, _target_position(self.layout, table))
         weight = chunk.weight
         if weight is not None and not (np.isfinite(weight) & (weight >= 0)).all():

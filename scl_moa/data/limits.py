@@ -6,3 +6,5 @@ MOST_VALUES = 10_000
 MOST_CONCEPTS = 1000
 MOST_SEGMENTS = 2000
 MOST_HELD_OUT_CELLS = 200_000_000
+LARGEST_LABEL = 1e100
+"""Of a numeric target, either side of 0. Beyond it, sums of squared errors could overflow."""

@@ -148,6 +148,12 @@ class Profile:
                 f"Classes with a single row, such as the one in {lone[0].place}: "
                 f"{listed(v.text for v in lone)}. If that is a slip or a total, remove it."
             )
+        in_doubt = self._target and not (self._vouched or self._declared) and len(texts) > _FEW
+        if in_doubt and all(map(cells.NUMBER.fullmatch, texts)):
+            notes.append(
+                f"The {len(texts):,} numbers in {self.name!r} are taken for classes. If they are "
+                "quantities, give --task regression."
+            )
         firsts: dict[str, str] = {}
         if twins := [text for text in texts if firsts.setdefault(text.casefold(), text) != text]:
             pair = listed([firsts[twins[0].casefold()], twins[0]])
@@ -203,13 +209,16 @@ def check_class(name: str, text: str, place: str) -> None:
     if re.fullmatch(r"[+-]?\d*[.,]\d+([eE][+-]?\d+)?", cells.meaning(text)):
         raise InputError(
             f"The target {name!r} has {text} in {place}, which looks like a measurement and not a "
-            f"class. Name the labels' column with --target; if this is it, add --nominal {name!r}."
+            "class. To predict it as a number, give --task regression. Otherwise name the labels' "
+            f"column with --target; if this is it, add --nominal {name!r}."
         )
 
 
 def too_many(name: str, target: bool) -> InputError:
     what = "classes" if target else "values"
-    fix = "Name the labels' column with --target" if target else "Leave it out with --ignore"
+    fix = "Leave it out with --ignore"
+    if target:
+        fix = "Name the labels' column with --target; or, for a quantity, give --task regression"
     return InputError(
         f"The column {name!r} has more than {MOST_VALUES:,} {what}, which is the limit. "
         f"Is it an id or a date? {fix}."

@@ -16,6 +16,7 @@ class Layout:
     shape: tuple[int, ...]
     """The shape of one input: (features,), or that of an image."""
     classes: tuple[str, ...]
+    """None for a numeric target."""
     names: tuple[str, ...] = ()
     """The features' names, if they have any."""
     nominal: dict[int, tuple[str, ...]] = field(default_factory=dict)
@@ -36,6 +37,15 @@ class Layout:
     @property
     def features(self) -> int:
         return math.prod(self.shape)
+
+    @property
+    def is_regression(self) -> bool:
+        return not self.classes
+
+    @property
+    def outputs(self) -> int:
+        """The length of a vote: a number for each class, or the prediction of a numeric target."""
+        return len(self.classes) or 1
 
     @property
     def is_own_data(self) -> bool:
@@ -72,7 +82,7 @@ class Rows:
     x: np.ndarray
     """Flat inputs, one per row."""
     y: np.ndarray
-    """Class indices. NaN marks a row without a label."""
+    """Class indices, or the numbers to predict. NaN marks a row without a label."""
     weight: np.ndarray | None = None
     concept: np.ndarray | None = None
     """Each row's concept, where it is not simply that of the segment."""

@@ -6,13 +6,15 @@ from typing import Any
 
 import numpy as np
 
+from scl_moa.catalogue import TASKS
 from scl_moa.data import cells
 from scl_moa.data.limits import MOST_VALUES
+from scl_moa.data.numeric_target import NumericTarget
 from scl_moa.data.profile import Profile, numbers_of
 from scl_moa.data.rows import Layout
 from scl_moa.data.table import Chunk, Table
 from scl_moa.data.vocabulary import Vocabulary
-from scl_moa.errors import InputError, listed, several
+from scl_moa.errors import InputError, listed, one_of, several
 
 
 @dataclass
@@ -26,6 +28,7 @@ class Roles:
     nominal: Any = ()
     classes: Sequence[Any] | None = None
     delay_column: Any = None
+    task: str = "classification"
 
 
 class Survey:
@@ -55,7 +58,14 @@ class Survey:
             raise InputError(f"{target!r} is both the target and given to --{others[target]}.")
         nominal = set(names("nominal"))
         vouched = target in nominal or self._classes is not None
-        self._target = Profile(target, nominal=vouched, target=True)
+        self._target: Profile | NumericTarget = Profile(target, nominal=vouched, target=True)
+        if one_of("--task", roles.task, TASKS) == "regression":
+            if vouched:
+                raise InputError(
+                    f"The target {target!r} is given classes, or to --nominal, but the task is "
+                    "regression. Drop one of the two."
+                )
+            self._target = NumericTarget(target)
         # Labels that came with the data are no feature, even if another column is the target.
         features = [name for name in left if name not in (target, table.target)]
         self._features = [Profile(name, nominal=name in nominal) for name in features]
@@ -75,28 +85,38 @@ class Survey:
     def add(self, table: Table, chunk: Chunk) -> None:
         if table is not self._table:
             self._table = table
+            profiles: list[Any] = [self._target, *self._features]
             self._positions = [
                 (profile, table.index(profile.name, f"which {self._first.title} has"))
-                for profile in (self._target, *self._features)
+                for profile in profiles
             ]
         # A matrix needs no look at single columns, which for images would be slow.
         plain = chunk.matrix is None or not np.isinf(chunk.matrix).any()
         for profile, position in self._positions:
-            if position >= chunk.leading or profile.kind == "nominal":
+            if position >= chunk.leading or profile is self._target or profile.kind == "nominal":
                 profile.add(table, chunk, position)
             elif not plain:
                 numbers_of(table, chunk, position)
 
     def labelled_rows(self) -> int:
+        if isinstance(self._target, NumericTarget):
+            return self._target.rows
         return sum(value.rows for value in self._target.values())
 
     def labels_met(self) -> set[str]:
+        if isinstance(self._target, NumericTarget):
+            return set()
         return {value.text for value in self._target.values() if value.rows}
 
-    def check_several_classes(self) -> None:
-        if len(self._labels()[0]) < 2:
+    def check_target_varies(self) -> None:
+        target, classes = self._target, self._labels()[0]
+        if isinstance(target, NumericTarget):
+            fault = f"is always {target.least:g}" if target.least == target.most else None
+        else:
+            fault = f"has one class, {listed(self.labels_met())}" if len(classes) < 2 else None
+        if fault:
             raise InputError(
-                f"The target {self._target.name!r} has one class, {listed(self.labels_met())}. "
+                f"The target {target.name!r} {fault}. "
                 "Name the labels' column with --target, or give more rows."
             )
 
@@ -142,14 +162,21 @@ class Survey:
                 "To leave it out, use --ignore."
             )
         for profile in (self._target, *kept):
-            self.notes += profile.cautions() if profile.kind == "nominal" else []
+            if isinstance(profile, Profile) and profile.kind == "nominal":
+                self.notes += profile.cautions()
 
     def _labels(self) -> tuple[tuple[str, ...], tuple[Any, ...]]:
-        name, found = self._target.name, self._target.values()
+        name = self._target.name
+        empty = InputError(f"The target {name!r} is empty. Name the labels' column with --target.")
+        if isinstance(self._target, NumericTarget):
+            if not self._target.rows:
+                raise empty
+            return (), ()
+        found = self._target.values()
         if self._classes is not None:
             declared = Vocabulary(map(cells.spelled, self._classes))
-            if not len(set(declared.texts)) == len(declared) <= MOST_VALUES:
-                raise InputError(f"classes must be at most {MOST_VALUES:,} distinct labels.")
+            if not 0 < len(set(declared.texts)) == len(declared) <= MOST_VALUES:
+                raise InputError(f"classes must be from 1 to {MOST_VALUES:,} distinct labels.")
             for value in found:
                 if value.rows and declared.find(value.text) is None:
                     raise InputError(
@@ -160,12 +187,10 @@ class Survey:
             raise InputError(
                 f"The target {name!r} has {len(found):,} classes, most of them in one row. Is it "
                 f"an id or a date? Name the labels' column with --target; if this is it, add "
-                f"--nominal {name!r}."
+                f"--nominal {name!r}, or --task regression for a quantity."
             )
         if not found:
-            raise InputError(
-                f"The target {name!r} is empty. Name the labels' column with --target."
-            )
+            raise empty
         texts = tuple(value.text for value in found)
         originals = cells.typed(texts) if self._first.untyped else [v.original for v in found]
         return texts, tuple(originals)

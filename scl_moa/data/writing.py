@@ -31,7 +31,8 @@ class Arff:
     def header(title: str, layout: Layout, column: str, concepts: Sequence[str]) -> str:
         features = [(name, layout.nominal.get(i)) for i, name in enumerate(layout.feature_names)]
         lines = [f"@relation {_quoted(title)}"]
-        for name, values in (*features, (layout.target, layout.classes), (column, concepts)):
+        target = (layout.target, layout.classes or None)
+        for name, values in (*features, target, (column, concepts)):
             kind = "numeric" if values is None else "{" + ",".join(map(_quoted, values)) + "}"
             lines.append(f"@attribute {_quoted(name)} {kind}")
         return "\n".join([*lines, "@data\n"])
@@ -53,7 +54,9 @@ def _cells(
     # As doubles, since those are what learners get, and what a reader will make of the digits.
     numbers = np.column_stack([rows.x, rows.y, np.zeros(len(rows))]).astype(np.float64)
     cells = numbers.astype(object)
-    worded = {**layout.nominal, layout.features: layout.classes, layout.features + 1: (concept,)}
+    worded = {**layout.nominal, layout.features + 1: (concept,)}
+    if not layout.is_regression:
+        worded[layout.features] = layout.classes
     for column, values in worded.items():
         found, places = np.unique(numbers[:, column], return_inverse=True)
         words = [missing if np.isnan(index) else text(values[int(index)]) for index in found]

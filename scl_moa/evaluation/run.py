@@ -10,7 +10,6 @@ from importlib.metadata import version
 from typing import Any
 
 import torch
-from capymoa.base import Classifier
 from capymoa.stream import Schema
 from tqdm import tqdm
 
@@ -21,6 +20,7 @@ from scl_moa.evaluation.options import Options
 from scl_moa.generators import kept_generators
 from scl_moa.jvm.callbacks import implement, reraising
 from scl_moa.jvm.intake import add_intake, wants_intake
+from scl_moa.jvm.kinds import Predictor
 from scl_moa.jvm.runtime import java_class, java_errors, reclaim_interrupt
 from scl_moa.jvm.schemas import schema_for
 from scl_moa.learners.building import Recipe, build
@@ -36,7 +36,7 @@ _CHUNK_ROWS = 10_000
 
 
 def evaluate(
-    learner: Classifier | Recipe,
+    learner: Predictor | Recipe,
     scenario: Scenario,
     *,
     signals: str | None = None,
@@ -61,8 +61,8 @@ def evaluate(
 ) -> Result:
     """Test, then train, on every row; and score all concepts at the end of every segment.
 
-    :param learner: A CapyMOA classifier, which is trained in place; or a spec, or a function
-        from the schema to a classifier.
+    :param learner: A CapyMOA classifier or regressor, which is trained in place; or a spec, or a
+        function from the schema to one.
     :param signals: "none", "boundaries" or "ids". By default, the scenario's.
     :param probe: Also score recall: a copy of the learner is trained on so many of a concept's
         held-out rows, and scored on the rest.
@@ -115,7 +115,7 @@ class Run:
 
     def __init__(
         self,
-        learner: Classifier | Recipe,
+        learner: Predictor | Recipe,
         scenario: Scenario,
         options: Options,
         seed: int | None = None,
@@ -132,7 +132,7 @@ class Run:
         # For a learner built here, the seed also covers what it draws from global generators.
         self._global_seed = None
         own_data = scenario.layout.is_own_data
-        if isinstance(learner, Classifier):
+        if isinstance(learner, Predictor):
             if seed is not None:
                 raise InputError("This learner is built already. Give it random_seed, not seed.")
             self.learner = learner
@@ -219,8 +219,8 @@ class Run:
             -1 if scenario.rows is None else scenario.rows,
             implement("moa.scl.source.BlockSource$Feed", fill=feed.fill),
         )
-        scoring = java_class("moa.scl.score.ClassificationScoring")(
-            settings.window, settings.fadingFactor
+        scoring = java_class("moa.scl.score.Scoring").of(
+            source.header(), settings.window, settings.fadingFactor
         )
         loop = java_class("moa.scl.loop.Loop")
         return loop(source, self._java_learner, scoring, settings, listener)

@@ -4,19 +4,21 @@ The frame's layout and the steps are those of moa.scl.bridge.Transport.
 """
 
 import copy
+import inspect
 import pickle
 from contextlib import ExitStack
 from typing import Any
 
 import numpy as np
 import torch
-from capymoa.base import BatchClassifier, Classifier, MOAClassifier
-from capymoa.core import Instance, LabeledInstance
+from capymoa.base import BatchClassifier, Classifier
+from capymoa.core import Instance, LabeledInstance, RegressionInstance
 
 from scl_moa.data.rows import Layout
 from scl_moa.errors import InputError
 from scl_moa.generators import kept_generators
 from scl_moa.jvm.intake import grow, intake_of, stream_schema
+from scl_moa.jvm.kinds import BatchPredictor, MoaPredictor, Predictor
 from scl_moa.jvm.runtime import java_class
 from scl_moa.jvm.state import clone, dumps
 from scl_moa.jvm.traits import event_log_of
@@ -33,8 +35,8 @@ class Host:
     def __init__(self, learner: Any) -> None:
         self.learner = learner
         self.features: int = stream_schema(learner).get_num_attributes()
-        intake = intake_of(learner)
-        self._preprocessor = intake.preprocessor if intake else None
+        self._intake = intake_of(learner)
+        self._numeric: bool = stream_schema(learner).is_regression()
         self._tell_concepts = getattr(learner, "on_concept_ids", None)
         self._log = event_log_of(learner)
         self._events_known = 0 if self._log is None else self._log.count()
@@ -52,8 +54,8 @@ class Host:
         if steps & PREDICT:
             self._predict()
         if steps & TRAIN:
-            if self._preprocessor:
-                self._preprocessor.learn(self._x)
+            if self._intake:
+                self._intake.preprocessor.learn(self._x)
             self._train()
         if steps & END_SEGMENT:
             self._hook("on_segment_end")
@@ -123,7 +125,7 @@ class Host:
         self._shape = (rows, classes)
 
     def _prepared(self) -> np.ndarray:
-        return self._preprocessor.transform(self._x) if self._preprocessor else self._x
+        return self._intake.prepared(self._x) if self._intake else self._x
 
     def _hook(self, name: str) -> None:
         if hook := getattr(self.learner, name, None):
@@ -147,7 +149,9 @@ class Host:
         for row, x in enumerate(self._prepared()):
             self._announce(slice(row, row + 1))
             instance = Instance.from_array(learner.schema, x)
-            if own_rule:
+            if self._numeric:
+                votes[row] = self._numbers("predict", learner.predict(instance), 1)
+            elif own_rule:
                 self._vote_for(row, learner.predict(instance))
             elif (vote := learner.predict_proba(instance)) is not None:
                 vote = np.asarray(vote)
@@ -156,6 +160,16 @@ class Host:
                     votes[row] = vote
                 elif vote.size:
                     raise self._misfit("predict_proba", f"{vote!s:.80}, of shape {vote.shape}")
+
+    def _numbers(self, method: str, answer: Any, rows: int) -> np.ndarray:
+        """A regressor's answer, as a column in which NaN is an abstention."""
+        try:
+            return np.array([np.nan] * rows if answer is None else answer, float).reshape(rows, 1)
+        except (TypeError, ValueError):
+            raise InputError(
+                f"{type(self.learner).__name__}'s {method} gave {answer!s:.80} for {rows} rows. "
+                "Give one number for each row, or None."
+            ) from None
 
     def _vote_for(self, row: int, label: Any) -> None:
         if label is None or label == -1 or label != label:
@@ -168,8 +182,10 @@ class Host:
         schema = self.learner.schema
         for row, (x, y) in enumerate(zip(self._prepared(), self._y, strict=True)):
             self._announce(slice(row, row + 1))
-            if y < 0:
+            if np.isnan(y) if self._numeric else y < 0:
                 self._train_unlabelled(Instance.from_array(schema, x))
+            elif self._numeric:
+                self.learner.train(RegressionInstance.from_array(schema, x, y))
             else:
                 self.learner.train(LabeledInstance.from_array(schema, x, int(y)))
 
@@ -188,7 +204,12 @@ class Host:
 
 
 class BatchHost(Host):
-    """Serves a `BatchClassifier`, a batch at a time."""
+    """Serves a `BatchClassifier` or a `BatchRegressor`, a batch at a time."""
+
+    def __init__(self, learner: Any) -> None:
+        super().__init__(learner)
+        rule = inspect.unwrap(type(learner).batch_predict)
+        self._has_own_rule = rule is not BatchClassifier.batch_predict
 
     def _cut_frame(self, rows: int, classes: int) -> None:
         super()._cut_frame(rows, classes)
@@ -198,13 +219,18 @@ class BatchHost(Host):
 
     def _inputs(self) -> torch.Tensor:
         self._announce(slice(None))
-        x = torch.from_numpy(self._prepared()) if self._preprocessor else self._x_tensor
+        x = torch.from_numpy(self._prepared()) if self._intake else self._x_tensor
         # A copy, since the learner may keep it and the frame is written again.
         return x.to(self.learner.device, self.learner.x_dtype, copy=True)
 
     def _predict(self) -> None:
         learner, (rows, classes) = self.learner, self._shape
-        if type(learner).batch_predict is not BatchClassifier.batch_predict:
+        if self._numeric:
+            answer = learner.batch_predict(self._inputs())
+            answer = answer.detach().cpu().numpy() if torch.is_tensor(answer) else answer
+            self._votes[:] = self._numbers("batch_predict", answer, rows)
+            return
+        if self._has_own_rule:
             labels = torch.as_tensor(learner.batch_predict(self._inputs()))
             if labels.shape != (rows,):
                 raise self._misfit("batch_predict", f"shape {tuple(labels.shape)} for {rows} rows")
@@ -234,7 +260,7 @@ class MoaHost(Host):
 
     def _predict(self) -> None:
         learner = self.learner
-        self._votes[:] = 0
+        self._votes[:] = np.nan if self._numeric else 0
         for x, votes in zip(self._prepared(), self._votes, strict=True):
             instance = Instance.from_array(learner.schema, x).java_instance
             vote = np.array(learner.moa_learner.getVotesForInstance(instance))[: len(votes)]
@@ -255,13 +281,13 @@ class TemporalHost(MoaHost):
             java_class("moa.scl.learner.OldLabels").add(wrapper, vote)
 
 
-def host_for(learner: Classifier) -> Host:
+def host_for(learner: Predictor) -> Host:
     classifiers = java_class("moa.scl.learner.Classifiers")
-    if isinstance(learner, MOAClassifier) and classifiers.readsSeries(learner.moa_learner):
+    if isinstance(learner, MoaPredictor) and classifiers.readsSeries(learner.moa_learner):
         return TemporalHost(learner)
-    if isinstance(learner, MOAClassifier) and intake_of(learner):
+    if isinstance(learner, MoaPredictor) and intake_of(learner):
         return MoaHost(learner)
-    return (BatchHost if isinstance(learner, BatchClassifier) else Host)(learner)
+    return (BatchHost if isinstance(learner, BatchPredictor) else Host)(learner)
 
 
 def restore(exported: bytes) -> Host:

@@ -3,13 +3,15 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from capymoa.base import BatchClassifier, MOAClassifier, SKClassifier
+import numpy as np
 from capymoa.stream import Schema
 from torch import nn
 
 from scl_moa.data.preprocessing import Preprocessor
 from scl_moa.data.rows import Layout
 from scl_moa.errors import InputError
+from scl_moa.jvm.kinds import BatchPredictor, MoaPredictor, SKPredictor
+from scl_moa.jvm.runtime import java_class
 from scl_moa.jvm.schemas import layout_of, schema_for
 
 # MOA's learners that compute with raw values: a large one swamps them, and a missing one can
@@ -24,6 +26,11 @@ class Intake:
     schema: Schema
     """That of the stream. The learner's own describes the preprocessed rows."""
     preprocessor: Preprocessor
+    scaled: bool = True
+    """False for trees, whose splits a moving scale would put out of date."""
+
+    def prepared(self, x: np.ndarray) -> np.ndarray:
+        return self.preprocessor.transform(x) if self.scaled else self.preprocessor.filled(x)
 
 
 def intake_of(learner: Any) -> Intake | None:
@@ -36,7 +43,7 @@ def stream_schema(learner: Any) -> Schema:
 
 def moa_name(learner: Any) -> str | None:
     """The name of its Java class, if it is one of MOA's learners."""
-    if isinstance(learner, MOAClassifier):
+    if isinstance(learner, MoaPredictor):
         return str(learner.moa_learner.getClass().getSimpleName())
     return None
 
@@ -48,11 +55,18 @@ def wants_intake(learner: Any, schema: Schema, own_data: bool) -> bool:
     """
     if intake_of(learner):
         return False
-    if isinstance(learner, MOAClassifier):
-        return own_data and moa_name(learner) in _ARITHMETIC
+    if isinstance(learner, MoaPredictor):
+        return own_data and (moa_name(learner) in _ARITHMETIC or _is_regression_tree(learner))
     parts = (learner, *vars(learner).values())
-    by_kind = any(isinstance(part, nn.Module | SKClassifier) for part in parts)
+    by_kind = any(isinstance(part, nn.Module | SKPredictor) for part in parts)
     return bool(getattr(learner, "needs_preprocessing", by_kind)) and layout_of(schema).preprocess
+
+
+def _is_regression_tree(learner: Any) -> bool:
+    """MOA's own SOKNL is left to the loop, which warns of it."""
+    if moa_name(learner) in (None, "SelfOptimisingKNearestLeaves"):
+        return False
+    return bool(java_class("moa.scl.learner.Classifiers").needsNumbers(learner.moa_learner))
 
 
 def encoded_schema(schema: Schema) -> Schema:
@@ -64,7 +78,8 @@ def add_intake(learner: Any, schema: Schema) -> None:
     """One-hot only if the learner was built for `encoded_schema`."""
     learner.schema = getattr(learner, "schema", None) or schema
     one_hot = not learner.schema.get_num_nominal_attributes()
-    learner._intake = Intake(schema, Preprocessor(layout_of(schema), one_hot=one_hot))
+    preprocessor = Preprocessor(layout_of(schema), one_hot=one_hot)
+    learner._intake = Intake(schema, preprocessor, scaled=not _is_regression_tree(learner))
 
 
 def grow(learner: Any, layout: Layout) -> None:
@@ -73,8 +88,8 @@ def grow(learner: Any, layout: Layout) -> None:
     schema = schema_for(replace(layout, shape=tuple(old.shape)), old.dataset_name)
     hook = getattr(learner, "on_schema_grown", None)
     new_classes = layout.classes[old.get_num_classes() :]
-    fixed = intake or isinstance(learner, BatchClassifier | SKClassifier)
-    if new_classes and fixed and not (hook or isinstance(learner, MOAClassifier)):
+    fixed = intake or isinstance(learner, BatchPredictor | SKPredictor)
+    if new_classes and fixed and not (hook or isinstance(learner, MoaPredictor)):
         raise InputError(
             f"{type(learner).__name__} cannot take the new class {new_classes[0]!r}. List all "
             "classes beforehand, with from_data(classes=...), or give it on_schema_grown()."

@@ -2,10 +2,11 @@
 
 from typing import Any
 
-from capymoa.base import BatchClassifier, Classifier, ClassifierSSL, MOAClassifier
+from capymoa.base import ClassifierSSL
 
 from scl_moa.catalogue import SIGNALS
 from scl_moa.errors import one_of, whole_number
+from scl_moa.jvm.kinds import BatchPredictor, MoaPredictor, Predictor
 from scl_moa.jvm.runtime import java_class
 
 _SEMI_SUPERVISED = "moa.classifiers.SemiSupervisedLearner"
@@ -23,14 +24,14 @@ def event_log_of(learner: Any) -> Any:
     return getattr(learner, "_event_log", None)
 
 
-def traits_of(learner: Classifier) -> dict[str, Any]:
+def traits_of(learner: Predictor) -> dict[str, Any]:
     name = type(learner).__name__
     # Only a batch learner's attribute is sure to mean the rows per step.
-    size = getattr(learner, "batch_size", None) if isinstance(learner, BatchClassifier) else None
+    size = getattr(learner, "batch_size", None) if isinstance(learner, BatchPredictor) else None
     needs = getattr(learner, "needs_signals", "none")
     pure, series = (getattr(learner, trait, False) for trait in ("predicts_purely", "reads_series"))
     early = getattr(learner, "takes_rows_early", isinstance(learner, ClassifierSSL))
-    if isinstance(learner, MOAClassifier):
+    if isinstance(learner, MoaPredictor):
         classifiers = java_class("moa.scl.learner.Classifiers")
         pure = pure or classifiers.isKnownPure(learner.moa_learner)
         series = series or classifiers.readsSeries(learner.moa_learner)

@@ -38,6 +38,7 @@ from scl_moa.learners.neural.strategy import Strategy
 from scl_moa.learners.neural.triggered import TriggeredRehearsal
 from scl_moa.learners.ocl import OCL
 from scl_moa.learners.oracle import Oracle
+from scl_moa.learners.regressors import FIMTDD, SOKNL, ARFReg, HoeffdingTreeReg, KNNReg
 from scl_moa.learners.samknn import SAMKNN
 from scl_moa.learners.self_training import SelfTraining
 from scl_moa.learners.serving import serve_this_jvm
@@ -60,6 +61,7 @@ serve_this_jvm()
 __all__ = [
     "AGEM",
     "ARF",
+    "ARFReg",
     "CAND",
     "CLSTM",
     "CNDPM",
@@ -72,11 +74,14 @@ __all__ = [
     "ERACE",
     "EWC",
     "FastSlow",
+    "FIMTDD",
     "GDumb",
     "HAT",
     "HoeffdingTree",
+    "HoeffdingTreeReg",
     "Joint",
     "KNN",
+    "KNNReg",
     "LeveragingBag",
     "LwF",
     "MajorityClass",
@@ -99,6 +104,7 @@ __all__ = [
     "SAMKNN",
     "SelfTraining",
     "SLDA",
+    "SOKNL",
     "SRP",
     "Strategy",
     "TemporallyAugmented",

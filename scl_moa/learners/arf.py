@@ -34,16 +34,20 @@ class ARF(Learner, MOAClassifier):
         random_seed: int = 1,
     ) -> None:
         check_schema(schema)
-        options = (
-            f"-s {whole_number('ensemble_size', ensemble_size, 1)} "
-            f"-a {real_number('lambda_param', lambda_param, 1, 1000)} "
-            f"{_feature_options(max_features)}"
-        )
+        options = forest_options(ensemble_size, max_features, lambda_param)
         forest = java_class("moa.classifiers.scl.ARF")
         super().__init__(forest, schema, options, whole_number("random_seed", random_seed, 0))
 
     def __str__(self) -> str:
         return type(self).__name__
+
+
+def forest_options(ensemble_size: int, max_features: int | float | str, lambda_param: float) -> str:
+    return (
+        f"-s {whole_number('ensemble_size', ensemble_size, 1)} "
+        f"-a {real_number('lambda_param', lambda_param, 1, 1000)} "
+        f"{_feature_options(max_features)}"
+    )
 
 
 def _feature_options(max_features: int | float | str) -> str:

@@ -1,18 +1,23 @@
-"""What our learners add to CapyMOA's `Classifier`."""
+"""What our learners add to CapyMOA's classes."""
 
 import copy
 import inspect
 from collections.abc import Mapping
 from typing import Any, ClassVar, Self
 
-from capymoa.base import Classifier
+from capymoa.base import LearnerParamsMixin
 from capymoa.stream import Schema
 
 from scl_moa.errors import InputError, check_names
 from scl_moa.jvm.state import copy_java_objects
 
 
-class Learner(Classifier):
+class Learner(LearnerParamsMixin):
+    """Goes before one of CapyMOA's classifiers or regressors, among a class's bases."""
+
+    tasks: ClassVar[tuple[str, ...]] = ("classification",)
+    """Those that it can do: "classification", "regression" or both."""
+
     needs_signals: str = "none"
     """The least that it must be told: "none", "boundaries" or "ids"."""
 
@@ -25,7 +30,9 @@ class Learner(Classifier):
     fixed_options: ClassVar[tuple[str, ...]] = ()
     """The arguments of its base class that it sets itself, and so does not take."""
 
-    def __new__(cls, *_: Any, **given: Any) -> Self:
+    def __new__(cls, *leading: Any, **given: Any) -> Self:
+        if isinstance(schema := next(iter(leading), given.get("schema")), Schema):
+            check_task(cls.__name__, cls.tasks, schema)
         if given.keys() & set(cls.fixed_options):
             check_names(f"An argument of {cls.__name__}", given, parameters(cls) or given)
         learner: Self = object.__new__(cls)
@@ -50,8 +57,19 @@ def check_schema(schema: object) -> None:
         raise InputError(
             f"A learner's first argument is the schema, such as scenario.schema; got {schema!r}."
         )
-    if not schema.is_classification():
-        raise InputError("The schema has a numeric target, but this learner is a classifier.")
+
+
+def check_task(name: str, tasks: tuple[str, ...], schema: Schema) -> None:
+    if schema.is_regression() and "regression" not in tasks:
+        raise InputError(
+            f"{name} is a classifier, but the stream has a numeric target. Choose a regressor, "
+            "such as ARFReg, FIMTDD or ER; or, if the numbers are classes, drop --task regression."
+        )
+    if schema.is_classification() and "classification" not in tasks:
+        raise InputError(
+            f"{name} is a regressor, but the stream has classes. Choose a classifier; or, to "
+            "predict the target as a number, give --task regression."
+        )
 
 
 def parameters(maker: Any) -> dict[str, inspect.Parameter] | None:

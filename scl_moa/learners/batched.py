@@ -37,15 +37,7 @@ class Batched(Learner, BatchClassifier):
         """Learn from one batch."""
 
     def batch_train(self, x: Tensor, y: Tensor) -> None:
-        x, y = self._inputs(x), y.to(self.device, torch.int64)
-        labels = y.tolist()
-        if y.shape != x.shape[:1] or max(labels, default=0) >= self._classes:
-            raise InputError(
-                f"y must hold one class index below {self._classes} for each of the {len(x)} rows; "
-                f"got {y}."
-            )
-        if min(labels, default=0) < 0 and not self.takes_unlabelled:
-            x, y = x[y >= 0], y[y >= 0]
+        x, y = self._checked(self._inputs(x), y)
         if self._waiting is not None:
             x, y = torch.cat((self._waiting[0], x)), torch.cat((self._waiting[1], y))
             self._waiting = None
@@ -57,6 +49,19 @@ class Batched(Learner, BatchClassifier):
             self._step(x, y)
         elif rows:
             self._waiting = x.clone(), y.clone()
+
+    def _checked(self, x: Tensor, y: Tensor) -> tuple[Tensor, Tensor]:
+        """The rows that it learns from."""
+        y = y.to(self.device, torch.int64)
+        labels = y.tolist()
+        if y.shape != x.shape[:1] or max(labels, default=0) >= self._classes:
+            raise InputError(
+                f"y must hold one class index below {self._classes} for each of the {len(x)} rows; "
+                f"got {y}."
+            )
+        if min(labels, default=0) < 0 and not self.takes_unlabelled:
+            return x[y >= 0], y[y >= 0]
+        return x, y
 
     def on_batch_end(self) -> None:
         """Learn from the rows that are waiting, however few."""

@@ -6,25 +6,25 @@ from collections.abc import Callable
 from importlib import import_module
 from typing import Any
 
-from capymoa.base import Classifier
 from capymoa.stream import Schema
 
 from scl_moa import learners
-from scl_moa.catalogue import LEARNERS
+from scl_moa.catalogue import COUNTERPARTS, LEARNERS, REGRESSORS
 from scl_moa.errors import InputError, check_names, one_of, suggestion
 from scl_moa.jvm.intake import add_intake, encoded_schema, wants_intake
+from scl_moa.jvm.kinds import Predictor
 from scl_moa.learners.base import parameters
-from scl_moa.learners.moa import moa_classifier
+from scl_moa.learners.moa import moa_learner
 from scl_moa.learners.specs import Spec, parse
 
-Recipe = str | Callable[..., Classifier]
+Recipe = str | Callable[..., Predictor]
 
 
-def built_in() -> dict[str, type[Classifier]]:
-    return {name: getattr(learners, name) for name in LEARNERS}
+def built_in() -> dict[str, type[Predictor]]:
+    return {name: getattr(learners, name) for name in LEARNERS + REGRESSORS}
 
 
-def build(recipe: Recipe, schema: Schema, seed: int, *, own_data: bool = False) -> Classifier:
+def build(recipe: Recipe, schema: Schema, seed: int, *, own_data: bool = False) -> Predictor:
     learner = _build(recipe, schema, seed)
     if wants_intake(learner, schema, own_data):
         if schema.get_num_nominal_attributes():
@@ -35,21 +35,23 @@ def build(recipe: Recipe, schema: Schema, seed: int, *, own_data: bool = False) 
     return learner
 
 
-def _build(recipe: Recipe, schema: Schema, seed: int) -> Classifier:
+def _build(recipe: Recipe, schema: Schema, seed: int) -> Predictor:
     if isinstance(recipe, str):
         return _from_spec(parse(recipe), schema, seed)
     if not callable(recipe):
         raise InputError(
-            "A learner must be a spec such as 'ER', a CapyMOA classifier, or a function that "
+            "A learner must be a spec such as 'ER', a CapyMOA learner, or a function that "
             f"makes one from a schema; got an object of type {type(recipe).__name__}."
         )
     return _call(recipe, getattr(recipe, "__name__", "The function"), {}, schema, seed)
 
 
-def _from_spec(spec: Spec, schema: Schema, seed: int) -> Classifier:
+def _from_spec(spec: Spec, schema: Schema, seed: int) -> Predictor:
     if spec.module == "moa":
-        return moa_classifier(spec.name, schema, seed)
+        return moa_learner(spec.name, schema, seed)
     maker = _find(spec)
+    if spec.module is None and schema.is_regression():
+        maker = built_in()[COUNTERPARTS.get(maker.__name__, maker.__name__)]
     return _call(maker, spec.name, _arguments(maker, spec, schema, seed), schema, seed)
 
 
@@ -107,13 +109,13 @@ def _nested(name: str, spec: Spec, schema: Schema, seed: int) -> Any:
         )
     if spec.module != "moa":
         found = _find(spec)
-        if not (inspect.isclass(found) and issubclass(found, Classifier)):
+        if not (inspect.isclass(found) and issubclass(found, Predictor)):
             arguments = _arguments(found, spec, schema, seed)
             return functools.partial(found, **arguments) if arguments else found
     return _from_spec(spec, schema, seed)
 
 
-def _call(maker: Any, name: str, given: dict[str, Any], schema: Schema, seed: int) -> Classifier:
+def _call(maker: Any, name: str, given: dict[str, Any], schema: Schema, seed: int) -> Predictor:
     if not callable(maker):
         raise InputError(f"{name} is neither a class nor a function. Name a learner's class.")
     known = parameters(maker)
@@ -132,9 +134,10 @@ def _call(maker: Any, name: str, given: dict[str, Any], schema: Schema, seed: in
     except TypeError as error:
         raise InputError(f"Cannot make a learner with {name}: {error}.") from None
     learner = maker(*leading, **given)
-    if not isinstance(learner, Classifier):
+    if not isinstance(learner, Predictor):
         raise InputError(
             f"{name} made an object of type {type(learner).__name__}. "
-            "A learner must subclass capymoa.base.Classifier or BatchClassifier."
+            "A learner must subclass capymoa.base.Classifier or BatchClassifier; or, for "
+            "a numeric target, Regressor."
         )
     return learner

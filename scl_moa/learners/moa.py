@@ -1,12 +1,13 @@
-"""Any of MOA's classifiers, detectors and clusterers, from its name and options."""
+"""Any of MOA's classifiers, regressors, detectors and clusterers, from its name and options."""
 
 from typing import Any
 
 import jpype
-from capymoa.base import MOAClassifier
+from capymoa.base import MOAClassifier, MOARegressor
 from capymoa.stream import Schema
 
 from scl_moa.errors import InputError, suggestion
+from scl_moa.jvm.kinds import MoaPredictor
 from scl_moa.jvm.runtime import java_class, java_errors
 
 # For each kind: its package, its interface there, and an example.
@@ -17,15 +18,16 @@ _KINDS = {
 }
 
 
-def moa_classifier(command: str, schema: Schema, seed: int) -> MOAClassifier:
+def moa_learner(command: str, schema: Schema, seed: int) -> MoaPredictor:
     """A seed among the options takes the place of `seed`."""
     learner = moa_object("classifier", command)
     classifiers = java_class("moa.scl.learner.Classifiers")
     with java_errors(f"MOA cannot set up {command.split()[0]}"):
-        classifiers.vet(learner)
+        classifiers.vet(learner, schema.get_moa_header())
         # CapyMOA gives the header too early for some learners, and resets without reseeding.
         learner.prepareForUse()
-        wrapped = MOAClassifier(learner, schema)
+        kind = MOARegressor if schema.is_regression() else MOAClassifier
+        wrapped = kind(moa_learner=learner, schema=schema)
         wrapped.random_seed = int(classifiers.restart(learner, schema.get_moa_header(), seed))
     return wrapped
 

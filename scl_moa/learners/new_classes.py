@@ -3,11 +3,10 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from capymoa.base import Classifier
-
 from scl_moa.data.rows import Layout
 from scl_moa.errors import InputError, JavaError
 from scl_moa.jvm.intake import moa_name, stream_schema
+from scl_moa.jvm.kinds import Predictor
 from scl_moa.jvm.schemas import layout_of
 
 # These would go on without complaint, and never predict the class.
@@ -15,7 +14,7 @@ _DEAF = ("SGDMultiClass", "WEKAClassifier")
 
 
 class NewClasses:
-    def __init__(self, learner: Classifier, name: str, layout: Layout) -> None:
+    def __init__(self, learner: Predictor, name: str, layout: Layout) -> None:
         self._learner, self._name, self._known = learner, name, len(layout.classes)
         self._new: tuple[str, ...] = ()
 
@@ -35,12 +34,12 @@ class NewClasses:
             raise
 
 
-def refuse_if_deaf(learner: Classifier, layout: Layout) -> None:
+def refuse_if_deaf(learner: Predictor, layout: Layout) -> None:
     """For a learner inside another."""
     NewClasses(learner, str(learner), layout_of(stream_schema(learner))).admit(layout)
 
 
-def _is_deaf(learner: Classifier) -> bool:
+def _is_deaf(learner: Predictor) -> bool:
     """A pool's parts are in Java, so it keeps their names."""
     return any(name in _DEAF for name in (moa_name(learner), *getattr(learner, "_part_names", ())))
 

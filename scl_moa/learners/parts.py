@@ -2,35 +2,35 @@
 
 from typing import TypeAlias
 
-from capymoa.base import Classifier, MOAClassifier
 from capymoa.stream import Schema
 
 from scl_moa.errors import InputError
 from scl_moa.jvm.intake import add_intake, wants_intake
+from scl_moa.jvm.kinds import MoaPredictor, Predictor
 from scl_moa.jvm.schemas import layout_of
 from scl_moa.jvm.state import clone
 from scl_moa.jvm.traits import traits_of
 from scl_moa.learners.building import Recipe, build
 from scl_moa.learners.entry import check_schema, was_trained
 
-Part: TypeAlias = Recipe | Classifier
+Part: TypeAlias = Recipe | Predictor
 
 
-def own_copy(name: str, part: Part, schema: Schema, seed: int) -> Classifier:
+def own_copy(name: str, part: Part, schema: Schema, seed: int) -> Predictor:
     """A learner that shares nothing with the caller's, and gets its rows as it would in a run."""
     learner = _made(name, part, schema, seed)
     if traits_of(learner)["cautions"]:
         raise InputError(
             f"{name}, {learner}, waits for the events of capymoa.ocl. Wrap it: OCL(strategy=...)."
         )
-    if isinstance(learner, MOAClassifier) and traits_of(learner)["reads_series"]:
+    if isinstance(learner, MoaPredictor) and traits_of(learner)["reads_series"]:
         raise InputError(f"{name}, {learner}, must be the outermost learner. Run it unwrapped.")
     return learner
 
 
-def _made(name: str, part: Part, schema: Schema, seed: int) -> Classifier:
+def _made(name: str, part: Part, schema: Schema, seed: int) -> Predictor:
     own_data = layout_of(schema).is_own_data
-    if not isinstance(part, Classifier):
+    if not isinstance(part, Predictor):
         return build(part, schema, seed, own_data=own_data)
     try:
         learner = clone(part)

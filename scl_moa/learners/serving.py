@@ -2,8 +2,6 @@
 
 from typing import Any
 
-from capymoa.base import Classifier
-
 from scl_moa.catalogue import names
 from scl_moa.data.rows import Layout
 from scl_moa.errors import InputError
@@ -11,6 +9,7 @@ from scl_moa.generators import kept_generators
 from scl_moa.jvm.callbacks import implement
 from scl_moa.jvm.host import Host, host_for, restore
 from scl_moa.jvm.intake import stream_schema
+from scl_moa.jvm.kinds import Predictor
 from scl_moa.jvm.proxy import transport
 from scl_moa.jvm.runtime import java_class
 from scl_moa.jvm.schemas import schema_for
@@ -20,7 +19,7 @@ from scl_moa.learners.specs import parse
 from scl_moa.scenarios.packing import packed_scenario
 
 
-def as_moa(learner: Classifier | str) -> Any:
+def as_moa(learner: Predictor | str) -> Any:
     """A `moa.classifiers.Classifier` that runs a Python learner in this process.
 
     :param learner: A spec, which is built for the first stream that it meets; or a learner, of
@@ -39,13 +38,13 @@ def as_moa(learner: Classifier | str) -> Any:
         parse(learner)
         classifier = java_class("moa.classifiers.scl.Python")()
         classifier.specOption.setValue(learner)
-    elif isinstance(learner, Classifier):
+    elif isinstance(learner, Predictor):
         classifier = java_class("moa.scl.bridge.WrappedLearner")(
             str(learner), host_for(learner).export(), stream_schema(learner).get_moa_header()
         )
     else:
         raise InputError(
-            f"as_moa takes a spec or a CapyMOA classifier; got a {type(learner).__name__}."
+            f"as_moa takes a spec or a CapyMOA learner; got a {type(learner).__name__}."
         )
     classifier.prepareForUse()
     return classifier

@@ -1,6 +1,6 @@
 """CapyMOA's stream learners, under short names and with our rules for seeds and copies."""
 
-from typing import Any
+from typing import Any, ClassVar
 
 import jpype
 from capymoa import classifier
@@ -10,13 +10,14 @@ from scl_moa.errors import InputError, whole_number
 from scl_moa.jvm.runtime import java_class
 from scl_moa.learners.base import Learner, check_schema
 
-_NO_DRAWS = {"other_seed": "It draws no random numbers."}
+NO_DRAWS = {"other_seed": "It draws no random numbers."}
 
 
-class _FromCapyMOA(Learner):
+class FromCapyMOA(Learner):
     """Its arguments are those of CapyMOA's class."""
 
-    fixed_options = ("CLI", "minibatch_size", "number_of_jobs")  # threads would hang Python at exit
+    # Threads would hang Python at exit.
+    fixed_options: ClassVar[tuple[str, ...]] = ("CLI", "minibatch_size", "number_of_jobs")
 
     def __init__(self, schema: Schema, *, random_seed: int = 1, **options: Any) -> None:
         check_schema(schema)
@@ -34,7 +35,7 @@ class _FromCapyMOA(Learner):
         return type(self).__name__
 
 
-class _Ensemble(_FromCapyMOA):
+class _Ensemble(FromCapyMOA):
     """Of ten members, as ARF is, where CapyMOA has a hundred."""
 
     def __init__(self, schema: Schema, *, ensemble_size: int = 10, **options: Any) -> None:
@@ -42,7 +43,7 @@ class _Ensemble(_FromCapyMOA):
         super().__init__(schema, ensemble_size=size, **options)
 
 
-class NaiveBayes(_FromCapyMOA, classifier.NaiveBayes):
+class NaiveBayes(FromCapyMOA, classifier.NaiveBayes):
     """Gaussian naive Bayes (John and Langley, 1995). Old rows weigh as much as new ones.
 
     >>> import scl_moa as scl
@@ -50,10 +51,10 @@ class NaiveBayes(_FromCapyMOA, classifier.NaiveBayes):
     True
     """
 
-    exceptions = _NO_DRAWS
+    exceptions = NO_DRAWS
 
 
-class HoeffdingTree(_FromCapyMOA, classifier.HoeffdingTree):
+class HoeffdingTree(FromCapyMOA, classifier.HoeffdingTree):
     """A tree that splits a leaf once enough rows agree on how (Domingos and Hulten, 2000).
 
     >>> import scl_moa as scl
@@ -61,10 +62,10 @@ class HoeffdingTree(_FromCapyMOA, classifier.HoeffdingTree):
     True
     """
 
-    exceptions = _NO_DRAWS
+    exceptions = NO_DRAWS
 
 
-class HAT(_FromCapyMOA, classifier.HoeffdingAdaptiveTree):
+class HAT(FromCapyMOA, classifier.HoeffdingAdaptiveTree):
     """A Hoeffding tree that replaces branches whose errors drift (Bifet and Gavaldà, 2009).
 
     >>> import scl_moa as scl
@@ -75,7 +76,7 @@ class HAT(_FromCapyMOA, classifier.HoeffdingAdaptiveTree):
     exceptions = {"other_seed": "MOA seeds its nodes with a constant."}
 
 
-class KNN(_FromCapyMOA, classifier.KNN):
+class KNN(FromCapyMOA, classifier.KNN):
     """The nearest neighbours (Cover and Hart, 1967) among the latest rows.
 
     >>> import scl_moa as scl
@@ -83,7 +84,7 @@ class KNN(_FromCapyMOA, classifier.KNN):
     True
     """
 
-    exceptions = _NO_DRAWS
+    exceptions = NO_DRAWS
 
 
 class OzaBag(_Ensemble, classifier.OnlineBagging):
@@ -115,7 +116,7 @@ class SRP(_Ensemble, classifier.StreamingRandomPatches):
     exceptions = {"copy_keeps_training": "MOA cannot serialise it once it has learned."}
 
 
-class NoChange(_FromCapyMOA, classifier.NoChange):
+class NoChange(FromCapyMOA, classifier.NoChange):
     """Repeats the last label: the floor for a series (Žliobaitė et al., 2015).
 
     >>> import scl_moa as scl
@@ -125,10 +126,10 @@ class NoChange(_FromCapyMOA, classifier.NoChange):
     0.0
     """
 
-    exceptions = _NO_DRAWS
+    exceptions = NO_DRAWS
 
 
-class MajorityClass(_FromCapyMOA, classifier.MajorityClass):
+class MajorityClass(FromCapyMOA, classifier.MajorityClass):
     """Predicts the class that has been most frequent.
 
     >>> import scl_moa as scl
@@ -137,4 +138,4 @@ class MajorityClass(_FromCapyMOA, classifier.MajorityClass):
     'usual'
     """
 
-    exceptions = _NO_DRAWS
+    exceptions = NO_DRAWS

@@ -9,7 +9,6 @@ from typing import Any, Self
 
 import numpy as np
 import pandas as pd
-from capymoa.base import Classifier
 
 from scl_moa.data import cells
 from scl_moa.data.coding import Coder
@@ -17,6 +16,7 @@ from scl_moa.data.rows import Layout, Rows
 from scl_moa.errors import InputError, ScoreWarning, listed
 from scl_moa.files import PathLike
 from scl_moa.jvm.callbacks import reraising
+from scl_moa.jvm.kinds import Predictor
 from scl_moa.jvm.runtime import java_class, java_errors
 from scl_moa.jvm.schemas import schema_for
 from scl_moa.jvm.state import clone
@@ -44,7 +44,7 @@ class Model:
     ('big', ['small', 'big'])
     """
 
-    def __init__(self, learner: Classifier, facts: storage.Facts) -> None:
+    def __init__(self, learner: Predictor, facts: storage.Facts) -> None:
         layout = facts.layout
         labels = layout.labels or tuple(cells.typed(layout.classes))
         self._learner = learner
@@ -52,7 +52,7 @@ class Model:
         self._java: tuple[Any, Any] | None = None
 
     @property
-    def learner(self) -> Classifier:
+    def learner(self) -> Predictor:
         return self._learner
 
     @property
@@ -71,10 +71,17 @@ class Model:
     def predict(self, data: Any, *, concept: object = None, **options: Any) -> Any:
         """A label for one row, and a Series of them for many. None where the learner abstains.
 
+        For a numeric target the labels are numbers, and an abstention in a Series is NaN.
+
         :param concept: The rows' concept, for a learner that was told concepts in its run.
         """
-        indices = [answers[:, 0].astype(int) for answers in self._answers(data, concept, options)]
-        chosen = np.concatenate([np.empty(0, int), *indices])
+        parts = [answers[:, 0] for answers in self._answers(data, concept, options)]
+        chosen = np.concatenate([np.empty(0), *parts])
+        if self._facts.layout.is_regression:
+            if is_one_row(data, self._facts.layout):
+                return None if np.isnan(chosen[0]) else float(chosen[0])
+            return pd.Series(chosen, _index(data), float, self.target)
+        chosen = chosen.astype(int)
         labels = np.array([*self.labels, None], object)[chosen]
         if is_one_row(data, self._facts.layout):
             return labels[0]
@@ -83,6 +90,11 @@ class Model:
 
     def predict_proba(self, data: Any, *, concept: object = None, **options: Any) -> Any:
         """The learner's votes as shares of 1, by label. NaN where it abstains."""
+        if self._facts.layout.is_regression:
+            raise InputError(
+                f"The model predicts {self.target!r} as a number, which has no probabilities. "
+                "Use predict (leave out --proba)."
+            )
         parts = self._answers(data, concept, options)
         answers = np.concatenate([np.empty((0, len(self.labels) + 1)), *parts])
         votes = as_shares(answers[:, 0].astype(int), answers[:, 1:])
@@ -140,7 +152,7 @@ class Model:
             learner.flush()
 
     def _answers(self, data: Any, concept: object, options: dict[str, Any]) -> list[np.ndarray]:
-        """For each row, the index of its label or -1, and then the votes."""
+        """For each row, the index of its label or -1, and then the votes; or just its number."""
         layout, told = self._facts.layout, self._concept(concept, self._facts)
         coder = Coder(layout, "missing")
         tables = tables_of(data, None, layout, options)
@@ -186,9 +198,10 @@ class Model:
         return _unpickled, (storage.pickled(self._learner, self._facts), self._facts)
 
     def __repr__(self) -> str:
+        kind = f"with the labels {listed(self.labels, 5)}" if self.labels else "a number"
         return (
             f"Model({self._facts.name!r}: {len(self.features):,} features to {self.target!r}, "
-            f"with the labels {listed(self.labels, 5)})"
+            f"{kind})"
         )
 
 

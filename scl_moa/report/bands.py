@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from scl_moa.results import Result
+from scl_moa.results.tasks import BY_NAME
 
 _POINTS = 1200
 
@@ -17,19 +18,19 @@ def mean_edges(results: Sequence[Result]) -> np.ndarray:
 
 
 def rolling_band(results: Sequence[Result], edges: np.ndarray) -> pd.DataFrame:
-    """Rolling kappa, with each run's segments stretched to lie between `edges`.
+    """The rolling score, with each run's segments stretched to lie between `edges`.
 
     Boundaries differ from seed to seed; unaligned, a mean would smear the drop at each one.
     """
     curves = [(result.curve(), _edges(result)) for result in results]
-    parts = []
+    parts, metric = [], BY_NAME[results[0].task].main
     for segment, (start, end) in enumerate(zip(edges, edges[1:], strict=False)):
         runs = []
         for curve, own in curves:
             points = curve[curve["segment"] == segment]
             if len(points):
                 done = (points["rows"] - own[segment]) / (own[segment + 1] - own[segment])
-                runs.append((done.to_numpy(), points["kappa"].to_numpy()))
+                runs.append((done.to_numpy(), points[metric].to_numpy()))
         if not runs:
             continue
         # From where every run has a point, so that no value is made up.

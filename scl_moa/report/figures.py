@@ -14,9 +14,10 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator, PercentFormatter, StrMethodFormatter
 
 from scl_moa.report import bands
-from scl_moa.report.text import beside
+from scl_moa.report.text import beside, capitalised, number
 from scl_moa.report.timeline import mark_alarms, timeline_panel
 from scl_moa.results import Result, Study
+from scl_moa.results.tasks import BY_NAME, CLASSIFICATION, Task
 
 Runs = Mapping[str, Sequence[Result]]
 Panel = Callable[[Axes, Runs, Mapping[str, dict[str, Any]]], None]
@@ -25,6 +26,8 @@ Panel = Callable[[Axes, Runs, Mapping[str, dict[str, Any]]], None]
 _COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#D55E00", "#56B4E9", "#000000")
 _DASHES = ("-", "--", ":", "-.")
 _MOST_LABELLED_CELLS = 12
+# Errors of more than so many times the usual get a logarithmic axis.
+_WIDEST = 10
 
 
 def rolling_panel(
@@ -45,11 +48,11 @@ def rolling_panel(
     key = "dashed: boundaries" + ("; ticks: alarms" if alarms and alarming else "")
     for edge in edges[1:-1]:
         axes.axvline(edge, color="0.4", linestyle="--", linewidth=0.8, zorder=0)
-    axes.set(xlabel=f"Rows streamed ({key})", ylabel="Rolling kappa")
+    axes.set(xlabel=f"Rows streamed ({key})", ylabel=f"Rolling {_task(runs).title}")
     axes.set_xlim(0, edges[-1])
     axes.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
     axes.xaxis.set_major_locator(MaxNLocator(6, integer=True))
-    _finish(axes)
+    _finish(axes, _task(runs))
 
 
 def checkpoint_panel(axes: Axes, runs: Runs, styles: Mapping[str, dict[str, Any]]) -> None:
@@ -59,28 +62,41 @@ def checkpoint_panel(axes: Axes, runs: Runs, styles: Mapping[str, dict[str, Any]
         axes.fill_between(
             band["x"], band["low"], band["high"], color=style["color"], alpha=0.15, linewidth=0
         )
-    axes.set(xlabel="Segments finished", ylabel="Mean kappa over seen concepts")
+    axes.set(xlabel="Segments finished", ylabel=f"Mean {_task(runs).title} over seen concepts")
     axes.xaxis.set_major_locator(MaxNLocator(10, integer=True, min_n_ticks=1))
-    _finish(axes)
+    _finish(axes, _task(runs))
 
 
 def waiting_panel(axes: Axes, runs: Runs, styles: Mapping[str, dict[str, Any]]) -> None:
+    task = _task(runs)
     for learner, results in runs.items():
-        kappas = pd.concat([result.reevaluation() for result in results]).groupby("waited")["kappa"]
-        mean, spread, style = kappas.mean(), kappas.std().fillna(0), styles[learner]
+        scores = pd.concat([r.reevaluation() for r in results]).groupby("waited")[task.main]
+        mean, spread, style = scores.mean(), scores.std().fillna(0), styles[learner]
         axes.plot(mean, marker="o", markersize=4, markevery=[0, -1], **style)
         axes.fill_between(
             mean.index, mean - spread, mean + spread, color=style["color"], alpha=0.15, linewidth=0
         )
-    axes.set(xlabel="Share of the wait for the label", ylabel="Kappa of the prediction by then")
+    axes.set_xlabel("Share of the wait for the label")
+    axes.set_ylabel(f"{capitalised(task.title)} of the prediction by then")
     axes.xaxis.set_major_formatter(PercentFormatter(1))
     _frame(axes)
 
 
-def _finish(axes: Axes) -> None:
-    # To the lowest mean: a band's spike at one boundary should not squash the curves.
-    means = np.concatenate([[0.0], *(line.get_ydata() for line in axes.lines)])
-    axes.set_ylim(np.nanmin(means) - 0.08, 1.03)
+def _task(runs: Runs) -> Task:
+    return BY_NAME[next(iter(runs.values()))[0].task]
+
+
+def _finish(axes: Axes, task: Task) -> None:
+    # To the worst mean: a band's spike at one boundary should not squash the curves.
+    curves = [line for line in axes.lines if line.get_transform() is axes.transData]
+    means = np.concatenate([[0.0], *(line.get_ydata() for line in curves)])
+    if task is CLASSIFICATION:
+        axes.set_ylim(np.nanmin(means) - 0.08, 1.03)
+    elif (errors := means[means > 0]).size and errors.max() > _WIDEST * np.median(errors):
+        axes.set_yscale("log")
+        axes.set_ylim(0.8 * errors.min(), 1.25 * errors.max())
+    else:
+        axes.set_ylim(0, 1.08 * np.nanmax(means) or 1)
     _frame(axes)
 
 
@@ -139,9 +155,10 @@ def result_figure(result: Result) -> Figure:
     rolling_panel(grid["rolling"], runs, styles, alarms=False)
     checkpoint_panel(grid["checkpoints"], runs, styles)
     _matrix_panel(grid["matrix"], result)
+    task = _task(runs)
     scores = {
-        "prequential kappa": result.prequential_kappa,
-        "K_avg": result.k_avg,
+        f"prequential {task.title}": result.prequential()[task.main],
+        task.average_title: result.scores()["average"],
         "BWT": result.bwt,
     }
     if result.reports_events:
@@ -152,7 +169,7 @@ def result_figure(result: Result) -> Figure:
     if result.probe:
         _matrix_panel(grid["recall"], result, recall=True)
         scores |= {
-            "recall K_avg": result.recall_k_avg,
+            f"recall {task.average_title}": getattr(result, f"recall_{task.average}"),
             "recall BWT": result.recall_bwt,
             "1-NN floor": result.recall_floors["nearest_neighbour"],
             "untrained floor": result.recall_floors["untrained"],
@@ -163,7 +180,7 @@ def result_figure(result: Result) -> Figure:
         f"signals: {result.signals}, batches of {result.batch_size}{beside(result.schedule)}"
         f"{'' if result.fold is None else f', fold {result.fold}'})"
     )
-    shown = (f"{k} {'undefined' if np.isnan(v) else f'{v:.3f}'}" for k, v in scores.items())
+    shown = (f"{k} {number(v, task.form)}" for k, v in scores.items())
     # Matplotlib's own wrapping would read a user's dollar signs as mathematics.
     figure.suptitle(f"{textwrap.fill(about, 110)}\n{', '.join(shown)}", parse_math=False)
     return figure
@@ -172,19 +189,22 @@ def result_figure(result: Result) -> Figure:
 def _matrix_panel(axes: Axes, result: Result, recall: bool = False) -> None:
     matrix = result.matrix(recall=recall).to_numpy()
     rows, columns = matrix.shape
-    colours = matplotlib.colormaps["RdBu"].with_extremes(bad="0.75")
+    name, low, high = "RdBu", -1.0, 1.0
+    if not result.classes:
+        name, low, high = "Reds", 0.0, np.nanmax(matrix, initial=0) or 1
+    colours = matplotlib.colormaps[name].with_extremes(bad="0.75")
     extent = (-0.5, columns - 0.5, rows + 0.5, 0.5)
-    image = axes.imshow(matrix, cmap=colours, vmin=-1, vmax=1, aspect="auto", extent=extent)
-    label = f"Kappa after a probe of {result.probe} rows" if recall else "Kappa on held-out rows"
-    axes.figure.colorbar(image, label=label)
+    image = axes.imshow(matrix, cmap=colours, vmin=low, vmax=high, aspect="auto", extent=extent)
+    when = f"after a probe of {result.probe} rows" if recall else "on held-out rows"
+    axes.figure.colorbar(image, label=f"{capitalised(BY_NAME[result.task].title)} {when}")
     axes.set(ylabel="Segments finished", xlabel="Concept")
     axes.yaxis.set_major_locator(MaxNLocator(10, integer=True, min_n_ticks=1))
     if max(rows, columns) <= _MOST_LABELLED_CELLS:
         names = [_short(name, 20) for name in result.concepts]
         axes.set_xticks(range(columns), names, rotation=30, ha="right", parse_math=False)
         for (row, column), value in np.ndenumerate(matrix):
-            text = "n/a" if np.isnan(value) else f"{value:z.2f}"
-            colour = "white" if abs(value) > 0.6 else "black"
+            text = "n/a" if np.isnan(value) else format(value, "z.2f" if result.classes else ".3g")
+            colour = "white" if abs(value) > 0.6 * high else "black"
             axes.text(column, row + 1, text, ha="center", va="center", color=colour, fontsize=8)
 
 

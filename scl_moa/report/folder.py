@@ -16,7 +16,7 @@ from scl_moa.report.figures import (
     waiting_panel,
 )
 from scl_moa.results import Result, Study
-from scl_moa.results.metrics import METRICS
+from scl_moa.results.tasks import BY_NAME
 
 
 def write_folder(study: Study, folder: Path) -> None:
@@ -65,9 +65,10 @@ def _held_out(result: Result) -> pd.DataFrame:
 
 
 def _cells(result: Result) -> pd.DataFrame:
-    matrices = {metric: result.matrix(metric) for metric in METRICS}
+    metrics = BY_NAME[result.task].metrics
+    matrices = {metric: result.matrix(metric) for metric in metrics}
     if result.probe:
-        matrices |= {f"recall_{metric}": result.matrix(metric, recall=True) for metric in METRICS}
+        matrices |= {f"recall_{metric}": result.matrix(metric, recall=True) for metric in metrics}
     cells = pd.DataFrame({k: m.stack(future_stack=True) for k, m in matrices.items()}).reset_index()
     first = result.checkpoints().reset_index().groupby("concept")["checkpoint"].min()
     cells.insert(2, "seen", cells["checkpoint"] >= cells["concept"].map(first))

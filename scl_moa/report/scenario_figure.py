@@ -4,10 +4,12 @@ import math
 import textwrap
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import matplotlib
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.cm import ScalarMappable
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator, StrMethodFormatter
@@ -35,7 +37,10 @@ def scenario_figure(
     classes: Sequence[str],
     axis_names: Sequence[str],
 ) -> Figure:
-    """`counts` has each concept's rows in equal stretches of the stream, cut at `edges`."""
+    """`counts` has each concept's rows in equal stretches of the stream, cut at `edges`.
+
+    Without classes, the labels are numbers, and are shown on a scale.
+    """
     lines = math.ceil(len(views) / _MOST_COLUMNS)
     columns = math.ceil(len(views) / lines)
     heights = [1.1 + 0.25 * min(len(counts), _MOST_NAMED), 0.7 + 2.3 * lines]
@@ -49,8 +54,12 @@ def scenario_figure(
     palette = _COLOURS if len(classes) <= len(_COLOURS) else [many(i) for i in range(many.N)]
     grid = bottom.subplots(lines, columns, sharex=True, sharey=True, squeeze=False)
     everything = np.concatenate([view.points for view in views])
+    scale = ScalarMappable(cmap=matplotlib.colormaps["viridis"].with_extremes(bad="0.5"))
+    scale.norm.autoscale(np.ma.masked_invalid(np.concatenate([view.y for view in views])))
     for axes, view in zip(grid.flat, views, strict=False):
-        colours = ["0.5" if np.isnan(y) else palette[int(y) % len(palette)] for y in view.y]
+        colours: Any = scale.to_rgba(view.y)
+        if classes:
+            colours = ["0.5" if np.isnan(y) else palette[int(y) % len(palette)] for y in view.y]
         axes.scatter(*everything.T, s=4, color="0.92", linewidths=0, rasterized=True)
         axes.scatter(*view.points.T, s=6, c=colours, linewidths=0)
         axes.set_title(textwrap.fill(_short(view.name, 52), 28), fontsize=9, parse_math=False)
@@ -61,7 +70,9 @@ def scenario_figure(
         axes.set_xlabel(_short(axis_names[0], 25), fontsize=9, parse_math=False)
     for axes in grid[:, 0]:
         axes.set_ylabel(_short(axis_names[1], 25), fontsize=9, parse_math=False)
-    if len(classes) <= _MOST_NAMED:
+    if not classes:
+        bottom.colorbar(scale, ax=grid, label="Label")
+    elif len(classes) <= _MOST_NAMED:
         names = [_short(name, 20) for name in classes]
         marks = [Line2D([], [], color=c, marker="o", linestyle="") for c in palette[: len(names)]]
         legend = bottom.legend(

@@ -7,9 +7,9 @@ import pandas as pd
 
 from scl_moa.results import Study, reference
 from scl_moa.results.schedule import Schedule
+from scl_moa.results.tasks import BY_NAME, Task
 
 _RECALL = {
-    "recall_k_avg": "Recall K_avg",
     "recall_bwt": "Recall BWT",
     "nearest_neighbour_floor": "1-NN floor",
     "untrained_floor": "Untrained floor",
@@ -30,25 +30,28 @@ def reference_table(study: Study) -> str:
         runs, signals = table["runs"].iloc[0], table["signals"].iloc[0]
         # The paper's learners had every label at once.
         schedule = beside(study.results[0].schedule)
-        published = "" if schedule else "published"
-        lines = [["Learner", "Batch", "Prequential", "K_avg", published, "BWT", published]]
+        task = BY_NAME[next(r.task for r in study.results if r.scenario == scenario)]
+        published = "" if schedule or task.name == "regression" else "published"
+        first, average = f"prequential_{task.main}", task.average_title
+        lines = [["Learner", "Batch", "Prequential", average, published, "BWT", published]]
         for (_, learner), row in table.iterrows():
             line = [_marked(learner, row["signals"], signals), str(row["batch_size"])]
-            line.append(spread(row["prequential_kappa"], row["prequential_kappa_sd"]))
+            line.append(spread(row[first], row[f"{first}_sd"], task.form))
             theirs = None if schedule else reference.published(scenario, learner)
-            for score in ("k_avg", "bwt"):
-                line.append(spread(row[score], row[f"{score}_sd"]))
+            for score in (task.average, "bwt"):
+                line.append(spread(row[score], row[f"{score}_sd"], task.form))
                 if theirs is None:
                     line.append("")
                     continue
                 mean, sd = theirs[score]
                 agreements.append(abs(row[score] - mean) <= sd + reference.SLACK)
-                line.append(spread(mean, sd, 2) + ("" if agreements[-1] else " *"))
+                line.append(spread(mean, sd, "z.2f") + ("" if agreements[-1] else " *"))
             lines.append(line)
         sample = f"mean ± sd of {runs} runs" if runs > 1 else "1 run"
-        blocks.append(f"{scenario.capitalize()} drift ({sample}; signals: {signals}{schedule})")
+        title = f"{scenario.capitalize()} drift".replace("-regression drift", " drift, regression")
+        blocks.append(f"{title} ({sample}; signals: {signals}{schedule})")
         blocks[-1] += "\n" + columns(lines)
-        blocks += further_tables(table.droplevel("scenario"))
+        blocks += further_tables(table.droplevel("scenario"), task)
     if agreements:
         blocks.append(
             f"{sum(agreements)} of {len(agreements)} means are within the published sd + "
@@ -69,21 +72,22 @@ def _marked(learner: str, signals: str, usual: str) -> str:
     return learner if signals == usual else f"{learner} (signals: {signals})"
 
 
-def further_tables(table: pd.DataFrame) -> list[str]:
+def further_tables(table: pd.DataFrame, task: Task) -> list[str]:
     """Recall and alarms, from one scenario's part of `Study.table`, if its runs have them."""
     blocks = []
     if "probe" in table:
         caption = f"Recall after a probe of {table['probe'].iloc[0]} held-out rows, and its floors"
-        blocks.append(_score_table(caption, table, _RECALL))
+        scores = {f"recall_{task.average}": f"Recall {task.average_title}", **_RECALL}
+        blocks.append(_score_table(caption, table, scores, task.form))
     if "alarms" in table and (alarming := table[table["alarms"].notna()]).size:
-        blocks.append(_score_table("Alarms against the boundaries", alarming, _DETECTION, 1))
+        blocks.append(_score_table("Alarms against the boundaries", alarming, _DETECTION, "z.1f"))
     return blocks
 
 
-def _score_table(caption: str, table: pd.DataFrame, scores: dict[str, str], digits: int = 3) -> str:
+def _score_table(caption: str, table: pd.DataFrame, scores: dict[str, str], form: str) -> str:
     lines = [["Learner", *scores.values()]]
     for learner, row in table.iterrows():
-        lines.append([str(learner), *(spread(row[s], row[f"{s}_sd"], digits) for s in scores)])
+        lines.append([str(learner), *(spread(row[s], row[f"{s}_sd"], form) for s in scores)])
     return f"{caption}\n{columns(lines)}"
 
 
@@ -110,7 +114,14 @@ def columns(lines: Sequence[Sequence[str]]) -> str:
     )
 
 
-def spread(mean: float, sd: float, digits: int = 3) -> str:
-    if math.isnan(mean):
-        return "undefined"
-    return f"{mean:z.{digits}f}" + ("" if math.isnan(sd) else f" ± {sd:.{digits}f}")
+def spread(mean: float, sd: float, form: str = "z.3f") -> str:
+    alone = math.isnan(mean) or math.isnan(sd)
+    return number(mean, form) + ("" if alone else f" ± {sd:{form}}")
+
+
+def number(value: float, form: str) -> str:
+    return "undefined" if math.isnan(value) else format(value, form)
+
+
+def capitalised(title: str) -> str:
+    return title[:1].upper() + title[1:]

@@ -1,7 +1,7 @@
 """Scores of one set of predictions, from its confusion matrix. NaN means undefined."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -53,13 +53,6 @@ class Confusion:
 
     def _positive_or_mean(self, per_class: np.ndarray, classes: int) -> float:
         return float(per_class[1]) if classes == 2 else mean(per_class[self.actual > 0])
-
-
-METRICS: dict[str, Callable[[Confusion], float]] = {
-    "kappa": Confusion.kappa,
-    "accuracy": Confusion.accuracy,
-    "balanced_accuracy": Confusion.balanced_accuracy,
-}
 
 
 def mean(values: ArrayLike) -> float:

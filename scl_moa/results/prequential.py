@@ -5,20 +5,25 @@ from typing import Any
 
 import numpy as np
 
-from scl_moa.results.metrics import METRICS, NAN, Confusion
+from scl_moa.results.metrics import NAN, Confusion
+from scl_moa.results.tasks import CLASSIFICATION, REGRESSION
 
 _STRETCH = 100
 _MARGIN = 0.05
 
 
 def prequential_scores(counts: Sequence[Mapping[str, Any]], classes: int) -> dict[str, float]:
-    """The scores of these segments' predictions, taken together."""
-    learner, majority, no_change = (
-        Confusion([cell for segment in counts for cell in segment[who]])
-        for who in ("learner", "majority", "no_change")
-    )
-    return {
-        **{name: metric(learner) for name, metric in METRICS.items()},
+    """The scores of these segments' predictions, taken together. No classes means regression."""
+
+    def pooled(who: str) -> list[Any]:
+        return [cell for segment in counts for cell in segment[who]]
+
+    task, own = CLASSIFICATION if classes else REGRESSION, pooled("learner")
+    scores = {name: metric.of(own) for name, metric in task.metrics.items()}
+    if not classes:
+        return scores
+    learner, majority, no_change = map(Confusion, (own, pooled("majority"), pooled("no_change")))
+    return scores | {
         "sensitivity": learner.sensitivity(classes),
         "specificity": learner.specificity(classes),
         "kappa_m": learner.gain_over(majority.accuracy()),

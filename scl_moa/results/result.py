@@ -10,10 +10,11 @@ from scl_moa.errors import InputError, one_of, whole_number
 from scl_moa.files import PathLike
 from scl_moa.results import cautions, storage
 from scl_moa.results.events import detection_scores, event_frame
-from scl_moa.results.metrics import METRICS, NAN, Confusion, mean
+from scl_moa.results.metrics import NAN, mean
 from scl_moa.results.prequential import prequential_scores, recovery
 from scl_moa.results.schedule import Schedule
 from scl_moa.results.summary import summary
+from scl_moa.results.tasks import BY_NAME
 from scl_moa.results.transfer import Transfer
 
 if TYPE_CHECKING:
@@ -27,7 +28,8 @@ _CURVES = ("rolling", "sliding", "cumulative", "fading")
 class Result:
     """Keeps a run's counts, and computes its scores from them. An undefined score is NaN.
 
-    A `metric` is "kappa", "accuracy" or "balanced_accuracy".
+    A `metric` is "kappa", "accuracy" or "balanced_accuracy"; for regression, "rmse", "mae" or "r2".
+    The first is the default, and the one that `bwt` and recall are of.
     """
 
     def __init__(self, record: dict[str, Any], model: "Model | None" = None) -> None:
@@ -52,6 +54,8 @@ class Result:
         self.rows: int = record["rows"]
         self.features: int = record["features"]
         self.classes: tuple[str, ...] = tuple(record["classes"])
+        self.task: str = "classification" if self.classes else "regression"
+        self._task = BY_NAME[self.task]
         self.concepts: tuple[str, ...] = tuple(record["concepts"])
         self.abstentions: int = record["abstentions"]
         self.seconds: float = record["seconds"]
@@ -62,38 +66,52 @@ class Result:
 
     @property
     def prequential_kappa(self) -> float:
-        return float(self.prequential()["kappa"])
+        return float(self.prequential().get("kappa", NAN))
 
     @property
     def k_avg(self) -> float:
-        return self._transfer("kappa").scores()["average"]
+        return self._headline("kappa", "average")
+
+    @property
+    def prequential_rmse(self) -> float:
+        return float(self.prequential().get("rmse", NAN))
+
+    @property
+    def rmse_avg(self) -> float:
+        """The mean over checkpoints and seen concepts, as `k_avg` is."""
+        return self._headline("rmse", "average")
 
     @property
     def bwt(self) -> float:
-        return self._transfer("kappa").scores()["bwt"]
+        """Negative for forgetting. For regression, it is the fall in RMSE."""
+        return self._transfer(None).scores()["bwt"]
 
     @property
     def recall_k_avg(self) -> float:
         """K_avg after the probe. Read it beside `k_avg` and `recall_floors`."""
-        return self._transfer("kappa", True).scores()["average"]
+        return self._headline("kappa", "average", recall=True)
+
+    @property
+    def recall_rmse_avg(self) -> float:
+        return self._headline("rmse", "average", recall=True)
 
     @property
     def recall_bwt(self) -> float:
-        return self._transfer("kappa", True).scores()["bwt"]
+        return self._transfer(None, True).scores()["bwt"]
 
     @property
     def recall_floors(self) -> dict[str, float]:
-        """The recall K_avg of 1-NN on the probe's rows alone, and of the untrained learner."""
+        """The mean recall of 1-NN on the probe's rows alone, and of the untrained learner."""
         floors, taken = self._record.get("floors") or {}, len(self._record["checkpoints"])
         averages = {}
         for name in ("nearest_neighbour", "untrained"):
-            matrix = self._scored([floors.get(name)], "kappa").repeat(taken, axis=0)
+            matrix = self._scored([floors.get(name)], self._task.main).repeat(taken, axis=0)
             averages[name] = Transfer(matrix, self._order).scores()["average"]
         return averages
 
     @property
     def next_concept_kappa(self) -> float:
-        return self._transfer("kappa").scores()["next_concept"]
+        return self._headline("kappa", "next_concept")
 
     @property
     def model(self) -> "Model":
@@ -120,7 +138,7 @@ class Result:
         """The number of rows streamed before each boundary."""
         return [int(end) for end in self._ends[:-1]]
 
-    def matrix(self, metric: str = "kappa", *, recall: bool = False) -> pd.DataFrame:
+    def matrix(self, metric: str | None = None, *, recall: bool = False) -> pd.DataFrame:
         """The score of each checkpoint (rows) on each concept (columns).
 
         :param recall: After the probe.
@@ -131,13 +149,14 @@ class Result:
         frame = pd.DataFrame(matrix, columns=self.concepts, copy=True)
         return frame.rename_axis(index="checkpoint", columns="concept")
 
-    def scores(self, metric: str = "kappa") -> pd.Series:
+    def scores(self, metric: str | None = None) -> pd.Series:
         """The scores of the matrix. On kappa, `average` is K_avg; on accuracy, `final` is ACC."""
+        metric = self._task.metric(metric)
         anytime = self._scored([c["counts"] for c in self._record["anytime_checkpoints"]], metric)
         scores = self._transfer(metric).scores() | {"anytime": mean([mean(r) for r in anytime])}
         return pd.Series(scores, name=metric)
 
-    def checkpoints(self, metric: str = "kappa") -> pd.DataFrame:
+    def checkpoints(self, metric: str | None = None) -> pd.DataFrame:
         """At each checkpoint, the mean over the concepts seen, and forgetting."""
         transfer = self._transfer(metric)
         taken = self._record["checkpoints"]
@@ -151,15 +170,12 @@ class Result:
 
     def segments(self) -> pd.DataFrame:
         """The scores of each segment's test-then-train predictions."""
-        rows = [
-            {
-                "concept": self.concepts[segment["concept"]],
-                "rows": segment["rows"],
-                **prequential_scores([segment["counts"]], len(self.classes)),
-                "recovery": recovery(segment["counts"]["error_marks"]) if index else NAN,
-            }
-            for index, segment in enumerate(self._record["segments"])
-        ]
+        rows = []
+        for index, segment in enumerate(self._record["segments"]):
+            row = {"concept": self.concepts[segment["concept"]], "rows": segment["rows"]}
+            rows.append(row | prequential_scores([segment["counts"]], len(self.classes)))
+            if self.classes:
+                rows[-1]["recovery"] = recovery(segment["counts"]["error_marks"]) if index else NAN
         return pd.DataFrame(rows).rename_axis("segment")
 
     def prequential(self, *, pooled: bool = False) -> pd.Series:
@@ -170,29 +186,28 @@ class Result:
         return self.segments().drop(columns=["concept", "rows"]).mean()
 
     def baselines(self) -> pd.DataFrame:
-        """The prequential scores of predicting the most frequent label so far, and the last."""
+        """The scores of predicting the usual label so far (mode or mean), or the last."""
         scores = {
             baseline: {
-                name: mean(
-                    [metric(Confusion(s["counts"][baseline])) for s in self._record["segments"]]
-                )
-                for name, metric in METRICS.items()
+                name: mean([metric.of(s["counts"][baseline]) for s in self._record["segments"]])
+                for name, metric in self._task.metrics.items()
             }
-            for baseline in ("majority", "no_change")
+            for baseline in self._task.baselines
         }
         return pd.DataFrame(scores).T.rename_axis("baseline")
 
     def held_out_counts(self) -> pd.DataFrame:
-        """The held-out rows of each concept (rows) in each class (columns)."""
-        counts = np.zeros((len(self.concepts), len(self.classes)), int)
+        """The held-out rows of each concept (rows) in each class (columns), or in all."""
+        columns = self.classes or ("all",)
+        counts = np.zeros((len(self.concepts), len(columns)), int)
         for row, pairs in zip(counts, self._record["held_out"], strict=True):
             for label, count in pairs:
                 row[label] = count
-        frame = pd.DataFrame(counts, self.concepts, self.classes)
+        frame = pd.DataFrame(counts, self.concepts, columns)
         return frame.rename_axis(index="concept", columns="label")
 
     def curve(self, kind: str = "rolling") -> pd.DataFrame:
-        """Kappa and accuracy along the stream.
+        """Kappa and accuracy, or RMSE, MAE and R², along the stream.
 
         :param kind: "rolling" (a window that is emptied at each boundary), "sliding" (one that is
             not), "cumulative" or "fading".
@@ -201,7 +216,7 @@ class Result:
         stored = self._record["curve"]
         frame = pd.DataFrame({"rows": stored["rows"]}, dtype=int)
         frame["segment"] = np.searchsorted(self._ends, frame["rows"])
-        for metric in ("kappa", "accuracy"):
+        for metric in self._task.curves:
             frame[metric] = np.array(stored[f"{kind}_{metric}"], np.float64)
         return frame
 
@@ -210,6 +225,8 @@ class Result:
         if self._record["predictions"] is None:
             raise InputError("This run kept no predictions. Run it with keep_predictions=True.")
         codes = pd.DataFrame(self._record["predictions"], columns=["label", "prediction"])
+        if not self.classes:
+            return codes.astype(float)
         codes = codes.astype(float).fillna(-1).astype(int)
         return codes.apply(pd.Categorical.from_codes, categories=self.classes)
 
@@ -222,7 +239,7 @@ class Result:
         if not (bins := self._record.get("reevaluation")):
             raise InputError("This run had no re-evaluation. Run it with reevaluate=10, say.")
         middles = (np.arange(len(bins) - 2) + 0.5) / (len(bins) - 2)
-        scores = {name: [f(Confusion(cells)) for cells in bins] for name, f in METRICS.items()}
+        scores = {name: list(map(metric.of, bins)) for name, metric in self._task.metrics.items()}
         return pd.DataFrame({"waited": [0, *middles, 1], **scores}).rename_axis("bin")
 
     def events(self) -> pd.DataFrame:
@@ -253,14 +270,17 @@ class Result:
     @property
     def warnings(self) -> list[str]:
         """Why scores are missing, and what else their reader should know."""
-        messages = [*self._record["notes"], *cautions.undefined_scores(self._record)]
-        messages += cautions.undefined_recall(self._record)
-        messages += cautions.many_abstentions(self.abstentions, self.rows, self.labels_given)
+        record, task = self._record, self._task
+        messages = [*record["notes"], *cautions.undefined_scores(record, task)]
+        messages += cautions.undefined_recall(record, task.metrics[task.main])
+        messages += cautions.many_abstentions(self.abstentions, self.rows, self.labels_given, task)
+        if not self.classes:
+            messages += cautions.cold_start(record, task.metrics["rmse"])
         if self.holdout:
             own = self.prequential()
-            score = "accuracy" if math.isnan(own["kappa"]) else "kappa"
+            score = "accuracy" if math.isnan(own.get("kappa", 0)) else task.main
             baseline = self.baselines()[score]["no_change"]
-            messages += cautions.against_no_change(own[score], baseline, score)
+            messages += cautions.against_no_change(own[score], baseline, task, score)
         return messages
 
     def summary(self) -> dict[str, Any]:
@@ -268,7 +288,7 @@ class Result:
         return summary(self)
 
     def plot(self) -> "Figure":
-        """Rolling kappa, the mean over seen concepts and the matrix; any events and recall."""
+        """The rolling score, the mean over seen concepts and the matrix; any events and recall."""
         from scl_moa.report.figures import result_figure
 
         return result_figure(self)
@@ -288,36 +308,44 @@ class Result:
         return result
 
     def __repr__(self) -> str:
-        recall = ""
+        task, recall = self._task, ""
         schedule = f"schedule={str(self.schedule)!r}, " if str(self.schedule) else ""
         fold = "" if self.fold is None else f"fold={self.fold}, "
         if self.probe:
-            floors = " and ".join(f"{floor:.3f}" for floor in self.recall_floors.values())
+            floors = " and ".join(format(f, task.form) for f in self.recall_floors.values())
             recall = (
-                f", recall_k_avg={self.recall_k_avg:.3f} (floors {floors}), "
-                f"recall_bwt={self.recall_bwt:.3f}"
+                f", recall_{task.average}={getattr(self, f'recall_{task.average}'):{task.form}} "
+                f"(floors {floors}), recall_bwt={self.recall_bwt:{task.form}}"
             )
+        scores = (f"prequential_{task.main}", task.average, "bwt")
         return (
             f"Result({self.learner!r} on {self.scenario!r}, seed={self.seed}, "
             f"learner_seed={self.learner_seed}, "
             f"signals={self.signals!r}, batch_size={self.batch_size}, {schedule}{fold}"
-            f"prequential_kappa={self.prequential_kappa:.3f}, k_avg={self.k_avg:.3f}, "
-            f"bwt={self.bwt:.3f}{recall})"
+            f"{', '.join(f'{name}={getattr(self, name):{task.form}}' for name in scores)}{recall})"
         )
 
-    def _transfer(self, metric: str, recall: bool = False) -> Transfer:
+    def _headline(self, metric: str, score: str, recall: bool = False) -> float:
+        """NaN if the metric is one of the other task."""
+        known = metric in self._task.metrics
+        return self._transfer(metric, recall).scores()[score] if known else NAN
+
+    def _transfer(self, metric: str | None, recall: bool = False) -> Transfer:
+        metric = self._task.metric(metric)
         if (metric, recall) not in self._transfers:
             taken = [
                 c.get("recall") if recall else c["counts"] for c in self._record["checkpoints"]
             ]
-            self._transfers[metric, recall] = Transfer(self._scored(taken, metric), self._order)
+            self._transfers[metric, recall] = Transfer(
+                self._scored(taken, metric), self._order, self._task.metrics[metric].is_error
+            )
         return self._transfers[metric, recall]
 
     def _scored(self, checkpoints: list[Any], metric: str) -> np.ndarray:
         """Each checkpoint is a tally for each concept known at the time, or None."""
-        score = METRICS[one_of("metric", metric, METRICS)]
+        score = self._task.metrics[metric].of
         matrix = np.full((len(checkpoints), len(self.concepts)), NAN)
         for row, tallies in zip(matrix, checkpoints, strict=True):
             if tallies:
-                row[: len(tallies)] = [score(Confusion(cells)) for cells in tallies]
+                row[: len(tallies)] = list(map(score, tallies))
         return matrix

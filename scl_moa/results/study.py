@@ -14,12 +14,19 @@ if TYPE_CHECKING:
 HEADLINES = (
     "prequential_kappa",
     "k_avg",
+    "prequential_rmse",
+    "rmse_avg",
     "bwt",
     "next_concept_kappa",
     "prequential_accuracy",
+    "next_concept_rmse",
+    *("prequential_mae", "mae_avg", "mae_bwt", "prequential_r2", "r2_avg", "r2_bwt"),
     "seconds",
 )
-RECALL = ("recall_k_avg", "recall_bwt", "nearest_neighbour_floor", "untrained_floor")
+RECALL = (
+    *("recall_k_avg", "recall_rmse_avg", "recall_bwt"),
+    *("nearest_neighbour_floor", "untrained_floor"),
+)
 DETECTION = ("alarms", "detected", "misses", "false_alarms", "delay")
 
 
@@ -29,6 +36,11 @@ class Study:
         if not self.results:
             raise InputError("A study needs at least one result.")
         for scenario, learners in self.groups().items():
+            if len({result.task for runs in learners.values() for result in runs}) > 1:
+                raise InputError(
+                    f"Some runs on {scenario} are of regression and some are not. Give each "
+                    "scenario its own name."
+                )
             for learner, runs in learners.items():
                 settings = {(r.signals, r.batch_size, r.holdout, r.probe, r.schedule) for r in runs}
                 if len(settings) > 1:
@@ -42,10 +54,8 @@ class Study:
         """One row per run. Schedules, recall and alarms have columns if any run has them."""
         summaries = [result.summary() for result in self.results]
         frame = pd.DataFrame([summary | (summary["detection"] or {}) for summary in summaries])
-        nested = ["kappa_matrix", "baselines", "held_out_counts", "notes", "warnings"]
-        frame = frame.drop(
-            columns=[*nested, "recall_kappa_matrix", "detection", "reevaluation_kappa"]
-        )
+        nested = ["baselines", "held_out_counts", "notes", "warnings", "detection"]
+        frame = frame.drop(columns=[*nested, *frame.filter(regex="_matrix$|^reevaluation_")])
         frame["schedule"] = [str(result.schedule) for result in self.results]
         if not any(frame["schedule"]):
             frame = frame.drop(columns=["schedule", "fold"])
@@ -53,7 +63,8 @@ class Study:
             dict.fromkeys(("learner_seed", "model_bytes", "probe"), "Int64")
             | {score: "float" for score in (*HEADLINES, *RECALL, *DETECTION) if score in frame}
         )
-        return frame if frame["probe"].any() else frame.drop(columns=["probe", *RECALL])
+        unused = [] if frame["probe"].any() else ["probe", *RECALL]
+        return frame.drop(columns=unused, errors="ignore")
 
     def table(self) -> pd.DataFrame:
         """Per scenario and learner, each score's mean and sample standard deviation over runs."""
@@ -68,7 +79,7 @@ class Study:
         return runs.groupby(["scenario", "learner"], sort=False).agg(**columns)
 
     def plot(self) -> "Figure":
-        """Per scenario, rolling kappa and the mean over seen concepts, with a band across runs."""
+        """Per scenario, the rolling score and the mean over seen concepts, with a band of runs."""
         from scl_moa.report.figures import study_figure
 
         return study_figure(self)
@@ -81,4 +92,6 @@ class Study:
         return groups
 
     def __repr__(self) -> str:
-        return str(self.table().round(3).to_string())
+        if all(result.classes for result in self.results):
+            return str(self.table().round(3).to_string())
+        return str(self.table().to_string(float_format="{:.4g}".format))

@@ -6,12 +6,15 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
+from scl_moa.results.tasks import BY_NAME
+
 if TYPE_CHECKING:
     from scl_moa.results.result import Result
 
 _FACTS = (
     "learner",
     "scenario",
+    "task",
     "seed",
     "learner_seed",
     "signals",
@@ -22,6 +25,8 @@ _FACTS = (
 
 
 def summary(result: "Result") -> dict[str, Any]:
+    task = BY_NAME[result.task]
+    recall = f"recall_{task.average}"
     return {
         **{name: getattr(result, name) for name in _FACTS},
         "schedule": dataclasses.asdict(result.schedule),
@@ -30,21 +35,20 @@ def summary(result: "Result") -> dict[str, Any]:
         "classes": len(result.classes),
         "concepts": len(result.concepts),
         "abstentions": result.abstentions,
-        "prequential_kappa": _or_none(result.prequential_kappa),
-        "k_avg": _or_none(result.k_avg),
-        "bwt": _or_none(result.bwt),
-        "prequential_accuracy": _or_none(result.prequential()["accuracy"]),
-        "next_concept_kappa": _or_none(result.next_concept_kappa),
+        **(_of_classification if result.classes else _of_regression)(result),
         "baselines": {name: _named(scores) for name, scores in result.baselines().iterrows()},
-        "kappa_matrix": _nested(result.matrix()),
+        **{
+            f"{metric}_matrix": _nested(result.matrix(metric))
+            for metric in ([task.main] if result.classes else task.metrics)
+        },
         "probe": result.probe,
-        "recall_k_avg": _or_none(result.recall_k_avg),
+        recall: _or_none(getattr(result, recall)),
         "recall_bwt": _or_none(result.recall_bwt),
         **{f"{name}_floor": _or_none(floor) for name, floor in result.recall_floors.items()},
-        "recall_kappa_matrix": _nested(result.matrix(recall=True)) if result.probe else None,
+        f"recall_{task.main}_matrix": _nested(result.matrix(recall=True)) if result.probe else None,
         "detection": _named(result.detection()) if result.reports_events else None,
-        "reevaluation_kappa": (
-            list(map(_or_none, result.reevaluation()["kappa"]))
+        f"reevaluation_{task.main}": (
+            list(map(_or_none, result.reevaluation()[task.main]))
             if result.schedule.reevaluate
             else None
         ),
@@ -58,6 +62,26 @@ def summary(result: "Result") -> dict[str, Any]:
         "notes": list(result.notes),
         "warnings": result.warnings,
     }
+
+
+def _of_classification(result: "Result") -> dict[str, float | None]:
+    return {
+        "prequential_kappa": _or_none(result.prequential_kappa),
+        "k_avg": _or_none(result.k_avg),
+        "bwt": _or_none(result.bwt),
+        "prequential_accuracy": _or_none(result.prequential()["accuracy"]),
+        "next_concept_kappa": _or_none(result.next_concept_kappa),
+    }
+
+
+def _of_regression(result: "Result") -> dict[str, float | None]:
+    scores = {}
+    for metric, prequential in result.prequential().items():
+        of_matrix = result.scores(metric)
+        scores[f"prequential_{metric}"] = _or_none(prequential)
+        scores[f"{metric}_avg"] = _or_none(of_matrix["average"])
+        scores["bwt" if metric == "rmse" else f"{metric}_bwt"] = _or_none(of_matrix["bwt"])
+    return scores | {"next_concept_rmse": _or_none(result.scores()["next_concept"])}
 
 
 def _named(scores: pd.Series) -> dict[str, float | None]:

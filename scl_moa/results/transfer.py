@@ -8,10 +8,14 @@ from scl_moa.results.metrics import NAN, mean
 
 
 class Transfer:
-    """`order[i]` is the concept of the segment that checkpoint i ends."""
+    """`order[i]` is the concept of the segment that checkpoint i ends.
 
-    def __init__(self, matrix: np.ndarray, order: Sequence[int]) -> None:
+    For a matrix of errors too, a negative BWT and a positive forgetting mean that it got worse.
+    """
+
+    def __init__(self, matrix: np.ndarray, order: Sequence[int], of_errors: bool = False) -> None:
         self.matrix = matrix
+        self._merit = -matrix if of_errors else matrix
         self.order = list(order)
         checkpoints, concepts = np.indices(matrix.shape)
         own = concepts == np.array(self.order[: len(matrix)], int)[:, None]
@@ -19,7 +23,7 @@ class Transfer:
         last = np.maximum.accumulate(np.where(own, checkpoints, -1))
         self.seen = last >= 0
         self._earlier = self.seen & ~own
-        self._change = matrix - matrix[last, concepts]
+        self._change = self._merit - self._merit[last, concepts]
 
     def averages(self) -> list[float]:
         """At each checkpoint, the mean over seen concepts."""
@@ -27,10 +31,10 @@ class Transfer:
 
     def forgetting(self) -> list[float]:
         """At each checkpoint, how far earlier concepts have fallen from their best."""
-        best = np.fmax.accumulate(self.matrix)
+        best = np.fmax.accumulate(self._merit)
         return [
             mean((best[i - 1] - row)[self._earlier[i]]) if i else NAN
-            for i, row in enumerate(self.matrix)
+            for i, row in enumerate(self._merit)
         ]
 
     def scores(self) -> dict[str, float]:

@@ -8,9 +8,10 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from pandas.api.types import is_numeric_dtype
 
-from scl_moa.data.limits import MOST_VALUES
+from scl_moa.catalogue import TASKS
+from scl_moa.data.limits import LARGEST_LABEL, MOST_VALUES
 from scl_moa.data.rows import Layout, Rows
-from scl_moa.errors import InputError, whole_number
+from scl_moa.errors import InputError, one_of, whole_number
 from scl_moa.scenarios.scenario import Concept, Scenario, Segment
 
 
@@ -18,6 +19,7 @@ def from_segments(
     segments: Sequence[tuple[Hashable, ArrayLike, ArrayLike]],
     held_out: Mapping[Any, tuple[ArrayLike, ArrayLike]],
     *,
+    task: str = "classification",
     classes: Sequence[Any] | None = None,
     name: str = "custom",
     seed: int = 0,
@@ -27,6 +29,7 @@ def from_segments(
     :param segments: `(concept, x, y)` for each. A concept may return.
     :param held_out: `(x, y)` for each concept. A concept that has no segment is scored but
         never seen.
+    :param task: "classification", or "regression" to predict y as a number.
     :param classes: All labels, in the order of their indices. By default, those found, sorted.
     :param seed: Recorded in results, and the seed of learners given as specs.
 
@@ -44,7 +47,10 @@ def from_segments(
             raise InputError(f"Concept {concept!r} has no held-out rows. Add them to held_out.")
     given = [(f"Segment {i}", x, y) for i, (_, x, y) in enumerate(segments)]
     given += [(f"The held-out part of {c!r}", *held_out[c]) for c in names]
-    layout, rows = _read(given, classes)
+    numeric = one_of("task", task, TASKS) == "regression"
+    if numeric and classes is not None:
+        raise InputError("Regression has no classes. Give either classes or task.")
+    layout, rows = _read(given, classes, numeric)
     return Scenario(
         name=str(name),
         layout=layout,
@@ -55,30 +61,20 @@ def from_segments(
 
 
 def _read(
-    given: list[tuple[str, Any, Any]], classes: Sequence[Any] | None
+    given: list[tuple[str, Any, Any]], classes: Sequence[Any] | None, numeric: bool
 ) -> tuple[Layout, list[Rows]]:
     columns = [list(x.columns) for _, x, _ in given if isinstance(x, pd.DataFrame)]
     if any(other != columns[0] for other in columns):
         raise InputError("The frames differ in their columns or their order. Make them the same.")
     parts = [(place, *_arrays(place, x, y)) for place, x, y in given]
     shape = parts[0][1].shape[1:]
-    labels = _labels([y for _, _, y in parts]) if classes is None else pd.Index(list(classes))
-    if not labels.is_unique or not 2 <= len(labels) <= MOST_VALUES:
-        raise InputError(
-            f"There must be 2 to {MOST_VALUES:,} distinct classes; got {len(labels):,}: "
-            f"{labels[:5].tolist()}. Check that y holds the labels, or list them in classes."
-        )
+    labels = pd.Index([]) if numeric else _classes([y for _, _, y in parts], classes)
     rows = []
     for place, x, y in parts:
         if x.shape[1:] != shape:
             raise InputError(f"{place} has inputs of shape {x.shape[1:]}; segment 0 has {shape}.")
-        indices = labels.get_indexer(y)
-        if (indices < 0).any():
-            stray = y[indices < 0].tolist()[0]
-            raise InputError(
-                f"{place} has the label {stray!r}. Add it to classes, and give labels one type."
-            )
-        rows.append(Rows(x.reshape(len(x), -1), indices))
+        y = _quantities(place, y) if numeric else _indices(place, y, labels)
+        rows.append(Rows(x.reshape(len(x), -1), y))
     names = tuple(map(str, columns[0])) if columns else ()
     texts, target = tuple(map(str, labels)), "y" if "label" in names else "label"
     return Layout(shape, texts, names, labels=tuple(labels.tolist()), target=target), rows
@@ -121,11 +117,45 @@ def _numbers(place: str, x: Any) -> np.ndarray:
         ) from None
 
 
+def _quantities(place: str, y: np.ndarray) -> np.ndarray:
+    y = pd.Series(y).infer_objects().to_numpy()
+    if y.dtype.kind not in "fiub" or (np.abs(y.astype(np.float64)) > LARGEST_LABEL).any():
+        raise InputError(
+            f"For regression, y must hold numbers within {LARGEST_LABEL:g} of 0. {place} has "
+            f"{y[:3].tolist()} and so on. Convert them, or leave out task."
+        )
+    return y.astype(np.float64)
+
+
+def _indices(place: str, y: np.ndarray, labels: pd.Index) -> np.ndarray:
+    indices = labels.get_indexer(y)
+    if (indices < 0).any():
+        stray = y[indices < 0].tolist()[0]
+        raise InputError(
+            f"{place} has the label {stray!r}. Add it to classes, and give labels one type."
+        )
+    return np.asarray(indices)
+
+
+def _classes(ys: list[np.ndarray], given: Sequence[Any] | None) -> pd.Index:
+    labels = _labels(ys) if given is None else pd.Index(list(given))
+    if not labels.is_unique or not 2 <= len(labels) <= MOST_VALUES:
+        raise InputError(
+            f"There must be 2 to {MOST_VALUES:,} distinct classes; got {len(labels):,}: "
+            f"{labels[:5].tolist()}. Check that y holds the labels, or list them in classes. "
+            "For a quantity, give task='regression'."
+        )
+    return labels
+
+
 def _labels(ys: list[np.ndarray]) -> pd.Index:
     found = {label for y in ys for label in pd.unique(y).tolist()}
     for label in found:
         if isinstance(label, float) and not label.is_integer():
-            raise InputError(f"y holds {label}, which looks like no class. Give class labels.")
+            raise InputError(
+                f"y holds {label}, which looks like no class. Give class labels, or "
+                "task='regression'."
+            )
     try:
         return pd.Index(sorted(found))
     except TypeError:

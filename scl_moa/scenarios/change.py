@@ -46,6 +46,7 @@ def measure(layout: Layout, old: Rows, new: Rows) -> Change:
     inputs = np.concatenate([old.x[:count], new.x[:count]])
     x = Encoding(layout, inputs)(inputs).astype(np.float32)
     y = np.concatenate([old.y[:count], new.y[:count]])
+    y = _as_classes(layout, y, y)
     is_new = np.arange(2 * count) >= count
 
     forest = ExtraTreesClassifier(
@@ -87,9 +88,19 @@ def label_noise(layout: Layout, streamed: Rows, held_out: Rows) -> float:
     if min(map(len, parts)) < FEWEST_ROWS:
         return math.nan
     encode = Encoding(layout, parts[0].x)
-    own, other = _misses(*(Rows(encode(rows.x), rows.y) for rows in parts))
+    own, other = _misses(
+        *(Rows(encode(rows.x), _as_classes(layout, rows.y, parts[1].y)) for rows in parts)
+    )
     excess, error = own.mean() - other.mean(), math.hypot(stats.sem(own), stats.sem(other))
     return float(excess) if excess > _ERRORS * error else 0.0
+
+
+def _as_classes(layout: Layout, y: np.ndarray, reference: np.ndarray) -> np.ndarray:
+    """A numeric label counts as the quarter of the reference labels that it lies in."""
+    if not layout.is_regression or np.isnan(reference).all():
+        return y
+    quartiles = np.nanquantile(reference, [0.25, 0.5, 0.75])
+    return np.where(np.isnan(y), np.nan, np.searchsorted(quartiles, y))
 
 
 def _beyond(ours: np.ndarray, theirs: np.ndarray) -> float:

@@ -97,13 +97,18 @@ def with_blips(
 
 
 def with_label_noise(scenario: Scenario, share: float) -> Scenario:
-    """Give `share` of each segment's labelled rows another of its concept's classes, at random."""
+    """Give `share` of each segment's labelled rows another of its concept's classes, at random.
+
+    For a numeric target, they get the label of a random row of their concept.
+    """
     scenario = _in_memory(scenario)
     share = real_number("share", share, 0, 1)
     rng = generator(scenario.seed, "label noise")
     owners = np.concatenate([true_concepts(segment) for segment in scenario.segments])
     labels = np.concatenate([segment.rows.y for segment in scenario.segments])
-    found = {concept: present(labels[owners == concept]) for concept in np.unique(owners)}
+    numeric = scenario.layout.is_regression
+    found = {c: labels[(owners == c) & ~np.isnan(labels)] for c in np.unique(owners)}
+    found = found if numeric else {concept: present(own) for concept, own in found.items()}
     results = []
     for segment in scenario.segments:
         y, concepts = segment.rows.y.astype(np.float64), true_concepts(segment)
@@ -111,6 +116,9 @@ def with_label_noise(scenario: Scenario, share: float) -> Scenario:
         noisy = rng.choice(labelled, round(share * len(labelled)), replace=False)
         for concept in np.unique(concepts[noisy]):
             own, known = noisy[concepts[noisy] == concept], found[concept]
+            if numeric:
+                y[own] = rng.choice(known, len(own))
+                continue
             if len(known) < 2:
                 known = np.arange(len(scenario.layout.classes))
             steps = rng.integers(1, len(known), len(own))

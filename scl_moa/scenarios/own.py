@@ -25,6 +25,7 @@ def from_data(data: Any, target: Any = None, *, seed: int = 0, **options: Any) -
         array, a pair `(x, y)`, a PyTorch data set, a stream of CapyMOA's or MOA's, or an iterator
         of rows, which may be endless.
     :param target: The labels' column. By default, the last that has no other role.
+    :param task: "classification", or "regression" to predict the target as a number.
     :param seed: Chooses the held-out rows, and is the seed of learners given as specs.
     :param concept: The column of concepts. Without one, each of several files is a concept, and a
         single one is cut into periods.
@@ -60,6 +61,7 @@ def open_data(
     data: Any,
     target: Any = None,
     *,
+    task: str = "classification",
     concept: Any = None,
     periods: int | None = None,
     period: Any = None,
@@ -89,7 +91,7 @@ def open_data(
         _check_apart(data is test, tables, tests, chosen)
     share_features([*tables, *tests])
     name = str(name or short_name(tables[0]) + (f" and {len(tables) - 1} more" * (len(tables) > 1)))
-    roles = Roles(target, concept, time, ignore, nominal, classes, delay_column)
+    roles = Roles(target, concept, time, ignore, nominal, classes, delay_column, task)
     survey = Survey(tables[0], roles, preprocess=bool(preprocess))
     for table in (*tables, *tests):
         survey.check_alike(table)

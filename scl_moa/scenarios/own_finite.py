@@ -39,7 +39,7 @@ class FiniteData:
             delays_of(table, chunk, self._delay_column)
 
         self._timeline, cutter = cut_whole(tables, cuts, look)
-        survey.check_several_classes()
+        survey.check_target_varies()
         unlabelled = self._timeline.rows - survey.labelled_rows()
         streamed = survey.labels_met()
         for table, chunk in all_chunks(tests):

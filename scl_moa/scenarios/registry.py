@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from scl_moa.errors import one_of
-from scl_moa.scenarios import mnist
+from scl_moa.scenarios import friedman, mnist
 from scl_moa.scenarios.scenario import Scenario
 
 BUILT_IN: dict[str, Callable[..., Scenario]] = {
@@ -11,6 +11,8 @@ BUILT_IN: dict[str, Callable[..., Scenario]] = {
     "real": mnist.real_drift,
     "recurring": mnist.recurring_drift,
     "mixed": mnist.mixed_drift,
+    "virtual-regression": friedman.virtual_regression,
+    "real-regression": friedman.real_regression,
 }
 
 

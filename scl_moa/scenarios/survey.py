@@ -22,7 +22,8 @@ def finite_rows(scenario: Scenario, action: str) -> int:
 class Stay:
     """What is kept of a segment."""
 
-    def __init__(self, first: Block, start: int, sample: int) -> None:
+    def __init__(self, first: Block, start: int, sample: int, numeric: bool) -> None:
+        self._numeric = numeric
         self.segment, self.concept = first.segment, first.concept
         self.start = self.end = start
         self.sample = first.rows[:0]
@@ -37,7 +38,8 @@ class Stay:
     def add(self, block: Block) -> None:
         concepts = true_concepts(block)
         own = concepts == self.concept
-        self.classes.update(present(block.rows.y[own]).tolist())
+        if not self._numeric:
+            self.classes.update(present(block.rows.y[own]).tolist())
         places = self.end + np.flatnonzero(~own)
         self.strays.update(zip(places.tolist(), concepts[~own].tolist(), strict=True))
         self.end += len(own)
@@ -70,10 +72,10 @@ class Survey:
                 self.concepts.append(part)
             elif len(part.rows):
                 if stay is None:
-                    stay = Stay(part, 0, self._sample)
+                    stay = Stay(part, 0, self._sample, self.layout.is_regression)
                 elif part.segment != stay.segment:
                     yield stay
-                    stay = Stay(part, stay.end, self._sample)
+                    stay = Stay(part, stay.end, self._sample, self.layout.is_regression)
                 stay.add(part)
         if stay is not None:
             yield stay

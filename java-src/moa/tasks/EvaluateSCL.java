@@ -8,7 +8,6 @@ import java.io.File;
 import java.nio.charset.StandardCharsets;
 import moa.capabilities.ImmutableCapabilities;
 import moa.classifiers.Classifier;
-import moa.classifiers.MultiClassClassifier;
 import moa.core.ObjectRepository;
 import moa.evaluation.preview.LearningCurve;
 import moa.gui.experimentertab.ExpTaskThread;
@@ -24,7 +23,6 @@ import moa.scl.loop.Probe;
 import moa.scl.loop.RunRecord;
 import moa.scl.loop.Schedule;
 import moa.scl.loop.Settings;
-import moa.scl.source.Layout;
 import moa.scl.source.PlainSource;
 import moa.scl.source.ScenarioStream;
 import moa.scl.source.Source;
@@ -40,7 +38,7 @@ public final class EvaluateSCL extends ClassificationMainTask {
     private static final int MOST = Integer.MAX_VALUE;
 
     public ClassOption learnerOption =
-            new ClassOption("learner", 'l', "The classifier.", MultiClassClassifier.class, "scl.ARF");
+            new ClassOption("learner", 'l', "The classifier; for a numeric target, the regressor.", Classifier.class, "scl.ARF");
 
     public ClassOption streamOption =
             new ClassOption(
@@ -241,9 +239,8 @@ public final class EvaluateSCL extends ClassificationMainTask {
 
     private void run(Source source, Settings settings, Table table, TaskMonitor monitor) {
         monitor.setCurrentActivity("Starting the learner...", -1);
-        Layout.of(source.header()); // refuses a numeric target
         Classifier classifier = (Classifier) getPreparedClassOption(learnerOption);
-        Classifiers.vet(classifier);
+        Classifiers.vet(classifier, source.header());
         try {
             // So that the task keeps the options that it was given, and no trained model.
             classifier = classifier.copy();

@@ -1,5 +1,10 @@
 """A model for each concept."""
 
+import functools
+import math
+from typing import Any
+
+from capymoa.base import MOAClassifier
 from capymoa.core import Instance
 from capymoa.stream import Schema
 
@@ -40,6 +45,7 @@ class ConceptPool(Pool):
     (2, 1)
     """
 
+    tasks = ("classification", "regression")
     takes_unlabelled = True
 
     def __init__(
@@ -67,6 +73,13 @@ class ConceptPool(Pool):
             moa_object("clusterer", clusterer.removeprefix("moa:"))
         )
         self._start(pool, schema, detector, budget, window, seed)
+
+    @functools.wraps(MOAClassifier.predict)  # which tells the loop that Java does the same
+    def predict(self, instance: Instance) -> Any:
+        if self.schema.is_classification():
+            return super().predict(instance)
+        vote = self.moa_learner.getVotesForInstance(instance.java_instance)
+        return float(vote[0]) if len(vote) and not math.isnan(vote[0]) else None
 
     def train_on_unlabeled(self, instance: Instance) -> None:
         """A row without a label, which counts for similarity alone."""

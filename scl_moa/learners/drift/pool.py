@@ -11,6 +11,7 @@ from capymoa.stream import Schema
 from scl_moa.errors import InputError, whole_number
 from scl_moa.jvm.callbacks import reraising
 from scl_moa.jvm.intake import moa_name
+from scl_moa.jvm.kinds import MoaPredictor
 from scl_moa.jvm.runtime import java_errors
 from scl_moa.jvm.traits import traits_of
 from scl_moa.learners.drift.detectors import Choice, moa_detector
@@ -55,7 +56,7 @@ class Pool(Reporting, MOAClassifier):
             fix = "Choose another." if needs == "ids" else f"Wrap it: {name}=Detected(learner=...)."
             raise InputError(f"{name}, {learner}, needs the signals {needs!r} but gets none. {fix}")
         self._part_names += (moa_name(learner),)
-        if isinstance(learner, MOAClassifier) and is_java_alone(learner):
+        if isinstance(learner, MoaPredictor) and is_java_alone(learner):
             return learner.moa_learner
         return as_moa(learner)
 

@@ -5,10 +5,11 @@ from typing import Any
 from capymoa.stream import Schema
 from torch import Tensor
 
+from scl_moa.learners.neural.either import EitherTask
 from scl_moa.learners.neural.replay import Replay
 
 
-class AGEM(Replay):
+class AGEM(EitherTask, Replay):
     """A-GEM: a step is bent so that it does not raise the loss on remembered rows.
 
     After Chaudhry, Ranzato, Rohrbach and Elhoseiny (2019). They fill the memory task by task;

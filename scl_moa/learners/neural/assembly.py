@@ -104,7 +104,8 @@ def _try_out(
     wanted = (2, classes)
     if getattr(output, "shape", None) != wanted:
         got = tuple(output.shape) if isinstance(output, torch.Tensor) else type(output).__name__
-        raise InputError(f"model must give one logit per class: {wanted} for 2 rows; got {got}.")
+        what = "one logit per class" if classes > 1 else "one number per row"
+        raise InputError(f"model must give {what}: {wanted} for 2 rows; got {got}.")
 
 
 def _stepper(

@@ -5,14 +5,15 @@ from typing import Any
 from capymoa.stream import Schema
 from torch import Tensor
 
-from scl_moa.errors import real_number, switch
+from scl_moa.errors import InputError, real_number, switch
 from scl_moa.learners.neural.augmentation import Augment, Augmentation
 from scl_moa.learners.neural.bias import BiasControl
+from scl_moa.learners.neural.either import EitherTask
 from scl_moa.learners.neural.memory import LossAwareMemory
 from scl_moa.learners.neural.replay import Replay
 
 
-class ER(Replay):
+class ER(EitherTask, Replay):
     """Experience replay: each batch is joined by rows drawn from a memory of the past.
 
     After Chaudhry et al. (2019), with a class-balanced memory in place of their plain reservoir,
@@ -52,6 +53,11 @@ class ER(Replay):
             self._augmentation = Augmentation(augment, schema, self.random_seed, self.device)
         if switch("bias_control", bias_control):
             self._bias, self.needs_signals = BiasControl(), "boundaries"
+        if self.network.target and (self._bias or isinstance(self.memory, LossAwareMemory)):
+            raise InputError(
+                "bias_control and the loss-aware memory weigh classes, and the target is numeric. "
+                "Leave them out."
+            )
         self.decay = real_number("decay", decay, 0, 1)
 
     def update(self, x: Tensor, y: Tensor) -> None:

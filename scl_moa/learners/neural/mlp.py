@@ -47,7 +47,7 @@ class CompiledMLP(Network):
     def logits(self, x: Tensor) -> Tensor:
         return torch.from_numpy(kernels.forward(self._rows(x), self._arrays)[1])
 
-    def gradient(self, x: Tensor, y: Tensor) -> Tensor:
+    def _cross_entropy_gradient(self, x: Tensor, y: Tensor) -> Tensor:
         self._gradient_array.fill(0)
         labels = np.ascontiguousarray(y.numpy())
         witness = kernels.gradient(self._rows(x), labels, self._arrays, self._gradient_arrays)

@@ -2,10 +2,10 @@
 
 from torch import Tensor
 
-from scl_moa.learners.neural.strategy import Strategy
+from scl_moa.learners.neural.either import EitherTask
 
 
-class Naive(Strategy):
+class Naive(EitherTask):
     """Fine-tuning: one step on each batch, and nothing against forgetting.
 
     The most plastic of the strategies, and the baseline of Cossu et al. (2026).

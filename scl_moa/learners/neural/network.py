@@ -16,6 +16,7 @@ from scl_moa.learners.neural import growth
 from scl_moa.learners.neural.generator import OwnGenerator
 from scl_moa.learners.neural.optimizers import Flat, FlatSGD
 from scl_moa.learners.neural.slopes import row_losses
+from scl_moa.learners.neural.target import Target
 
 Slope = Callable[[Tensor], Tensor]
 """From the logits to a loss's derivative by each of them. It leaves the logits as they are."""
@@ -29,6 +30,9 @@ class Network:
 
     preprocessor: Preprocessor | None = None
     """Applied at every call, so rows from a memory are scaled as the latest ones are."""
+
+    target: Target | None = None
+    """For regression."""
 
     def __init__(
         self,
@@ -91,7 +95,16 @@ class Network:
             return self._forward(x, training=False)
 
     def gradient(self, x: Tensor, y: Tensor) -> Tensor:
-        """The gradient of the mean cross-entropy. The next call writes over it."""
+        """The gradient of the mean cross-entropy; for regression, of half the mean squared error.
+
+        The next call writes over it.
+        """
+        if self.target:
+            wanted = self.target.outputs(y).to(self.parameters)
+            return self.backward(x, lambda outputs: (outputs - wanted) / len(wanted))
+        return self._cross_entropy_gradient(x, y)
+
+    def _cross_entropy_gradient(self, x: Tensor, y: Tensor) -> Tensor:
         with torch.enable_grad(), self._generator:
             loss = nn.functional.cross_entropy(self._forward(x, training=True), y)
             self._differentiate(loss, None)
@@ -201,7 +214,7 @@ class Network:
             if self.preprocessor.width > old_inputs:
                 self._shape = (self.preprocessor.width,)
         old_shapes = [part.shape for part in self._parts]
-        inputs, classes = (old_inputs, math.prod(self._shape)), (old_classes, len(layout.classes))
+        inputs, classes = (old_inputs, math.prod(self._shape)), (old_classes, layout.outputs)
         growth.grow_module(self.module, inputs, classes)
         self._flatten()
 
@@ -220,7 +233,7 @@ class Network:
 
     def __getstate__(self) -> dict[str, Any]:
         # Copied, since a pickle would hold the whole vector once for each view of it.
-        kept = ("module", "optimizer", "_shape", "_generator")
+        kept = ("module", "optimizer", "_shape", "_generator", "target")
         state = copy.deepcopy({name: getattr(self, name) for name in kept})
         return state | {"preprocessor": self.preprocessor}  # which networks may share
 

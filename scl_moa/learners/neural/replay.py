@@ -20,6 +20,7 @@ class Replay(Strategy):
     :param memory_size: The most rows that are kept.
     :param replay_size: Rows drawn from the memory for each step.
     :param memory: "reservoir", "class-balanced", or "concept-balanced", which needs boundaries.
+        For a numeric target, the first two are the same.
     :param regulariser: EWC, OnlineEWC or LwF, as a spec or a learner, whose penalty is added to
         every step. It needs boundaries.
     """
@@ -46,6 +47,8 @@ class Replay(Strategy):
                 f"memory names a kind of memory; got {memory}. Did you mean memory_size?"
             )
         kind = self._memories[one_of("memory", memory, self._memories)]
+        if kind is ClassBalancedMemory and self.network.target:
+            kind = Memory
         self.memory = kind(memory_size, self.random_seed)
         self.replay_size = whole_number("replay_size", replay_size, 1)
         if isinstance(self.memory, ConceptBalancedMemory):

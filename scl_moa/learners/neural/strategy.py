@@ -15,6 +15,7 @@ from scl_moa.jvm.schemas import layout_of, schema_for
 from scl_moa.learners.batched import Batched
 from scl_moa.learners.neural import assembly
 from scl_moa.learners.neural.network import Network, Regrown
+from scl_moa.learners.neural.target import Target
 
 _SEED_STRIDE = 1_000_003
 
@@ -46,8 +47,9 @@ class Strategy(Batched):
     :param momentum: For "sgd".
     :param batch_size: Rows per step. Rows wait until there are as many, or a segment ends. By
         default, the run's; or else 1 on a user's data, and 10 elsewhere.
-    :param preprocess: Whether to encode, impute and standardise the features. By default, it is
-        on, except for the built-in scenarios, image files, `series` and `from_segments`.
+    :param preprocess: Whether to encode, impute and standardise the features, and any numeric
+        target. By default, it is on, except for the MNIST scenarios, image files, `series` and
+        `from_segments`.
     :param device: Where the network and any memory are kept.
     """
 
@@ -91,6 +93,8 @@ class Strategy(Batched):
             del self._blueprint  # which may hold a second copy of a large module
         # Raw rows keep their precision: a timestamp's changes would be lost in a float32.
         self.x_dtype = torch.float64 if wanted else self.network.parameters.dtype
+        if layout.is_regression:
+            self.network.target, self.y_dtype = Target(wanted), torch.float64
         self.steps = 0
 
     @property
@@ -126,7 +130,7 @@ class Strategy(Batched):
         for network in self._networks():
             if network is not self.network:
                 network.grow(layout, self._classes)
-        self._classes = len(layout.classes)
+        self._classes = layout.outputs
         self._grow(regrown)
 
     def _networks(self) -> list[Network]:
@@ -141,6 +145,8 @@ class Strategy(Batched):
     def _step(self, x: Tensor, y: Tensor) -> None:
         if self.network.preprocessor:
             self.network.preprocessor.learn(x.cpu().numpy())
+        if self.network.target:
+            self.network.target.learn(y)
         if self.regulariser:
             self.regulariser.observe(x, y)
         self.update(x, y)

@@ -1,6 +1,8 @@
 package moa.classifiers.scl;
 
-public final class AGEM extends ReplayStrategy {
+import moa.classifiers.Regressor;
+
+public final class AGEM extends ReplayStrategy implements Regressor {
     private static final long serialVersionUID = 1L;
 
     public AGEM() {

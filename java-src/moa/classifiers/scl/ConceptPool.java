@@ -3,13 +3,14 @@ package moa.classifiers.scl;
 import com.github.javacliparser.FloatOption;
 import com.github.javacliparser.MultiChoiceOption;
 import moa.classifiers.Classifier;
+import moa.classifiers.Regressor;
 import moa.clusterers.Clusterer;
 import moa.options.ClassOption;
 import moa.scl.pool.Design;
 import moa.scl.pool.PoolClassifier;
 
 /** Python's ConceptPool is this class. docs/detection.md describes it. */
-public final class ConceptPool extends PoolClassifier {
+public final class ConceptPool extends PoolClassifier implements Regressor {
     private static final long serialVersionUID = 1L;
 
     public ClassOption learnerOption =

@@ -1,6 +1,8 @@
 package moa.classifiers.scl;
 
-public final class ER extends ReplayStrategy {
+import moa.classifiers.Regressor;
+
+public final class ER extends ReplayStrategy implements Regressor {
     private static final long serialVersionUID = 1L;
 
     public ER() {

@@ -1,6 +1,8 @@
 package moa.classifiers.scl;
 
-public final class Naive extends Strategy {
+import moa.classifiers.Regressor;
+
+public final class Naive extends Strategy implements Regressor {
     private static final long serialVersionUID = 1L;
 
     @Override

@@ -1,10 +1,11 @@
 package moa.classifiers.scl;
 
+import moa.classifiers.Regressor;
 import moa.scl.bridge.NameOption;
 import moa.scl.bridge.SpecClassifier;
 
 /** Any learner that has a spec. */
-public final class Python extends SpecClassifier {
+public final class Python extends SpecClassifier implements Regressor {
     private static final long serialVersionUID = 1L;
 
     public NameOption specOption =

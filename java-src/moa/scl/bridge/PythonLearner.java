@@ -235,14 +235,15 @@ public final class PythonLearner implements LoopLearner, Serializable {
     }
 
     private double[][] exchange(int steps, List<Row> rows) {
-        int classes = header.numClasses();
+        int classes = Layout.outputs(header);
+        double noLabel = Layout.isNumeric(header) ? Double.NaN : -1;
         clearFrame(Math.multiplyExact(rows.size(), features.length + 2 + classes));
         for (Row row : rows) {
             row.copyFeatures(features);
             frame.put(features);
         }
         for (Row row : rows) {
-            frame.put((steps & Transport.TRAIN) != 0 && row.counts() ? row.label() : -1);
+            frame.put((steps & Transport.TRAIN) != 0 && row.counts() ? row.label() : noLabel);
         }
         for (Row row : rows) {
             frame.put(signals == Signals.IDS ? row.concept : Row.UNKNOWN_CONCEPT);

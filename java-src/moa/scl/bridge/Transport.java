@@ -8,7 +8,7 @@ import moa.scl.learner.CannotCopy;
  *
  * <p>Rows travel in a frame of doubles in the machine's byte order. For n rows it holds, in this
  * order: n times the features, n labels, n concepts, and room for n votes. A label or concept that
- * the learner may not know is -1.
+ * the learner may not know is -1. For a numeric target, an unknown label is NaN and a vote is one number.
  */
 public interface Transport extends AutoCloseable {
     /** Steps of {@link #exchange}, which can be added together and are taken in this order. */

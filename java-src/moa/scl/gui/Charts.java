@@ -7,6 +7,7 @@ import java.awt.geom.Ellipse2D;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import moa.scl.task.Metric;
 import org.jfree.chart.JFreeChart;
 import org.jfree.chart.annotations.XYLineAnnotation;
 import org.jfree.chart.annotations.XYTextAnnotation;
@@ -28,6 +29,8 @@ import org.jfree.ui.RectangleEdge;
 final class Charts {
     private static final Font TITLE = new Font(Font.SANS_SERIF, Font.BOLD, 13);
     private static final Font CELL = new Font(Font.SANS_SERIF, Font.PLAIN, 10);
+    private static final int RED = 0xB2182B;
+    private static final int BLUE = 0x2166AC;
     private static final int MOST_LABELLED_CELLS = 8;
 
     private Charts() {}
@@ -39,7 +42,7 @@ final class Charts {
             double[] rows = run.record.curve.get("rows");
             long[] boundaries = run.boundaries();
             for (int i = 0; i < rows.length; i++) {
-                series.add(rows[i], run.record.curve.get("rolling_kappa")[i]);
+                series.add(rows[i], run.record.curve.get("rolling_" + run.curveScores().get(0))[i]);
                 if (Arrays.binarySearch(boundaries, (long) rows[i]) >= 0) {
                     series.add(rows[i], Double.NaN); // a gap, since the window starts again
                 }
@@ -47,7 +50,7 @@ final class Charts {
             data.addSeries(series);
         }
         String key = runs.stream().anyMatch(run -> run.record.events != null) ? "; ticks: alarms" : "";
-        JFreeChart chart = lines("Rolling kappa", "Rows streamed (dashed: boundaries" + key + ")", runs, data, false);
+        JFreeChart chart = lines("Rolling " + metric(runs).name, "Rows streamed (dashed: boundaries" + key + ")", runs, data, false);
         markAlarms(chart.getXYPlot(), runs);
         chart.getXYPlot().getDomainAxis().setUpperMargin(0.03);
         markBoundaries(chart.getXYPlot(), runs);
@@ -95,13 +98,13 @@ final class Charts {
         int most = 1;
         for (ShownRun run : runs) {
             XYSeries series = new XYSeries(ShownRun.shortened(run.name, 50));
-            for (int i = 0; i < run.scores.kappa.length; i++) {
+            for (int i = 0; i < run.scores.matrix.length; i++) {
                 series.add(i + 1, run.scores.averageAt(i));
             }
             most = Math.max(most, series.getItemCount());
             data.addSeries(series);
         }
-        JFreeChart chart = lines("Mean kappa over seen concepts", "Segments finished", runs, data, true);
+        JFreeChart chart = lines("Mean " + metric(runs).name + " over seen concepts", "Segments finished", runs, data, true);
         chart.getXYPlot().getDomainAxis().setRange(0.7, most + 0.3);
         return chart;
     }
@@ -118,9 +121,11 @@ final class Charts {
             double own = data.getSeries(i).getMinY();
             lowest = own < lowest ? own : lowest;
         }
-        NumberAxis kappa = new NumberAxis("Kappa");
-        kappa.setRange(lowest - 0.12, 1.05);
-        XYPlot plot = new XYPlot(data, wholeNumbers(across), kappa, renderer);
+        NumberAxis score = new NumberAxis(heading(metric(runs)));
+        if (!metric(runs).isError()) {
+            score.setRange(lowest - 0.12, 1.05);
+        }
+        XYPlot plot = new XYPlot(data, wholeNumbers(across), score, renderer);
         plot.setRangeZeroBaselineVisible(true);
         plot.setDomainGridlinesVisible(false);
         plot.setNoDataMessage(runs.isEmpty() ? "Run a task, or select some above" : "Nothing yet");
@@ -130,41 +135,44 @@ final class Charts {
     }
 
     static JFreeChart matrix(ShownRun run) {
-        double[][] kappa = run.scores.kappa;
+        double[][] scores = run.scores.matrix;
+        boolean errors = run.scores.metric.isError();
+        double most = Arrays.stream(scores).flatMapToDouble(Arrays::stream).filter(v -> v > 0).max().orElse(1);
+        LookupPaintScale scale = errors ? scale(0, most, 0, RED) : scale(-1, 1, RED, BLUE);
         int concepts = run.record.concepts.size();
-        boolean labelled = Math.max(kappa.length, concepts) <= MOST_LABELLED_CELLS;
+        boolean labelled = Math.max(scores.length, concepts) <= MOST_LABELLED_CELLS;
 
         XYBlockRenderer renderer = new XYBlockRenderer();
-        renderer.setPaintScale(scale());
+        renderer.setPaintScale(scale);
         XYPlot plot = new XYPlot(null, conceptAxis(run, labelled), wholeNumbers("Segments finished"), renderer);
-        plot.getRangeAxis().setRange(0.5, Math.max(1, kappa.length) + 0.5);
+        plot.getRangeAxis().setRange(0.5, Math.max(1, scores.length) + 0.5);
         plot.getRangeAxis().setInverted(true);
         plot.setDomainGridlinesVisible(false);
         plot.setRangeGridlinesVisible(false);
         plot.setNoDataMessage("No checkpoint yet");
 
-        double[][] cells = new double[3][kappa.length * concepts];
+        double[][] cells = new double[3][scores.length * concepts];
         for (int cell = 0; cell < cells[0].length; cell++) {
             int row = cell / concepts;
             int column = cell % concepts;
-            double value = kappa[row][column];
+            double value = scores[row][column];
             cells[0][cell] = column;
             cells[1][cell] = row + 1;
             cells[2][cell] = Double.isNaN(value) ? Double.MAX_VALUE : value;
             if (labelled) {
-                String text = Double.isNaN(value) ? "n/a" : String.format(Locale.ROOT, "%.2f", value);
+                String text = Double.isNaN(value) ? "n/a" : String.format(Locale.ROOT, errors ? "%.3g" : "%.2f", value);
                 XYTextAnnotation label = new XYTextAnnotation(text, column, row + 1);
                 label.setFont(CELL);
-                label.setPaint(Math.abs(value) > 0.75 ? Color.WHITE : Color.BLACK);
+                label.setPaint(Math.abs(value) > 0.75 * scale.getUpperBound() ? Color.WHITE : Color.BLACK);
                 plot.addAnnotation(label);
             }
         }
         DefaultXYZDataset data = new DefaultXYZDataset();
-        data.addSeries("kappa", cells);
+        data.addSeries("scores", cells);
         plot.setDataset(data);
 
         JFreeChart chart = chart(ShownRun.shortened(run.name, 40), plot, false);
-        PaintScaleLegend legend = new PaintScaleLegend(scale(), new NumberAxis("Kappa on held-out rows"));
+        PaintScaleLegend legend = new PaintScaleLegend(scale, new NumberAxis(heading(run.scores.metric) + " on held-out rows"));
         legend.setPosition(RectangleEdge.RIGHT);
         legend.setStripWidth(10);
         legend.setMargin(8, 4, 8, 4);
@@ -186,17 +194,25 @@ final class Charts {
         return axis;
     }
 
-    /** Red at -1, white at 0 and blue at 1; grey for what lies outside, which is the undefined. */
-    private static LookupPaintScale scale() {
-        LookupPaintScale scale = new LookupPaintScale(-1, 1, Color.LIGHT_GRAY);
-        for (int step = -50; step <= 50; step++) {
-            Color end = new Color(step < 0 ? 0xB2182B : 0x2166AC);
+    private static Metric metric(List<ShownRun> runs) {
+        return runs.isEmpty() ? Metric.KAPPA : runs.get(0).scores.metric;
+    }
+
+    private static String heading(Metric metric) {
+        return metric == Metric.KAPPA ? "Kappa" : metric.name;
+    }
+
+    /** White at 0, and a colour at each end; grey for what lies outside, which is the undefined. */
+    private static LookupPaintScale scale(double least, double most, int below, int above) {
+        LookupPaintScale scale = new LookupPaintScale(least, most, Color.LIGHT_GRAY);
+        for (int step = least < 0 ? -50 : 0; step <= 50; step++) {
+            Color end = new Color(step < 0 ? below : above);
             float share = Math.abs(step) / 50f;
             float[] rgb = end.getRGBColorComponents(null);
             for (int i = 0; i < rgb.length; i++) {
                 rgb[i] = 1 - share * (1 - rgb[i]);
             }
-            scale.add(step / 50.0, new Color(rgb[0], rgb[1], rgb[2]));
+            scale.add(most * step / 50, new Color(rgb[0], rgb[1], rgb[2]));
         }
         return scale;
     }

@@ -29,7 +29,9 @@ final class Comparison extends JPanel {
     private static final long serialVersionUID = 1L;
 
     private static final int MATRIX_WIDTH = 390;
-    private static final int[] WIDTHS = {140, 100, 44, 98, 84, 48, 80, 62, 134, 52, 54, 68, 100, 88, 80, 114};
+    private static final int[] WIDTHS = {140, 100, 44, 98, 84, 48, 80, 62, 134, 80, 64, 68};
+    private static final int FURTHER_WIDTH = 124;
+    private static final int SCHEDULE_WIDTH = 220;
     private static final int MOST_LINES_IN_VIEW = 5;
 
     private final ScoreTable scores = new ScoreTable();
@@ -42,7 +44,7 @@ final class Comparison extends JPanel {
     private final JButton csv = new JButton("Export CSV");
     private final JButton png = new JButton("Export PNG");
     private transient List<ShownRun> runs;
-    private int columnsSized;
+    private transient List<String> sized;
 
     Comparison() {
         super(new BorderLayout());
@@ -81,12 +83,14 @@ final class Comparison extends JPanel {
     void show(List<ShownRun> shown, List<String> remarks) {
         runs = shown;
         scores.show(shown);
-        if (table.getColumnCount() != columnsSized) {
-            // With recall's columns, fitting them all in would cut the numbers short.
-            boolean wide = table.getColumnCount() == WIDTHS.length;
+        if (!ScoreTable.columns(shown).equals(sized)) {
+            sized = ScoreTable.columns(shown);
+            // With further columns, fitting them all in would cut the numbers short.
+            boolean wide = sized.size() > WIDTHS.length;
             table.setAutoResizeMode(wide ? JTable.AUTO_RESIZE_OFF : JTable.AUTO_RESIZE_SUBSEQUENT_COLUMNS);
-            for (columnsSized = 0; columnsSized < table.getColumnCount(); columnsSized++) {
-                table.getColumnModel().getColumn(columnsSized).setPreferredWidth(WIDTHS[columnsSized]);
+            for (int i = 0; i < sized.size(); i++) {
+                int further = sized.get(i).equals("Schedule") ? SCHEDULE_WIDTH : FURTHER_WIDTH;
+                table.getColumnModel().getColumn(i).setPreferredWidth(i < WIDTHS.length ? WIDTHS[i] : further);
             }
         }
         int lines = Math.max(1, Math.min(MOST_LINES_IN_VIEW, shown.size()));

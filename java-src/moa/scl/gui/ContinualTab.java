@@ -84,7 +84,9 @@ public final class ContinualTab extends AbstractTabPanel {
             remarks.add("#" + number + " failed: " + (reason instanceof Failure ? reason.getMessage() : reason));
         }
         RunRecord record = recordOf(thread);
-        if (record != null) {
+        if (record != null && !runs.isEmpty() && record.isRegression() != runs.get(0).record.isRegression()) {
+            remarks.add("#" + number + " has another kind of target, and so other scores. Select it without the others.");
+        } else if (record != null) {
             ShownRun run = new ShownRun(number, runs.size(), status, record);
             runs.add(run);
             run.scores.warnings().forEach(warning -> remarks.add("#" + number + ": " + warning));

@@ -14,6 +14,7 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import moa.scl.Output;
 import org.jfree.chart.ChartUtilities;
 
@@ -31,22 +32,22 @@ final class Export {
         List<Object[]> table = new ArrayList<>();
         List<Object[]> rolling = new ArrayList<>();
         List<Object[]> cells = new ArrayList<>();
-        table.add(ScoreTable.columns(runs).toArray());
-        rolling.add(new Object[] {"task", "rows", "kappa", "accuracy"});
-        cells.add(new Object[] {"task", "checkpoint", "rows", "concept", "seen", "kappa"});
+        List<String> columns = ScoreTable.columns(runs);
+        List<String> scores = runs.get(0).curveScores();
+        table.add(columns.toArray());
+        rolling.add(Stream.concat(Stream.of("task", "rows"), scores.stream()).toArray());
+        cells.add(new Object[] {"task", "checkpoint", "rows", "concept", "seen", scores.get(0)});
         for (ShownRun run : runs) {
-            table.add(Arrays.copyOf(ScoreTable.line(run), table.get(0).length));
+            table.add(columns.stream().map(ScoreTable.line(run)::get).toArray());
             Map<String, double[]> curve = run.record.curve;
             for (int i = 0; i < curve.get("rows").length; i++) {
-                rolling.add(
-                        new Object[] {
-                            run.name,
-                            (long) curve.get("rows")[i],
-                            curve.get("rolling_kappa")[i],
-                            curve.get("rolling_accuracy")[i]
-                        });
+                List<Object> line = new ArrayList<>(List.of(run.name, (long) curve.get("rows")[i]));
+                for (String score : scores) {
+                    line.add(curve.get("rolling_" + score)[i]);
+                }
+                rolling.add(line.toArray());
             }
-            for (int i = 0; i < run.scores.kappa.length; i++) {
+            for (int i = 0; i < run.scores.matrix.length; i++) {
                 for (int j = 0; j < run.record.concepts.size(); j++) {
                     cells.add(
                             new Object[] {
@@ -55,7 +56,7 @@ final class Export {
                                 run.record.checkpoints.get(i).rows,
                                 run.record.concepts.get(j),
                                 run.scores.seen(i, j),
-                                run.scores.kappa[i][j]
+                                run.scores.matrix[i][j]
                             });
                 }
             }

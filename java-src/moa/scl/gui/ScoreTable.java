@@ -1,26 +1,29 @@
 package moa.scl.gui;
 
-import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import javax.swing.table.AbstractTableModel;
+import moa.scl.loop.Settings;
+import moa.scl.task.Metric;
 
 /** One line for each run that is shown. */
 final class ScoreTable extends AbstractTableModel {
     private static final long serialVersionUID = 1L;
 
-    private static final List<String> RECALL = List.of("Recall K_avg", "Recall BWT", "1-NN floor", "Untrained floor");
-
-    private static final List<String> COLUMNS =
+    private static final List<String> CLASSIFICATION =
             List.of(
                     "Task", "Stream", "Seed", "Learner seed", "Signals", "Batch", "Status", "Rows",
                     "Prequential kappa", "K_avg", "BWT", "Seconds");
 
     private transient List<ShownRun> runs = List.of();
+    private transient List<String> columns = CLASSIFICATION;
 
     void show(List<ShownRun> shown) {
-        boolean reshaped = probed(shown) != probed(runs);
+        boolean reshaped = !columns(shown).equals(columns);
         runs = shown;
+        columns = columns(shown);
         if (reshaped) {
             fireTableStructureChanged();
         } else {
@@ -28,37 +31,39 @@ final class ScoreTable extends AbstractTableModel {
         }
     }
 
-    private static boolean probed(List<ShownRun> runs) {
-        return runs.stream().anyMatch(run -> run.record.settings.probe > 0);
-    }
-
-    /** Recall has columns if any of the runs has a probe. */
+    /** Recall and the schedule have columns if any of the runs has them. */
     static List<String> columns(List<ShownRun> runs) {
-        List<String> columns = new ArrayList<>(COLUMNS);
-        columns.addAll(probed(runs) ? RECALL : List.of());
-        return columns;
+        Map<String, Object> all = new LinkedHashMap<>();
+        runs.forEach(run -> all.putAll(line(run)));
+        return runs.isEmpty() ? CLASSIFICATION : List.copyOf(all.keySet());
     }
 
-    /** A value for every column that there can be. */
-    static Object[] line(ShownRun run) {
-        return new Object[] {
-            run.name,
-            run.record.settings.scenario,
-            run.record.settings.seed,
-            run.record.settings.learnerSeed,
-            run.record.settings.signals,
-            run.record.batchSize,
-            run.status,
-            run.record.rows,
-            run.scores.prequentialKappa(),
-            run.scores.kAvg(),
-            run.scores.bwt(),
-            run.record.seconds,
-            run.recall[0],
-            run.recall[1],
-            run.recall[2],
-            run.recall[3]
-        };
+    static Map<String, Object> line(ShownRun run) {
+        Settings settings = run.record.settings;
+        Metric metric = run.scores.metric;
+        Map<String, Object> line = new LinkedHashMap<>();
+        line.put("Task", run.name);
+        line.put("Stream", settings.scenario);
+        line.put("Seed", settings.seed);
+        line.put("Learner seed", settings.learnerSeed);
+        line.put("Signals", settings.signals);
+        line.put("Batch", run.record.batchSize);
+        line.put("Status", run.status);
+        line.put("Rows", run.record.rows);
+        line.put("Prequential " + metric.name, run.scores.prequential());
+        line.put(metric.averageName, run.scores.average());
+        line.put("BWT", run.scores.bwt());
+        line.put("Seconds", run.record.seconds);
+        if (settings.probe > 0) {
+            line.put("Recall " + metric.averageName, run.recall[0]);
+            line.put("Recall BWT", run.recall[1]);
+            line.put("1-NN floor", run.recall[2]);
+            line.put("Untrained floor", run.recall[3]);
+        }
+        if (!run.schedule().isEmpty()) {
+            line.put("Schedule", run.schedule());
+        }
+        return line;
     }
 
     @Override
@@ -68,20 +73,24 @@ final class ScoreTable extends AbstractTableModel {
 
     @Override
     public int getColumnCount() {
-        return columns(runs).size();
+        return columns.size();
     }
 
     @Override
     public String getColumnName(int column) {
-        return columns(runs).get(column);
+        return columns.get(column);
     }
 
     @Override
     public String getValueAt(int row, int column) {
-        Object value = line(runs.get(row))[column];
+        Object value = line(runs.get(row)).get(columns.get(column));
         if (value == null || value.equals(Double.NaN)) {
             return "n/a";
         }
-        return value instanceof Double ? String.format(Locale.ROOT, "%.3f", value) : value.toString();
+        if (!(value instanceof Double)) {
+            return value.toString();
+        }
+        // An error is in the target's unit, which may be tiny or vast.
+        return String.format(Locale.ROOT, runs.get(row).scores.metric.isError() ? "%.4g" : "%.3f", value);
     }
 }

@@ -1,10 +1,13 @@
 package moa.scl.gui;
 
 import java.awt.Color;
+import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.List;
+import java.util.StringJoiner;
 import moa.scl.learner.Event;
 import moa.scl.loop.RunRecord;
+import moa.scl.loop.Settings;
 import moa.scl.task.Scores;
 
 /** One task's run, as far as it has come, with the name and colour that it is shown in. */
@@ -42,6 +45,30 @@ final class ShownRun {
         long[] ends = record.segments.stream().mapToLong(segment -> segment.rows).toArray();
         Arrays.parallelPrefix(ends, Long::sum);
         return Arrays.copyOf(ends, Math.max(0, ends.length - 1));
+    }
+
+    /** Which labels the learner got, and when. Empty for the plain loop. */
+    String schedule() {
+        Settings given = record.settings;
+        StringJoiner text = new StringJoiner("; ");
+        if (given.delay > 0 || given.longestDelay > 0) {
+            text.add(given.delay + (given.longestDelay > given.delay ? " to " + given.longestDelay : "") + " rows late");
+        }
+        if (given.delayColumn != null) {
+            text.add("late by " + given.delayColumn);
+        }
+        if (given.labelled < 1) {
+            text.add(BigDecimal.valueOf(given.labelled).movePointRight(2).toPlainString() + "% of labels");
+        }
+        if (given.folds > 0) {
+            text.add(given.validation + " fold " + given.fold + " of " + given.folds);
+        }
+        return text.toString();
+    }
+
+    /** The names of the scores that its curves have, the one on show first. */
+    List<String> curveScores() {
+        return record.isRegression() ? List.of("rmse", "mae", "r2") : List.of("kappa", "accuracy");
     }
 
     long[] alarms() {

@@ -8,32 +8,63 @@ import moa.classifiers.MultiClassClassifier;
 import moa.classifiers.MultiLabelLearner;
 import moa.classifiers.OneClassClassifier;
 import moa.classifiers.Regressor;
+import moa.classifiers.meta.AdaptiveRandomForestRegressor;
+import moa.classifiers.meta.SelfOptimisingKNearestLeaves;
 import moa.classifiers.meta.TemporallyAugmentedClassifier;
+import moa.classifiers.trees.ARFFIMTDD;
+import moa.classifiers.trees.FIMTDD;
 import moa.scl.Mistake;
+import moa.scl.source.Layout;
 
 /** Makes a MOA classifier ready for a run, in the same way for Python and for MOA's task. */
 public final class Classifiers {
     private Classifiers() {}
 
-    /** Refuses a learner of MOA's that must not be run as a classifier. */
-    public static void vet(Classifier learner) {
+    /**
+     * Refuses a learner of MOA's that must not be run on such a stream.
+     *
+     * @param header null if the stream is not known yet
+     */
+    public static void vet(Classifier learner, InstancesHeader header) {
         String name = learner.getClass().getName();
         if (name.startsWith("moa.classifiers.deeplearning.")) {
             throw new Mistake(
                     name + " downloads libtorch and can end the process. Use Naive, ER or AGEM.");
+        }
+        if (header == null || learner instanceof LoopReady) {
+            return; // a Python learner speaks for itself
+        }
+        if (Layout.isNumeric(header)) {
+            if (!(learner instanceof Regressor)) {
+                throw new Mistake(
+                        name + " is no regressor, but the target, " + header.classAttribute().name() + ", is numeric."
+                                + " Choose one such as trees.FIMTDD; or, if the numbers are classes, declare them"
+                                + " so, or drop --task regression.");
+            }
+            return;
         }
         boolean otherJob =
                 learner instanceof Regressor
                         || learner instanceof OneClassClassifier
                         || learner instanceof MultiLabelLearner;
         if (otherJob && !(learner instanceof MultiClassClassifier)) {
-            throw new Mistake(name + " does not predict one class per row. Choose a classifier.");
+            throw new Mistake(
+                    name + " does not predict one class per row. Choose a classifier"
+                            + (learner instanceof Regressor ? "; or, for a numeric target, give --task regression." : "."));
         }
     }
 
     /** Whether it is known not to change when it predicts. */
     public static boolean isKnownPure(Classifier learner) {
         return MoaLearner.PURE.contains(learner.getClass().getName());
+    }
+
+    /** Whether it is made of regression trees, which can use neither nominal nor missing values. */
+    public static boolean needsNumbers(Classifier learner) {
+        return learner instanceof FIMTDD
+                || learner instanceof ARFFIMTDD
+                || learner instanceof AdaptiveRandomForestRegressor
+                || learner instanceof SelfOptimisingKNearestLeaves;
     }
 
     public static boolean readsSeries(Classifier learner) {

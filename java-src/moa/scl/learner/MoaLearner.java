@@ -6,9 +6,11 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import moa.classifiers.Classifier;
 import moa.classifiers.SemiSupervisedLearner;
 import moa.classifiers.lazy.SAMkNN;
+import moa.classifiers.meta.SelfOptimisingKNearestLeaves;
 import moa.classifiers.meta.TemporallyAugmentedClassifier;
 import moa.scl.source.Row;
 
@@ -34,10 +36,19 @@ final class MoaLearner implements LoopLearner {
 
     private Consumer<Event> listener;
 
+    private final boolean needsNumbers;
+    private boolean metUnusable;
+
     MoaLearner(Classifier classifier, int batchSize, boolean vouchedPure) {
         this.vouchedPure = vouchedPure;
         this.classifier = classifier;
         this.batchSize = batchSize;
+        needsNumbers = Classifiers.needsNumbers(classifier);
+    }
+
+    private static boolean isAllNumbers(Instance instance) {
+        return IntStream.range(0, instance.numAttributes())
+                .noneMatch(i -> i != instance.classIndex() && (instance.attribute(i).isNominal() || instance.isMissing(i)));
     }
 
     @Override
@@ -66,6 +77,7 @@ final class MoaLearner implements LoopLearner {
         for (Row row : rows) {
             long known = log == null ? 0 : log.count();
             Instance instance = current(row.withLabel());
+            metUnusable = metUnusable || needsNumbers && !isAllNumbers(instance);
             if (instance.classIsMissing() && takesRowsEarly()) {
                 ((SemiSupervisedLearner) classifier).trainOnUnlabeledInstance(instance);
             } else {
@@ -145,6 +157,17 @@ final class MoaLearner implements LoopLearner {
             return List.of(
                     "MOA's lazy.SAMkNN reads the label of the row that it predicts. That is hidden here, so it"
                             + " answered from its short-term memory alone. Use SAMKNN (scl.SAMkNN in MOA).");
+        }
+        if (classifier.getClass() == SelfOptimisingKNearestLeaves.class) {
+            return List.of(
+                    "MOA's meta.SelfOptimisingKNearestLeaves reads the label of the row that it predicts. That is"
+                            + " hidden here, so it could not choose its number of leaves. Use SOKNL (scl.SOKNL in MOA).");
+        }
+        if (metUnusable) {
+            return List.of(
+                    "MOA's regression trees pass over nominal features, and one missing value can spoil a feature"
+                            + " for good. This stream has such values. Read it with scl-moa evaluate or from_data,"
+                            + " which encode and fill them.");
         }
         return List.of();
     }

@@ -35,14 +35,18 @@ public final class NearestRow implements LoopLearner {
     public double[][] predict(List<Row> rows) {
         Points points = new Points(metric.features(), known.size());
         known.forEach(row -> points.add(row.features(), (int) row.label()));
-        double[][] votes = new double[rows.size()][header.numClasses()];
+        double[][] votes = new double[rows.size()][Layout.outputs(header)];
         for (int i = 0; i < votes.length && points.size() > 0; i++) {
             double[] distances = metric.distances(rows.get(i).features(), points);
             int nearest = 0;
             for (int j = 1; j < distances.length; j++) {
                 nearest = distances[j] < distances[nearest] ? j : nearest;
             }
-            votes[i][points.label(nearest)] = 1;
+            if (Layout.isNumeric(header)) {
+                votes[i][0] = known.get(nearest).label();
+            } else {
+                votes[i][points.label(nearest)] = 1;
+            }
         }
         return votes;
     }

@@ -7,7 +7,9 @@ import java.util.List;
 import moa.scl.learner.CannotCopy;
 import moa.scl.learner.LoopLearner;
 import moa.scl.score.ClassificationScoring;
+import moa.scl.score.RegressionScoring;
 import moa.scl.source.BlockSource;
+import moa.scl.source.Layout;
 import moa.scl.source.Row;
 
 /** A learner after its run, which predicts and learns as it did in the loop. */
@@ -37,12 +39,14 @@ public final class Deployment {
         /** For each row of a block: its prediction, and then a vote for each class. */
         public double[] predict(double[] block) throws CannotCopy {
             List<Row> rows = BlockSource.unpack(block, header, null);
-            DoubleBuffer answers = DoubleBuffer.allocate(rows.size() * (header.numClasses() + 1));
+            boolean numeric = Layout.isNumeric(header);
+            int classes = numeric ? 0 : header.numClasses();
+            DoubleBuffer answers = DoubleBuffer.allocate(rows.size() * (classes + 1));
             int step = learner.checkpointBatchSize();
             for (int start = 0; start < rows.size(); start += step) {
                 for (double[] vote : votes(rows.subList(start, Math.min(start + step, rows.size())))) {
-                    answers.put(ClassificationScoring.winner(vote));
-                    answers.put(Arrays.copyOf(vote, header.numClasses()));
+                    answers.put(numeric ? RegressionScoring.valueOf(vote) : ClassificationScoring.winner(vote));
+                    answers.put(Arrays.copyOf(vote, classes));
                 }
             }
             return answers.array();

@@ -62,14 +62,15 @@ final class Ledger implements Serializable {
 
     void add(Row row, double[] vote) {
         double prediction = scoring.predictionOf(vote);
+        boolean abstains = scoring.abstains(vote);
         if (row.counts()) {
             scoring.add(row.label(), prediction, row.weight());
-            if (scoring.abstains(prediction)) {
+            if (abstains) {
                 abstentions++;
             }
         }
         if (settings.keepPredictions) {
-            predictions.add(new double[] {row.label(), prediction});
+            predictions.add(new double[] {row.label(), abstains ? Double.NaN : prediction});
         }
         if (schedule.reevaluation != null) {
             schedule.reevaluation.first(row.position, vote);

@@ -11,6 +11,7 @@ import moa.scl.learner.Signals;
 import moa.scl.loop.Arrivals.Awaited;
 import moa.scl.score.Scoring;
 import moa.scl.source.Concept;
+import moa.scl.source.Layout;
 import moa.scl.source.Row;
 import moa.scl.source.Source;
 
@@ -90,6 +91,7 @@ public final class Loop {
         }
         if (finished) {
             drain();
+            ledger.notes.addAll(learner.cautions()); // some come with the rows
         }
         if (finished && probe != null) {
             probe.close();
@@ -232,12 +234,13 @@ public final class Loop {
     /** The run so far. The model is measured only once the stream has ended. */
     public RunRecord record() {
         RunRecord record = ledger.record();
+        boolean numeric = Layout.isNumeric(source.header());
         record.batchSize = learner.batchSize();
         record.features = source.header().numAttributes() - 1;
         record.target = source.header().classAttribute().name();
-        record.classes = new ArrayList<>(source.header().classAttribute().getAttributeValues());
+        record.classes = numeric ? List.of() : new ArrayList<>(source.header().classAttribute().getAttributeValues());
         record.concepts = source.concepts().stream().map(c -> c.name).collect(Collectors.toList());
-        record.heldOut = source.concepts().stream().map(Concept::labelCounts).collect(Collectors.toList());
+        record.heldOut = source.concepts().stream().map(c -> c.labelCounts(numeric)).collect(Collectors.toList());
         record.modelBytes = finished ? learner.bytes() : null;
         return record;
     }

@@ -47,7 +47,10 @@ public final class RunRecord implements Serializable {
     public int batchSize;
     public int features;
     public String target;
+
+    /** None for a numeric target. */
     public List<String> classes;
+
     public List<String> concepts;
 
     /** For each concept, its held-out rows as pairs of a label and a count. */
@@ -83,6 +86,10 @@ public final class RunRecord implements Serializable {
     /** Label and prediction of each row, when they were asked for. */
     public List<double[]> predictions;
 
+    public boolean isRegression() {
+        return classes.isEmpty();
+    }
+
     public String toJson() {
         JsonSerializer<double[]> numbers = (values, type, context) -> toJson(values);
         JsonSerializer<Signals> name = (value, type, context) -> new JsonPrimitive(value.toString());
@@ -99,7 +106,7 @@ public final class RunRecord implements Serializable {
     private static JsonElement toJson(double[] values) {
         JsonArray array = new JsonArray(values.length);
         for (double value : values) {
-            if (value == (long) value) {
+            if (value == (long) value && Math.abs(value) < 1e15) {
                 array.add((long) value);
             } else {
                 array.add(Double.isFinite(value) ? (Number) value : null);

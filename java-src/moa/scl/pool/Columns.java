@@ -5,6 +5,7 @@ import com.yahoo.labs.samoa.instances.Instance;
 import com.yahoo.labs.samoa.instances.Instances;
 import com.yahoo.labs.samoa.instances.InstancesHeader;
 import java.io.Serializable;
+import moa.scl.source.Layout;
 
 /** The stream's latest header, so that rows which were kept fit classes that came later. */
 final class Columns implements Serializable {
@@ -24,8 +25,12 @@ final class Columns implements Serializable {
         return header;
     }
 
-    int classes() {
-        return header.numClasses();
+    boolean isNumeric() {
+        return Layout.isNumeric(header);
+    }
+
+    int outputs() {
+        return Layout.outputs(header);
     }
 
     /** @param label NaN for none */

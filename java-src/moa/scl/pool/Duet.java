@@ -62,11 +62,14 @@ final class Duet implements Serializable {
     }
 
     private double[] blended(Opinions opinions) {
-        return Votes.mix(opinions.gated, blend.fastShare(), opinions.slow);
+        double share = blend.fastShare();
+        return columns.isNumeric()
+                ? Votes.meanOfNumbers(new double[][] {opinions.gated, opinions.slow}, new double[] {share, 1 - share})
+                : Votes.mix(opinions.gated, share, opinions.slow);
     }
 
     private Opinions opinions(double[] x) {
-        if (latest != null && Arrays.equals(latest.x, x) && latest.slow.length == columns.classes()) {
+        if (latest != null && Arrays.equals(latest.x, x) && latest.slow.length == columns.outputs()) {
             return latest;
         }
         Opinions opinions = memory.opinions(x);
@@ -93,8 +96,7 @@ final class Duet implements Serializable {
 
     void train(Instance instance) {
         columns.follow(instance.dataset());
-        int label = instance.classIsMissing() ? -1 : (int) instance.classValue();
-        Sample row = new Sample(Row.featuresOf(instance), label, instance.weight(), log.rows() - 1);
+        Sample row = sampleOf(instance);
         if (memory.pool.active == null) {
             memory.prepare(row);
             latest = null;
@@ -104,13 +106,13 @@ final class Duet implements Serializable {
         if (row.isLabelled()) {
             row.fastRight = !row.isMissedBy(opinions.fast);
             if (opinions.inEra != null) {
-                context.learnTrust(Votes.likelihood(opinions.inEra, label), Votes.likelihood(blended(opinions), label));
+                context.learnTrust(row.likelihood(opinions.inEra), row.likelihood(blended(opinions)));
             }
-            blend.learn(Votes.likelihood(opinions.gated, label), Votes.likelihood(opinions.slow, label));
+            blend.learn(row.likelihood(opinions.gated), row.likelihood(opinions.slow));
             fast.train(row, 1);
         }
         if (design.territory && !design.noEras) {
-            context.learnRow(near(opinions), label);
+            context.learnRow(near(opinions), row.label);
         }
         metric.learn(row.x);
         addToPresent(row);
@@ -118,6 +120,16 @@ final class Duet implements Serializable {
             restartFast();
             log.add("prime", memory.pool.active.number, null);
         }
+    }
+
+    private Sample sampleOf(Instance instance) {
+        double[] x = Row.featuresOf(instance);
+        long position = log.rows() - 1;
+        if (!columns.isNumeric()) {
+            return new Sample(x, instance.classIsMissing() ? -1 : (int) instance.classValue(), instance.weight(), position);
+        }
+        double tolerance = memory.pool.active == null ? Double.POSITIVE_INFINITY : memory.pool.active.tolerance();
+        return new Measured(x, instance.classValue(), instance.weight(), position, tolerance);
     }
 
     private void addToPresent(Sample row) {

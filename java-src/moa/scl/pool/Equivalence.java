@@ -12,12 +12,10 @@ final class Equivalence implements Recogniser {
         this.threshold = threshold;
     }
 
-    /** The mean of 1 where they agree, -1 where they differ, and 0 where both abstain. */
     private static double of(Stored one, Stored other, List<Sample> rows) {
         double sum = 0;
         for (Sample row : rows) {
-            int label = Votes.winner(one.model.vote(row.x));
-            sum += label != Votes.winner(other.model.vote(row.x)) ? -1 : label < 0 ? 0 : 1;
+            sum += row.agreement(one.model.vote(row.x), other.model.vote(row.x));
         }
         return sum / rows.size();
     }

@@ -77,7 +77,7 @@ final class Memory implements Serializable {
         if (trial != null) {
             rivals.add(trial.candidate);
         }
-        return new Opinions(x, rivals, columns.classes());
+        return new Opinions(x, rivals, columns);
     }
 
     /** The rows that no stored concept has learned yet. */
@@ -88,12 +88,12 @@ final class Memory implements Serializable {
     /** @return whether the row has made another concept the active one */
     boolean learn(Sample row, Opinions opinions) {
         if (row.isLabelled()) {
-            believe(opinions, row.label);
+            believe(opinions, row);
         }
         if (trial != null) {
             trial.add(row, opinions);
         } else {
-            row.missed = row.isMissedBy(opinions.of(pool.active));
+            row.note(opinions.of(pool.active));
             waiting.add(row);
             // On new ground, learning quickly matters more than keeping rows back.
             int delay = (int) Math.min(design.window, filed / PATIENCE);
@@ -108,10 +108,10 @@ final class Memory implements Serializable {
     }
 
     /** Bayes' rule, by which a concept that returns takes over the vote long before its trial ends. */
-    private static void believe(Opinions opinions, int label) {
+    private static void believe(Opinions opinions, Sample row) {
         double total = 0;
         for (int i = 0; i < opinions.votes.length; i++) {
-            total += opinions.rivals.get(i).belief *= Votes.likelihood(opinions.votes[i], label);
+            total += opinions.rivals.get(i).belief *= row.likelihood(opinions.votes[i]);
         }
         for (Stored rival : opinions.rivals) {
             rival.belief = (1 - CHANGE) * rival.belief / total + CHANGE / opinions.votes.length;
@@ -152,7 +152,7 @@ final class Memory implements Serializable {
 
     /** Puts the trial's rows back among those that wait for the active concept. */
     private void returnRows() {
-        trial.rows.forEach(row -> row.missed = pool.active.model.misses(row));
+        trial.rows.forEach(row -> row.note(pool.active.model.vote(row.x)));
         waiting.addAll(trial.rows);
     }
 

@@ -4,6 +4,7 @@ import java.io.Serializable;
 import java.util.Random;
 import moa.classifiers.Classifier;
 import moa.scl.learner.Classifiers;
+import moa.scl.score.RegressionScoring;
 
 /** Any classifier, MOA's or Python's, as a part of the pool. */
 final class Model implements Serializable {
@@ -19,7 +20,11 @@ final class Model implements Serializable {
     }
 
     double[] vote(double[] x) {
-        return Votes.shares(classifier.getVotesForInstance(columns.instance(x, Double.NaN, 1)), columns.classes());
+        if (columns.isNumeric() && !classifier.trainingHasStarted()) {
+            return new double[] {Double.NaN}; // MOA's regressors would say 0
+        }
+        double[] vote = classifier.getVotesForInstance(columns.instance(x, Double.NaN, 1));
+        return columns.isNumeric() ? new double[] {RegressionScoring.valueOf(vote)} : Votes.shares(vote, columns.outputs());
     }
 
     boolean misses(Sample row) {
@@ -27,6 +32,6 @@ final class Model implements Serializable {
     }
 
     void train(Sample row, double emphasis) {
-        classifier.trainOnInstance(columns.instance(row.x, row.label, row.weight * emphasis));
+        classifier.trainOnInstance(columns.instance(row.x, row.target(), row.weight * emphasis));
     }
 }

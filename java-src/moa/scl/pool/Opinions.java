@@ -25,16 +25,16 @@ final class Opinions {
     /** Null until it is needed. */
     Neighbourhood near;
 
-    Opinions(double[] x, List<Stored> rivals, int classes) {
+    Opinions(double[] x, List<Stored> rivals, Columns columns) {
         this.x = x;
         this.rivals = rivals;
         votes = new double[rivals.size()][];
-        double[] sum = new double[classes];
+        double[] beliefs = new double[votes.length];
         for (int i = 0; i < votes.length; i++) {
             votes[i] = rivals.get(i).model.vote(x);
-            Votes.add(sum, rivals.get(i).belief, votes[i]);
+            beliefs[i] = rivals.get(i).belief;
         }
-        slow = Votes.shares(sum, classes);
+        slow = columns.isNumeric() ? Votes.meanOfNumbers(votes, beliefs) : Votes.meanOfShares(votes, beliefs, columns.outputs());
     }
 
     double[] of(Stored concept) {

@@ -41,7 +41,7 @@ public abstract class PoolClassifier extends AbstractClassifier implements Multi
 
     protected Classifier learnerOf(ClassOption option) {
         Classifier learner = (Classifier) getPreparedClassOption(option);
-        Classifiers.vet(learner);
+        Classifiers.vet(learner, getModelContext());
         return learner;
     }
 

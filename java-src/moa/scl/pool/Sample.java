@@ -5,7 +5,7 @@ import java.util.Collection;
 import moa.scl.space.Points;
 
 /** A row as the pool keeps it, with how it was predicted when it came. */
-final class Sample implements Serializable {
+class Sample implements Serializable {
     private static final long serialVersionUID = 1L;
 
     final double[] x;
@@ -38,7 +38,27 @@ final class Sample implements Serializable {
         return label >= 0;
     }
 
+    /** The label as a learner gets it. */
+    double target() {
+        return label;
+    }
+
     boolean isMissedBy(double[] vote) {
         return isLabelled() && Votes.winner(vote) != label;
+    }
+
+    /** Takes the vote of the concept that it is filed under. */
+    void note(double[] vote) {
+        missed = isMissedBy(vote);
+    }
+
+    double likelihood(double[] vote) {
+        return Votes.likelihood(vote, label);
+    }
+
+    /** 1 if two votes on it agree, -1 if they differ, and 0 if both abstain. */
+    int agreement(double[] one, double[] other) {
+        int winner = Votes.winner(one);
+        return winner != Votes.winner(other) ? -1 : winner < 0 ? 0 : 1;
     }
 }

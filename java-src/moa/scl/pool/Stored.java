@@ -40,6 +40,9 @@ final class Stored implements Serializable {
     private double usualError;
     private int usualRows;
 
+    /** Null until it has learned a numeric label. */
+    private Tolerance tolerance;
+
     Stored(Model model, Random random) {
         this.model = model;
         this.random = random;
@@ -61,7 +64,16 @@ final class Stored implements Serializable {
             represented++;
             usualRows = Math.min(USUAL_ROWS, usualRows + 1);
             usualError += ((row.missed ? 1 : 0) - usualError) / usualRows;
+            if (row instanceof Measured) {
+                tolerance = tolerance == null ? new Tolerance() : tolerance;
+                tolerance.add(((Measured) row).error);
+            }
         }
+    }
+
+    /** The largest error on a numeric label that is no miss. */
+    double tolerance() {
+        return tolerance == null ? Double.POSITIVE_INFINITY : tolerance.value();
     }
 
     /** Learns some of another concept's sample. Each of those rows stands for many. */

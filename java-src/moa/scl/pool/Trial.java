@@ -34,12 +34,12 @@ final class Trial implements Serializable {
     void add(Sample row, Opinions opinions) {
         for (int i = 0; i < opinions.votes.length; i++) {
             Score score = new Score();
-            score.logLikelihood = row.isLabelled() ? Math.log(Votes.likelihood(opinions.votes[i], row.label)) : 0;
+            score.logLikelihood = row.isLabelled() ? Math.log(row.likelihood(opinions.votes[i])) : 0;
             score.missed = row.isMissedBy(opinions.votes[i]);
             scores.computeIfAbsent(opinions.rivals.get(i), key -> new ArrayList<>()).add(score);
         }
         rows.add(row);
-        row.missed = row.isMissedBy(opinions.of(candidate));
+        row.note(opinions.of(candidate));
         candidate.learn(row, 1);
     }
 

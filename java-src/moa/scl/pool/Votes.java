@@ -41,6 +41,27 @@ final class Votes {
         }
     }
 
+    static double[] meanOfShares(double[][] votes, double[] weights, int classes) {
+        double[] sum = new double[classes];
+        for (int i = 0; i < votes.length; i++) {
+            add(sum, weights[i], votes[i]);
+        }
+        return shares(sum, classes);
+    }
+
+    /** For votes on a numeric target, which are one number, or NaN for an abstention. */
+    static double[] meanOfNumbers(double[][] votes, double[] weights) {
+        double sum = 0;
+        double total = 0;
+        for (int i = 0; i < votes.length; i++) {
+            if (!Double.isNaN(votes[i][0])) {
+                sum += weights[i] * votes[i][0];
+                total += weights[i];
+            }
+        }
+        return new double[] {sum / total};
+    }
+
     /** The first with this share and the second with the rest; an abstainer gets none. */
     static double[] mix(double[] one, double share, double[] other) {
         if (winner(one) < 0 || winner(other) < 0) {

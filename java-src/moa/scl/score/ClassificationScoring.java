@@ -38,7 +38,7 @@ public final class ClassificationScoring implements Scoring {
     /** Rows scored in the segment of the latest prediction, even once the next has started. */
     private long rowsOfLatestSegment;
 
-    public ClassificationScoring(int window, double fadingFactor) {
+    ClassificationScoring(int window, double fadingFactor) {
         this.window = new Window(window);
         majorityWindow = new Window(window);
         noChangeWindow = new Window(window);
@@ -67,8 +67,8 @@ public final class ClassificationScoring implements Scoring {
     }
 
     @Override
-    public boolean abstains(double prediction) {
-        return prediction == Confusion.ABSTAINED;
+    public boolean abstains(double[] vote) {
+        return winner(vote) == Confusion.ABSTAINED;
     }
 
     @Override
@@ -131,15 +131,23 @@ public final class ClassificationScoring implements Scoring {
         return counts;
     }
 
-    /** Accuracy, kappa, kappa-temporal and kappa-M of the rolling window at the latest row. */
-    public double[] rollingScores() {
-        Agreement rolling = window.latest(rowsOfLatestSegment);
-        return new double[] {
-            rolling.accuracy(),
-            rolling.kappa(),
-            rolling.gainOver(noChangeWindow.latest(rowsOfLatestSegment).accuracy()),
-            rolling.gainOver(majorityWindow.latest(rowsOfLatestSegment).accuracy())
-        };
+    private static Agreement latest(Window of, long rows) {
+        Agreement agreement = new Agreement();
+        of.replay(rows, (label, prediction, weight) -> agreement.add((int) label, (int) prediction, weight));
+        return agreement;
+    }
+
+    @Override
+    public Map<String, Double> rollingScores() {
+        Agreement rolling = latest(window, rowsOfLatestSegment);
+        double ofNoChange = latest(noChangeWindow, rowsOfLatestSegment).accuracy();
+        double ofMajority = latest(majorityWindow, rowsOfLatestSegment).accuracy();
+        Map<String, Double> scores = new LinkedHashMap<>();
+        scores.put("classifications correct (percent)", 100 * rolling.accuracy());
+        scores.put("Kappa Statistic (percent)", 100 * rolling.kappa());
+        scores.put("Kappa Temporal Statistic (percent)", 100 * rolling.gainOver(ofNoChange));
+        scores.put("Kappa M Statistic (percent)", 100 * rolling.gainOver(ofMajority));
+        return scores;
     }
 
     @Override
@@ -149,8 +157,8 @@ public final class ClassificationScoring implements Scoring {
 
     @Override
     public double[] curvePoint() {
-        Agreement rolling = window.latest(errors.rows());
-        Agreement sliding = window.latest(Long.MAX_VALUE);
+        Agreement rolling = latest(window, errors.rows());
+        Agreement sliding = latest(window, Long.MAX_VALUE);
         return new double[] {
             rolling.kappa(), rolling.accuracy(),
             sliding.kappa(), sliding.accuracy(),

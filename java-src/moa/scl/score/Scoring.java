@@ -1,14 +1,23 @@
 package moa.scl.score;
 
+import com.yahoo.labs.samoa.instances.InstancesHeader;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
+import moa.scl.source.Layout;
 
 /** All that the loop knows of the kind of target. One object follows one run's predictions. */
 public interface Scoring extends Serializable {
+    static Scoring of(InstancesHeader header, int window, double fadingFactor) {
+        return Layout.isNumeric(header)
+                ? new RegressionScoring(window, fadingFactor)
+                : new ClassificationScoring(window, fadingFactor);
+    }
+
+    /** What the vote is scored as, even if it is an abstention. */
     double predictionOf(double[] vote);
 
-    boolean abstains(double prediction);
+    boolean abstains(double[] vote);
 
     /** An empty tally, for held-out rows. */
     Tally newTally();
@@ -23,6 +32,9 @@ public interface Scoring extends Serializable {
 
     /** The current segment's counts, by name. */
     Map<String, double[][]> segmentCounts();
+
+    /** Those of the rolling window at the latest row, under the names that MOA's tables give them. */
+    Map<String, Double> rollingScores();
 
     List<String> curveNames();
 

@@ -6,32 +6,34 @@ import java.io.Serializable;
 final class Window implements Serializable {
     private static final long serialVersionUID = 1L;
 
-    private final int[] labels;
-    private final int[] predictions;
+    interface Counter {
+        void add(double label, double prediction, double weight);
+    }
+
+    private final double[] labels;
+    private final double[] predictions;
     private final double[] weights;
     private long added;
 
     Window(int size) {
-        labels = new int[size];
-        predictions = new int[size];
+        labels = new double[size];
+        predictions = new double[size];
         weights = new double[size];
     }
 
-    void add(int label, int prediction, double weight) {
+    void add(double label, double prediction, double weight) {
         int slot = (int) (added++ % labels.length);
         labels[slot] = label;
         predictions[slot] = prediction;
         weights[slot] = weight;
     }
 
-    /** The agreement over the last {@code rows} predictions, or as many as the window holds. */
-    Agreement latest(long rows) {
-        Agreement agreement = new Agreement();
+    /** Hands over the last {@code rows} predictions, or as many as the window holds, newest first. */
+    void replay(long rows, Counter counter) {
         int slot = (int) (added % labels.length);
         for (long left = Math.min(Math.min(rows, added), labels.length); left > 0; left--) {
             slot = (slot == 0 ? labels.length : slot) - 1;
-            agreement.add(labels[slot], predictions[slot], weights[slot]);
+            counter.add(labels[slot], predictions[slot], weights[slot]);
         }
-        return agreement;
     }
 }

@@ -28,7 +28,7 @@ final class ArffRows implements AutoCloseable {
     private weka.core.Instance current;
 
     /** @param target the class attribute's name; if empty, the last that is not the concept */
-    ArffRows(File file, String concept, String target, String delay) {
+    ArffRows(File file, String concept, String target, String delay, boolean regression) {
         this.file = file;
         reader = new ArffFile(file, "UTF-8");
         try {
@@ -37,14 +37,14 @@ final class ArffRows implements AutoCloseable {
             if (delayAttribute != null && delayAttribute.type() != Attribute.NUMERIC) {
                 throw new Mistake("The delay, " + delay + ", must be a numeric attribute. Name another with -d.");
             }
-            header = layout(target).header(file.getName());
+            header = layout(target, regression).header(file.getName());
         } catch (Mistake mistake) {
             close();
             throw mistake;
         }
     }
 
-    private Layout layout(String targetName) {
+    private Layout layout(String targetName, boolean regression) {
         columns.addAll(reader.attributes());
         columns.remove(conceptAttribute);
         columns.remove(delayAttribute);
@@ -53,12 +53,18 @@ final class ArffRows implements AutoCloseable {
         }
         Attribute target =
                 targetName.isEmpty() ? columns.get(columns.size() - 1) : find(targetName, "-c");
-        if (!target.isNominal() || !columns.remove(target)) {
+        if (regression && (target.type() != Attribute.NUMERIC || !columns.remove(target))) {
+            throw new Mistake(
+                    "For regression the target, " + target.name() + ", must be a numeric attribute and not"
+                            + " the concept. Name another with -c, or drop -R.");
+        }
+        if (!regression && (!target.isNominal() || !columns.remove(target))) {
             throw new Mistake(
                     "The class, " + target.name() + ", must be a nominal attribute and not the"
-                            + " concept. Declare its values, as in {0,1}, or name the class with -c.");
+                            + " concept. Declare its values, as in {0,1}, or name the class with -c."
+                            + " For regression, add -R.");
         }
-        Layout layout = new Layout(target.name(), ArffFile.values(target), 1);
+        Layout layout = new Layout(target.name(), regression ? List.of() : ArffFile.values(target), 1);
         for (Attribute feature : columns) {
             if (!feature.isNominal() && !feature.isNumeric()) {
                 throw new Mistake(

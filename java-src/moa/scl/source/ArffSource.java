@@ -43,9 +43,10 @@ public final class ArffSource implements Source {
     private Segment segment = new Segment(-1, Row.UNKNOWN_CONCEPT);
     private boolean ended;
 
-    public ArffSource(File path, String concept, String target, String delay, double share, int most, int seed) {
+    public ArffSource(
+            File path, String concept, String target, String delay, boolean regression, double share, int most, int seed) {
         Random random = new Random(seed);
-        try (ArffRows rows = new ArffRows(path, concept, target, delay)) {
+        try (ArffRows rows = new ArffRows(path, concept, target, delay, regression)) {
             survey(rows, concept, most, random);
         }
         if (length == 0) {
@@ -63,7 +64,7 @@ public final class ArffSource implements Source {
                     concepts.add(made);
                 });
         length -= heldOutPositions.size();
-        file = new ArffRows(path, concept, target, delay);
+        file = new ArffRows(path, concept, target, delay, regression);
     }
 
     private void survey(ArffRows rows, String attribute, int most, Random random) {

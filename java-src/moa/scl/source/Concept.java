@@ -15,12 +15,12 @@ public final class Concept implements Serializable {
         this.name = name;
     }
 
-    /** Each label among the held-out rows, and how many have it. */
-    public double[][] labelCounts() {
+    /** Each label among the held-out rows, and how many have it. Numeric labels all count as 0. */
+    public double[][] labelCounts(boolean numeric) {
         TreeMap<Double, double[]> counts = new TreeMap<>();
         for (Row row : heldOut) {
             if (row.counts()) {
-                counts.computeIfAbsent(row.label(), label -> new double[] {label, 0})[1]++;
+                counts.computeIfAbsent(numeric ? 0 : row.label(), label -> new double[] {label, 0})[1]++;
             }
         }
         return counts.values().toArray(new double[0][]);

@@ -8,7 +8,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import moa.scl.Mistake;
 
 /** A header in the form in which it crosses to and from Python: features first, the class last. */
 public final class Layout {
@@ -31,6 +30,7 @@ public final class Layout {
     /** The values of each nominal feature, by its position. */
     private final Map<Integer, List<String>> nominal = new TreeMap<>();
 
+    /** None for a numeric target. */
     private final List<String> classes = new ArrayList<>();
 
     private String target = "class";
@@ -49,14 +49,19 @@ public final class Layout {
         this.classes.addAll(classes);
     }
 
+    /** Whether the task is regression. */
+    public static boolean isNumeric(Instances header) {
+        return !header.classAttribute().isNominal();
+    }
+
+    /** The length of a vote: a number for each class, or the prediction of a numeric target. */
+    public static int outputs(Instances header) {
+        return isNumeric(header) ? 1 : header.numClasses();
+    }
+
     public static Layout of(InstancesHeader header) {
         Attribute target = header.classAttribute();
-        if (!target.isNominal()) {
-            throw new Mistake(
-                    "The stream's target, " + target.name() + ", is not nominal."
-                            + " Choose a stream with classes.");
-        }
-        Layout layout = new Layout(target.name(), target.getAttributeValues(), 0);
+        Layout layout = new Layout(target.name(), isNumeric(header) ? List.of() : target.getAttributeValues(), 0);
         for (int i = 0; i < header.numAttributes(); i++) {
             if (i != header.classIndex()) {
                 layout.addFeature(header.attribute(i).name(), header.attribute(i).getAttributeValues());
@@ -89,6 +94,7 @@ public final class Layout {
         return !fits(other)
                 && names.size() == other.names.size()
                 && nominal.keySet().equals(other.nominal.keySet())
+                && classes.isEmpty() == other.classes.isEmpty()
                 && startsWith(classes, other.classes)
                 && nominal.keySet().stream().allMatch(j -> startsWith(nominal.get(j), other.nominal.get(j)));
     }
@@ -103,7 +109,7 @@ public final class Layout {
             List<String> values = nominal.get(attributes.size());
             attributes.add(values == null ? new Attribute(name) : new Attribute(name, values));
         }
-        attributes.add(new Attribute(target, classes));
+        attributes.add(classes.isEmpty() ? new Attribute(target) : new Attribute(target, classes));
         Instances instances = new Instances(relation, attributes, 0);
         instances.setClassIndex(names.size());
         return new Header(instances, this);

@@ -7,6 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import moa.core.Measurement;
 import moa.evaluation.LearningEvaluation;
 import moa.evaluation.preview.LearningCurve;
@@ -30,27 +31,21 @@ public final class Table {
         this.dump = dump;
     }
 
-    /**
-     * @param rolling accuracy, kappa, kappa-temporal and kappa-M
-     * @param modelBytes null if the model cannot be measured
-     */
-    public void add(RunRecord record, double[] rolling, Long modelBytes) {
+    /** @param modelBytes null if the model cannot be measured */
+    public void add(RunRecord record, Map<String, Double> rolling, Long modelBytes) {
         double bytes = modelBytes == null ? Double.NaN : modelBytes;
         ramHours += bytes * (record.seconds - seconds) / BYTE_SECONDS_PER_RAM_HOUR;
         seconds = record.seconds;
-        List<Measurement> usual =
+        List<Measurement> usual = new ArrayList<>(
                 List.of(
                         new Measurement(ROWS, record.rows),
                         // MOA's name for a time that is not CPU time, which would miss the worker's.
                         new Measurement("evaluation time (seconds)", seconds),
                         new Measurement("model cost (RAM-Hours)", ramHours),
-                        new Measurement("classified instances", record.rows),
-                        new Measurement("classifications correct (percent)", 100 * rolling[0]),
-                        new Measurement("Kappa Statistic (percent)", 100 * rolling[1]),
-                        new Measurement("Kappa Temporal Statistic (percent)", 100 * rolling[2]),
-                        new Measurement("Kappa M Statistic (percent)", 100 * rolling[3]),
-                        new Measurement("model training instances", record.labelsGiven),
-                        new Measurement("model serialized size (bytes)", bytes));
+                        new Measurement("classified instances", record.rows)));
+        rolling.forEach((name, value) -> usual.add(new Measurement(name, value)));
+        usual.add(new Measurement("model training instances", record.labelsGiven));
+        usual.add(new Measurement("model serialized size (bytes)", bytes));
         usualColumns.add(usual);
         List<Measurement> ours = scores(record);
         ours.add(new Measurement("checkpoints", record.checkpoints.size()));
@@ -65,13 +60,17 @@ public final class Table {
     /**
      * The finished table for the Experimenter. Its Summary takes a column's mean over the rows, or
      * rounds its last value to a whole number, and reads an undefined one as 0. So our scores are
-     * their final values in every row, in percent, and left out if undefined.
+     * their final values in every row, in percent unless they are of regression, and left out if undefined.
      */
     public void writeForSummary(RunRecord record, File file) {
         List<Measurement> finals = new ArrayList<>();
         for (Measurement score : scores(record)) {
             if (!Double.isNaN(score.getValue())) {
-                finals.add(new Measurement("final " + score.getName() + " (percent)", 100 * score.getValue()));
+                String name = "final " + score.getName();
+                finals.add(
+                        record.isRegression()
+                                ? new Measurement(name, score.getValue())
+                                : new Measurement(name + " (percent)", 100 * score.getValue()));
             }
         }
         LearningCurve table = new LearningCurve(ROWS);
@@ -81,23 +80,38 @@ public final class Table {
 
     private static List<Measurement> scores(RunRecord record) {
         Scores scores = new Scores(record);
-        List<Measurement> all = new ArrayList<>(
+        List<Measurement> all = record.isRegression() ? ofRegression(record) : ofClassification(scores);
+        if (record.settings.probe > 0) {
+            double[] recall = scores.recall();
+            all.add(new Measurement("recall " + scores.metric.averageName, recall[0]));
+            all.add(new Measurement("recall BWT", recall[1]));
+            all.add(new Measurement("1-NN floor", recall[2]));
+            all.add(new Measurement("untrained floor", recall[3]));
+        }
+        return all;
+    }
+
+    private static List<Measurement> ofClassification(Scores scores) {
+        return new ArrayList<>(
                 List.of(
-                        new Measurement("K_avg", scores.kAvg()),
+                        new Measurement("K_avg", scores.average()),
                         new Measurement("BWT", scores.bwt()),
-                        new Measurement("prequential kappa", scores.prequentialKappa()),
+                        new Measurement("prequential kappa", scores.prequential()),
                         new Measurement("ACC", scores.acc()),
                         new Measurement("forgetting", scores.forgetting()),
                         new Measurement("positive BWT", Math.max(scores.bwt(), 0)),
                         new Measurement("FWT", scores.fwt()),
-                        new Measurement("next-concept kappa", scores.nextConceptKappa()),
+                        new Measurement("next-concept kappa", scores.nextConcept()),
                         new Measurement("anytime accuracy", scores.anytimeAccuracy())));
-        if (record.settings.probe > 0) {
-            double[] recall = scores.recall();
-            all.add(new Measurement("recall K_avg", recall[0]));
-            all.add(new Measurement("recall BWT", recall[1]));
-            all.add(new Measurement("1-NN floor", recall[2]));
-            all.add(new Measurement("untrained floor", recall[3]));
+    }
+
+    private static List<Measurement> ofRegression(RunRecord record) {
+        List<Measurement> all = new ArrayList<>();
+        for (Metric metric : List.of(Metric.RMSE, Metric.MAE, Metric.R2)) {
+            Scores scores = new Scores(record, metric);
+            all.add(new Measurement(metric.averageName, scores.average()));
+            all.add(new Measurement(metric == Metric.RMSE ? "BWT" : metric.name + " BWT", scores.bwt()));
+            all.add(new Measurement("prequential " + metric.name, scores.prequential()));
         }
         return all;
     }

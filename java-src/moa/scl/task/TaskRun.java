@@ -6,7 +6,7 @@ import moa.scl.learner.LoopLearner;
 import moa.scl.loop.Loop;
 import moa.scl.loop.RunRecord;
 import moa.scl.loop.Settings;
-import moa.scl.score.ClassificationScoring;
+import moa.scl.score.Scoring;
 import moa.scl.source.Source;
 import moa.tasks.TaskMonitor;
 
@@ -15,7 +15,7 @@ public final class TaskRun {
     public final Loop loop;
 
     private final LoopLearner learner;
-    private final ClassificationScoring scoring;
+    private final Scoring scoring;
     private final Table table;
     private final TaskMonitor monitor;
     private final Consumer<RunRecord> watcher;
@@ -35,7 +35,7 @@ public final class TaskRun {
         this.watcher = watcher;
         long limit = settings.maxRows > 0 ? settings.maxRows : -1;
         length = source.length() < 0 || limit > 0 && limit < source.length() ? limit : source.length();
-        scoring = new ClassificationScoring(settings.window, settings.fadingFactor);
+        scoring = Scoring.of(source.header(), settings.window, settings.fadingFactor);
         loop = new Loop(source, learner, scoring, settings, this::report);
     }
 

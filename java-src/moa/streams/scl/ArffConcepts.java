@@ -1,6 +1,7 @@
 package moa.streams.scl;
 
 import com.github.javacliparser.FileOption;
+import com.github.javacliparser.FlagOption;
 import com.github.javacliparser.FloatOption;
 import com.github.javacliparser.IntOption;
 import com.github.javacliparser.StringOption;
@@ -27,6 +28,9 @@ public final class ArffConcepts extends ScenarioStream {
 
     public StringOption delayOption =
             new StringOption("delayAttribute", 'd', "The rows by which each label is late, if an attribute has them.", "");
+
+    public FlagOption regressionOption =
+            new FlagOption("regression", 'R', "The class attribute is a number to predict.");
 
     public FloatOption shareOption =
             new FloatOption(
@@ -61,6 +65,7 @@ public final class ArffConcepts extends ScenarioStream {
                 Objects.toString(conceptOption.getValue(), ""),
                 Objects.toString(classOption.getValue(), ""),
                 Objects.toString(delayColumn(), ""),
+                regressionOption.isSet(),
                 shareOption.getValue(),
                 mostOption.getValue(),
                 seedOption.getValue());

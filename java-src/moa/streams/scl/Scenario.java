@@ -26,7 +26,7 @@ public final class Scenario extends ScenarioStream {
 
     @Override
     public String getPurposeString() {
-        return "A built-in scenario of scl_moa, on MNIST features. Needs Python.";
+        return "A built-in scenario of scl_moa. Needs Python.";
     }
 
     @Override

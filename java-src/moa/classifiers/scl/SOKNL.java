@@ -1,0 +1,72 @@
+package moa.classifiers.scl;
+
+import com.github.javacliparser.IntOption;
+import com.yahoo.labs.samoa.instances.Instance;
+import java.util.Arrays;
+import moa.capabilities.ImmutableCapabilities;
+import moa.classifiers.meta.SelfOptimisingKNearestLeaves;
+import moa.core.Example;
+import moa.evaluation.BasicRegressionPerformanceEvaluator;
+import moa.scl.Views;
+import moa.scl.source.Row;
+
+/**
+ * MOA's SOKNL, made to work without the label of the row that it predicts. MOA's reads that label
+ * to choose its number of leaves; this one scores each number when it trains.
+ */
+public final class SOKNL extends SelfOptimisingKNearestLeaves {
+    private static final long serialVersionUID = 1L;
+
+    private static final class OfLabelledRows extends BasicRegressionPerformanceEvaluator {
+        private static final long serialVersionUID = 1L;
+
+        @Override
+        public void addResult(Example<Instance> example, double[] prediction) {
+            if (!example.getData().classIsMissing()) {
+                super.addResult(example, prediction);
+            }
+        }
+    }
+
+    /** The features that the inherited previousPrediction is for; null if training has outdated it. */
+    private transient double[] predicted;
+
+    public SOKNL() {
+        IntOption size = ensembleSizeOption;
+        ensembleSizeOption =
+                new IntOption(size.getName(), size.getCLIChar(), size.getPurpose(), 10, 1, Integer.MAX_VALUE);
+    }
+
+    @Override
+    public void resetLearningImpl() {
+        super.resetLearningImpl();
+        Arrays.setAll(selfOptimisingEvaluators, leaves -> new OfLabelledRows());
+        predicted = null;
+    }
+
+    @Override
+    public double[] getVotesForInstance(Instance instance) {
+        Row row = new Row(instance, Row.UNKNOWN_CONCEPT, null);
+        predicted = row.features();
+        return super.getVotesForInstance(row.withoutLabel());
+    }
+
+    @Override
+    public void trainOnInstanceImpl(Instance instance) {
+        if (!Arrays.equals(predicted, Row.featuresOf(instance))) {
+            getVotesForInstance(instance);
+        }
+        super.trainOnInstanceImpl(instance);
+        predicted = null;
+    }
+
+    @Override
+    public String getPurposeString() {
+        return "Self-optimising k nearest leaves, with ten trees. It reads no label when it predicts.";
+    }
+
+    @Override
+    public ImmutableCapabilities defineImmutableCapabilities() {
+        return Views.all();
+    }
+}

@@ -1,0 +1,43 @@
+"""A user's column of numbers to predict."""
+
+import numpy as np
+
+from scl_moa.data import cells
+from scl_moa.data.limits import LARGEST_LABEL
+from scl_moa.data.table import Chunk, Table
+from scl_moa.errors import InputError
+
+
+class NumericTarget:
+    """What a survey notes of it."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.rows = 0
+        self.least, self.most = np.inf, -np.inf
+
+    def add(self, table: Table, chunk: Chunk, position: int) -> None:
+        labels = numeric_labels(table, chunk, position)
+        labels = labels[~np.isnan(labels)]
+        self.rows += len(labels)
+        self.least, self.most = labels.min(initial=self.least), labels.max(initial=self.most)
+
+
+def numeric_labels(table: Table, chunk: Chunk, position: int) -> np.ndarray:
+    column, name = chunk.column(position), table.names[position]
+    labels, stray = cells.numbers(column, table.spelling)
+    if stray is not None:
+        text = str(column[stray].as_py()).strip()[:60]
+        raise InputError(
+            f"For regression the target {name!r} must hold numbers, but "
+            f"{table.place(chunk, stray)} has {text!r}. Mend the cell, name the numbers' marks "
+            f"with --decimal and --thousands, or give --missing {text!r}. If the column holds "
+            "classes, drop --task regression; or name another with --target."
+        )
+    if (beyond := np.abs(labels) > LARGEST_LABEL).any():
+        row = int(beyond.argmax())
+        raise InputError(
+            f"The target {name!r} is {labels[row]:g} in {table.place(chunk, row)}, beyond the "
+            f"limit of {LARGEST_LABEL:g}. Rescale it, or have it count as missing with --missing."
+        )
+    return labels

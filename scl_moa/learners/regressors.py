@@ -1,0 +1,134 @@
+"""MOA's regressors."""
+
+from typing import Any
+
+from capymoa import regressor
+from capymoa.base import MOARegressor
+from capymoa.stream import Schema
+
+from scl_moa.errors import switch, whole_number
+from scl_moa.jvm.runtime import java_class, java_errors
+from scl_moa.learners.arf import forest_options
+from scl_moa.learners.base import Learner, check_schema
+from scl_moa.learners.stream import NO_DRAWS, FromCapyMOA
+
+
+class FIMTDD(FromCapyMOA, regressor.FIMTDD):
+    """A regression tree with linear leaves, which replaces branches that drift.
+
+    FIMT-DD, of Ikonomovska, Gama and Džeroski (2011).
+
+    >>> import scl_moa as scl
+    >>> scl.evaluate("FIMTDD", scl.scenarios.real_regression(), max_rows=3000).rmse_avg < 3.5
+    True
+    """
+
+    tasks = ("regression",)
+
+
+class HoeffdingTreeReg(FIMTDD):
+    """FIMT-DD as a plain Hoeffding regression tree: mean leaves, and no drift detection.
+
+    >>> import scl_moa as scl
+    >>> scenario = scl.scenarios.real_regression()
+    >>> scl.evaluate("HoeffdingTreeReg", scenario, max_rows=3000).rmse_avg < 4.5
+    True
+    """
+
+    exceptions = NO_DRAWS
+    fixed_options = (
+        *FIMTDD.fixed_options,
+        *("regression_tree", "page_hinckley_alpha", "page_hinckley_threshold"),
+        *("alternate_tree_fading_factor", "alternate_tree_t_min", "alternate_tree_time"),
+        *("learning_ratio", "learning_ratio_decay_factor", "learning_ratio_const"),
+    )
+
+    def __init__(self, schema: Schema, **options: Any) -> None:
+        # MOA has no switch for the detection, so its threshold is put out of reach.
+        super().__init__(schema, regression_tree=True, page_hinckley_threshold=2**31 - 1, **options)
+
+
+class _InJava(Learner, MOARegressor):
+    tasks = ("regression",)
+
+    def _start(self, java_name: str, options: str, schema: Schema, random_seed: int) -> None:
+        check_schema(schema)
+        seed, learner = whole_number("random_seed", random_seed, 0), java_class(java_name)()
+        with java_errors(f"{self} cannot start"):
+            learner.getOptions().setViaCLIString(options)
+            learner.prepareForUse()
+            MOARegressor.__init__(self, schema, None, seed, learner)
+            restart = java_class("moa.scl.learner.Classifiers").restart
+            restart(learner, schema.get_moa_header(), seed)
+
+    def __str__(self) -> str:
+        return type(self).__name__
+
+
+class _Forest(_InJava):
+    _java_name: str
+
+    def __init__(
+        self,
+        schema: Schema,
+        *,
+        ensemble_size: int = 10,
+        max_features: int | float | str = 0.6,
+        lambda_param: float = 6.0,
+        random_seed: int = 1,
+    ) -> None:
+        options = forest_options(ensemble_size, max_features, lambda_param)
+        self._start(self._java_name, options, schema, random_seed)
+
+
+class ARFReg(_Forest):
+    """Adaptive Random Forest for regression (Gomes, Barddal, Ferreira and Bifet, 2018).
+
+    Its arguments are ARF's. It has ten trees, where MOA has a hundred.
+
+    >>> import scl_moa as scl
+    >>> scl.evaluate("ARFReg", scl.scenarios.real_regression(), max_rows=1000).rmse_avg < 4
+    True
+    """
+
+    _java_name = "moa.classifiers.meta.AdaptiveRandomForestRegressor"
+
+
+class SOKNL(_Forest):
+    """A forest of which the leaves nearest to a row answer (Sun, Pfahringer, Gomes, Bifet, 2022).
+
+    Its arguments are ARF's. MOA's own reads the label of the row that it predicts, to choose its
+    number of leaves; this one chooses when it trains. It has ten trees, where MOA has a hundred.
+
+    >>> import scl_moa as scl
+    >>> scl.evaluate("SOKNL", scl.scenarios.real_regression(), max_rows=1000).rmse_avg < 4
+    True
+    """
+
+    _java_name = "moa.classifiers.scl.SOKNL"
+
+
+class KNNReg(_InJava):
+    """The mean label of the nearest neighbours among the latest rows.
+
+    :param median: Their median in place of the mean.
+
+    >>> import scl_moa as scl
+    >>> scl.evaluate("KNNReg(k=5)", scl.scenarios.real_regression(), max_rows=200).rmse_avg < 4
+    True
+    """
+
+    exceptions = NO_DRAWS
+
+    def __init__(
+        self,
+        schema: Schema,
+        *,
+        k: int = 10,
+        window_size: int = 1000,
+        median: bool = False,
+        random_seed: int = 1,
+    ) -> None:
+        options = f"-k {whole_number('k', k, 1)} -w {whole_number('window_size', window_size, 1)}"
+        options += " -m" * switch("median", median)
+        self._start("moa.classifiers.scl.KNNReg", options, schema, random_seed)
