@@ -42,7 +42,7 @@ class _Bench:
     def __init__(self, recipe: Recipe, task: str = "classification") -> None:
         self.recipe, self.numeric = recipe, one_of("task", task, TASKS) == "regression"
         rng = np.random.default_rng(0)
-        self.y = rng.integers(_CLASSES, size=2 * _HALF)
+        self.y: np.ndarray = rng.integers(_CLASSES, size=2 * _HALF)
         self.x = rng.normal(size=(_CLASSES, 8))[self.y] + rng.normal(size=(len(self.y), 8))
         self.queries = rng.normal(size=(30, 8))
         if self.numeric:

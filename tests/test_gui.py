@@ -92,6 +92,7 @@ def check_comparison(seen, folder):
 
     recall = {row["Task"]: (row["Recall K_avg"], row["Recall BWT"]) for row in seen["probed"]}
     assert recall == {"#5 scl.ER": ("n/a", "n/a"), "#6 scl.FastSlow": ("1.000", "0.000")}
+    assert [row["Learner seed"] for row in seen["probed"]] == ["0", "0"]
 
     k_avgs = pytest.approx([result.k_avg for result in results])
     assert pd.read_csv(folder / "export.csv")["K_avg"].tolist() == k_avgs

@@ -72,7 +72,7 @@ def test_a_rise_in_error_is_a_negative_bwt():
 )
 def test_the_loop_equals_a_plain_one(spec):
     scenario = planes()
-    result = quietly(spec, scenario, keep_predictions=True)
+    result = quietly(spec, scenario, keep_predictions=True, signals="boundaries")
     streamed, examined = regression_loop(
         build(spec, scenario.schema, 0), scenario, result.batch_size
     )

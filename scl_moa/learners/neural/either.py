@@ -12,14 +12,23 @@ from torch import Tensor
 from scl_moa.errors import InputError
 from scl_moa.learners.neural.strategy import Strategy
 
+# A squared loss has no bound on its slope, so a few rows far out would make the steps diverge.
+_LONGEST_GRADIENT = 10.0
+
 
 class EitherTask(Strategy):
     """For a numeric target, its network has one output, and `network.gradient` a squared loss.
 
-    It is then used as a `BatchRegressor` is, though it stays a `BatchClassifier` by its type.
+    A step's gradient is then cut to a length of 10, if the target is standardised. It is used as
+    a `BatchRegressor` is, though it stays a `BatchClassifier` by its type.
     """
 
     tasks = ("classification", "regression")
+
+    def step(self, gradient: Tensor) -> None:
+        if self.network.target and self.network.preprocessor:
+            gradient = gradient / max(1, gradient.norm().item() / _LONGEST_GRADIENT)
+        super().step(gradient)
 
     def train(self, instance: Any) -> None:
         if self.network.target:
@@ -37,7 +46,7 @@ class EitherTask(Strategy):
     @functools.wraps(BatchClassifier.batch_predict)  # which tells the loop to take the votes
     def batch_predict(self, x: Tensor) -> Tensor:
         if not self.network.target:
-            return super().batch_predict(x)  # type: ignore[no-any-return]
+            return super().batch_predict(x)
         return self.network.target.labels(self.logits(self._inputs(x)))
 
     def batch_predict_proba(self, x: Tensor) -> Tensor:
