@@ -17,6 +17,7 @@ import moa.scl.source.Row;
 public final class SOKNL extends SelfOptimisingKNearestLeaves {
     private static final long serialVersionUID = 1L;
 
+    @SuppressWarnings("try") // MOA's close() declares any exception
     private static final class OfLabelledRows extends BasicRegressionPerformanceEvaluator {
         private static final long serialVersionUID = 1L;
 
