@@ -26,6 +26,7 @@ benchmark: setup .venv-peers/installed
 	$(BIN)/python benchmarks/speed.py --peers .venv-peers/bin/python $(ARGS)
 	$(BIN)/python benchmarks/own_data.py
 	$(BIN)/python benchmarks/fastslow_cost.py
+	$(BIN)/python benchmarks/studies.py workers
 
 wheel: setup
 	$(BIN)/python -m build --no-isolation --wheel

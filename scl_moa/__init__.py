@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from scl_moa.evaluation import as_moa, evaluate
     from scl_moa.models import Model, load_model
     from scl_moa.results import Result, Study
+    from scl_moa.results.store import load
     from scl_moa.studies import compare
 
 __version__ = "0.1.0"
@@ -25,6 +26,7 @@ __all__ = [
     "compare",
     "evaluate",
     "learners",
+    "load",
     "load_model",
     "scenarios",
 ]
@@ -36,6 +38,7 @@ _HOMES = {
     "compare": "studies",
     "Model": "models",
     "load_model": "models",
+    "load": "results.store",
     "Result": "results",
     "Study": "results",
 }

@@ -2,11 +2,14 @@
 
 import os
 import re
+import tempfile
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, BinaryIO
+
+from scl_moa.errors import InputError
 
 PathLike = str | os.PathLike[str]
 
@@ -28,6 +31,23 @@ def replacing(path: PathLike) -> Iterator[BinaryIO]:
         draft.replace(target)
     finally:
         draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def writing_to(path: PathLike, option: str = "--out") -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(
+            f"Cannot write to {path}: {error.strerror or error}. Choose another {option}."
+        ) from None
+
+
+def check_writable(folder: PathLike, option: str = "--out") -> None:
+    """Fail now rather than after the work."""
+    with writing_to(folder, option):
+        Path(folder).mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
 
 
 def inert(cell: Any) -> Any:

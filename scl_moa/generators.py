@@ -3,7 +3,8 @@
 import random
 import sys
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
+from typing import Any
 
 import numpy as np
 
@@ -11,16 +12,31 @@ import numpy as np
 @contextmanager
 def kept_generators(seed: int | None = None) -> Iterator[None]:
     """Put Python's, NumPy's and PyTorch's generators back afterwards; meanwhile, seed them."""
-    with ExitStack() as restore:
-        restore.callback(random.setstate, random.getstate())
-        restore.callback(np.random.set_state, np.random.get_state())
-        if torch := sys.modules.get("torch"):
-            restore.callback(torch.set_rng_state, torch.get_rng_state())
-            if torch.cuda.is_initialized():
-                restore.callback(torch.cuda.set_rng_state_all, torch.cuda.get_rng_state_all())
+    states = generator_states()
+    try:
         if seed is not None:
             seed_generators(seed)
         yield
+    finally:
+        set_generator_states(states)
+
+
+def generator_states() -> dict[str, Any]:
+    states: dict[str, Any] = {"python": random.getstate(), "numpy": np.random.get_state()}
+    if torch := sys.modules.get("torch"):
+        states["torch"] = torch.get_rng_state()
+        if torch.cuda.is_initialized():
+            states["cuda"] = torch.cuda.get_rng_state_all()
+    return states
+
+
+def set_generator_states(states: dict[str, Any]) -> None:
+    random.setstate(states["python"])
+    np.random.set_state(states["numpy"])
+    if "torch" in states:
+        sys.modules["torch"].set_rng_state(states["torch"])
+    if "cuda" in states:
+        sys.modules["torch"].cuda.set_rng_state_all(states["cuda"])
 
 
 def seed_generators(seed: int) -> None:

@@ -7,22 +7,11 @@ import pandas as pd
 import pytest
 from helpers import Echo, blobs, quietly
 from scipy import stats
+from study_helpers import compare, scores, small
 
 import scl_moa as scl
 from scl_moa import catalogue
 from scl_moa.results import reference
-
-
-def small(seed):
-    return blobs(seed=seed)
-
-
-def compare(learners, scenarios=small, **options):
-    return scl.compare(learners, scenarios, progress=False, **options)
-
-
-def scores(study):
-    return [result.summary() | {"seconds": 0, "model_bytes": 0} for result in study.results]
 
 
 def test_workers_give_the_serial_results_after_a_moa_learner_was_used():
@@ -114,6 +103,7 @@ def made_up(scenario, learner, bwt=(0, 0, 0), adaptation=(0.9, 0.8, 0.7)):
             holdout=None,
             probe=None,
             schedule=None,
+            identity=None,
             task="classification",
             bwt=bwt[seed],
             segments=lambda seed=seed: pd.DataFrame({"kappa": [seed / 9, adaptation[seed]]}),

@@ -14,6 +14,7 @@ from scl_moa.cli.listing import listing
 from scl_moa.cli.moa import gui, moa
 from scl_moa.cli.predict import predict
 from scl_moa.cli.reproduce import reproduce
+from scl_moa.cli.study import study
 from scl_moa.errors import InputError, JavaError
 
 
@@ -38,5 +39,5 @@ def main() -> None:
     sys.path.append(os.getcwd())  # so that a spec finds the user's own modules
 
 
-for command in (evaluate, predict, reproduce, gui, moa, listing, embed, doctor):
+for command in (evaluate, predict, reproduce, study, gui, moa, listing, embed, doctor):
     main.add_command(command)

@@ -1,9 +1,9 @@
 """What commands that run learners do with their output."""
 
+import dataclasses
 import json
 import os
 import sys
-import tempfile
 import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, redirect_stdout
@@ -38,35 +38,24 @@ def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:
     click.echo(f"Warning: {message}", err=True)
 
 
-@contextmanager
-def writing_to(path: Path, option: str = "--out") -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise InputError(
-            f"Cannot write to {path}: {error.strerror or error}. Choose another {option}."
-        ) from None
-
-
-def check_writable(folder: Path, option: str = "--out") -> None:
-    """Fail now rather than after the work."""
-    with writing_to(folder, option):
-        folder.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
-
-
 def check_apart(output: Path, inputs: Iterable[str], option: str) -> None:
     if output.exists() and any(os.path.exists(name) and output.samefile(name) for name in inputs):
         raise InputError(f"{output} is an input, and would be lost. Choose another {option}.")
 
 
 def print_runs(study: "Study") -> None:
-    click.echo(json.dumps({"runs": [result.summary() for result in study.results]}))
+    failures = {"failures": list(map(dataclasses.asdict, study.failures))} if study.failures else {}
+    click.echo(json.dumps({"runs": [result.summary() for result in study.results]} | failures))
 
 
-def write_study(study: "Study", folder: Path) -> None:
-    from scl_moa.report.folder import write_folder
-
-    with writing_to(folder):
-        write_folder(study, folder)
-    click.echo(f"Wrote tables and figures to {folder}", err=True)
+def conclude(study: "Study", folder: Path | None) -> None:
+    """Writes the report, and exits with 1 if a run failed."""
+    if folder:
+        with chatter_to_stderr():
+            study.save(folder)
+        click.echo(f"Wrote results, tables, figures and report.html to {folder}", err=True)
+    if failed := len(study.failures):
+        where = f" {folder / 'failures'} says why." if folder else ""
+        raise click.ClickException(
+            f"{failed:,} of {failed + len(study.results):,} runs failed.{where}"
+        )

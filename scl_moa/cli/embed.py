@@ -5,8 +5,8 @@ from pathlib import Path
 
 import click
 
-from scl_moa.cli.console import chatter_to_stderr, check_writable, writing_to
-from scl_moa.files import replacing
+from scl_moa.cli.console import chatter_to_stderr
+from scl_moa.files import check_writable, replacing, writing_to
 
 
 @click.command()

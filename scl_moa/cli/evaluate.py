@@ -1,27 +1,19 @@
 """`scl-moa evaluate`."""
 
 import math
-import warnings
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from scl_moa.catalogue import HOLDOUTS, TASKS
-from scl_moa.cli.console import (
-    chatter_to_stderr,
-    check_apart,
-    check_writable,
-    print_runs,
-    write_study,
-    writing_to,
-)
+from scl_moa.cli.console import chatter_to_stderr, check_apart, conclude, print_runs
 from scl_moa.cli.options import SCHEDULE, file_options, study_options
-from scl_moa.errors import InputError, ScoreWarning
+from scl_moa.errors import InputError
+from scl_moa.files import check_writable, writing_to
 
 if TYPE_CHECKING:
     from scl_moa.results import Study
-    from scl_moa.scenarios import Scenario
 
 LEARNERS = ("moa:bayes.NaiveBayes", "moa:trees.HoeffdingAdaptiveTree", "ARF", "Naive", "ER")
 REGRESSORS = ("HoeffdingTreeReg", "FIMTDD", "ARFReg", "Naive", "ER")
@@ -83,9 +75,11 @@ def evaluate(
     signals: str,
     probe: int | None,
     jobs: int,
+    cluster: str | None,
     batch_size: int | None,
     save: Path | None,
     out: Path | None,
+    save_every: int | None,
     as_json: bool,
     **options: Any,
 ) -> None:
@@ -113,45 +107,20 @@ def evaluate(
             click.echo(note, err=True)
 
         from scl_moa.report.own_text import own_table
-        from scl_moa.studies import compare
+        from scl_moa.studies.comparison import conduct
+        from scl_moa.studies.grid import Entry, Grid, options_of
+        from scl_moa.studies.runner import Runner
 
-        if save:
-            _check_savable(specs, first, signals, batch_size)
         small = (first.rows or 0) * len(specs) * runs * (schedule["folds"] or 1) < _WORTH_WORKERS
-        study = compare(
-            specs,
-            first if runs == 1 else make,
-            runs=runs,
-            seed=seed,
-            jobs=1 if jobs == -1 and small else jobs,
-            signals=signals,
-            probe=probe,
-            batch_size=batch_size,
-            keep_models=bool(save),
-            **schedule,
-        )
+        runner = Runner(1 if jobs == -1 and small else jobs, cluster, out, save_every, bool(save))
+        told = options_of({"signals": signals, "probe": probe, "batch_size": batch_size} | schedule)
+        entries = [Entry(spec, spec, told) for spec in specs]
+        saving = bool(save or save_every)
+        study = conduct(Grid(entries, [first if runs == 1 else make], runs, seed, saving), runner)
     print_runs(study) if as_json else click.echo(own_table(study))
-    if out:
-        write_study(study, out)
     if save:
         _save_best(study, save)
-
-
-def _check_savable(
-    specs: list[str], scenario: "Scenario", signals: str, batch_size: int | None
-) -> None:
-    """Some learners can be saved only as long as they are untrained."""
-    import pickle
-
-    from scl_moa import evaluation
-
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore", ScoreWarning)
-        for spec in specs:
-            trial = evaluation.evaluate(
-                spec, scenario, signals=signals, batch_size=batch_size, max_rows=10, progress=False
-            )
-            pickle.dumps(trial.model)
+    conclude(study, out)
 
 
 def _save_best(study: "Study", path: Path) -> None:

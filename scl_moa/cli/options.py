@@ -32,6 +32,26 @@ def _delay(_context: click.Context, _option: click.Parameter, text: str) -> tupl
     return int(found[1]), int(found[2] or found[1])
 
 
+running_options = together(
+    click.option("--jobs", default=-1, type=int, help="Processes to run on; -1 for one per core."),
+    click.option("--cluster", metavar="ADDRESS", help="Run on this Ray cluster instead."),
+    click.option(
+        "--out",
+        type=click.Path(file_okay=False, path_type=Path),
+        help="A folder for each run's result, and a report. Runs that it has are not done again.",
+    ),
+    click.option(
+        "--save-every",
+        type=click.IntRange(min=1),
+        metavar="ROWS",
+        help="Keep unfinished runs there too, and go on from them.",
+    ),
+    click.option(
+        "--json", "as_json", is_flag=True, help="Print the runs as JSON, and nothing else."
+    ),
+)
+
+
 def study_options(*, learners: str, runs: int, signals: str) -> Decorator:
     """The arguments are the command's defaults."""
     return together(
@@ -83,17 +103,7 @@ def study_options(*, learners: str, runs: int, signals: str) -> Decorator:
             type=click.Choice(VALIDATIONS, case_sensitive=False),
             help="The rows that a fold trains on.  [default: cross]",
         ),
-        click.option(
-            "--jobs", default=-1, type=int, help="Processes to run on; -1 for one per core."
-        ),
-        click.option(
-            "--out",
-            type=click.Path(file_okay=False, path_type=Path),
-            help="A folder for CSV tables, figures and each run's result.",
-        ),
-        click.option(
-            "--json", "as_json", is_flag=True, help="Print the runs as JSON, and nothing else."
-        ),
+        running_options,
     )
 
 

@@ -6,9 +6,9 @@ from typing import Any
 
 import click
 
-from scl_moa.cli.console import chatter_to_stderr, check_apart, check_writable, writing_to
+from scl_moa.cli.console import chatter_to_stderr, check_apart
 from scl_moa.cli.options import file_options
-from scl_moa.files import inert
+from scl_moa.files import check_writable, inert, replacing, writing_to
 
 
 @click.command()
@@ -35,7 +35,7 @@ def predict(
         check_writable(out.parent)
     with chatter_to_stderr():
         from scl_moa.models import load_model
-        from scl_moa.report.folder import write_csv
+        from scl_moa.report.folder import as_csv
 
         loaded = load_model(model)
         labels = loaded.predict(file, **options)
@@ -47,8 +47,8 @@ def predict(
         if abstained := labels.isna().sum():
             click.echo(f"The learner abstained on {abstained:,} of {len(labels):,} rows.", err=True)
     if out:
-        with writing_to(out):
-            write_csv(table, out)
+        with writing_to(out), replacing(out) as written:
+            written.write(as_csv(table))
         click.echo(f"Wrote {len(table):,} rows to {out}", err=True)
     if as_json:
         answer = {"predictions": labels.tolist()}

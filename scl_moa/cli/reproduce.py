@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from scl_moa.catalogue import REGRESSION_SCENARIOS, SCENARIOS
-from scl_moa.cli.console import chatter_to_stderr, check_writable, print_runs, write_study
+from scl_moa.cli.console import chatter_to_stderr, conclude, print_runs
 from scl_moa.cli.options import study_options
 
 _PUBLISHED = ("virtual", "real")
@@ -27,38 +27,37 @@ def reproduce(
     runs: int,
     seed: int,
     signals: str,
-    probe: int | None,
     jobs: int,
+    cluster: str | None,
     out: Path | None,
+    save_every: int | None,
     as_json: bool,
-    **schedule: Any,
+    **options: Any,
 ) -> None:
     """Run the reference study of Cossu et al. (2026).
 
     Prints its scores beside the published ones, and a verdict on the paper's four hypotheses.
     Unless learners are named, our FastSlow follows the paper's four, and gets no signals.
     """
-    if out:
-        check_writable(out)
     with chatter_to_stderr():
         from scl_moa.report import text
-        from scl_moa.results import Study
         from scl_moa.results.reference import LEARNERS, OURS, paper_name
-        from scl_moa.studies import compare
+        from scl_moa.studies.comparison import conduct
+        from scl_moa.studies.grid import Entry, Grid, options_of
+        from scl_moa.studies.runner import Runner
 
-        options = {"runs": runs, "seed": seed, "jobs": jobs, "probe": probe, **schedule}
+        runner = Runner(jobs, cluster, out, save_every)
         chosen = scenarios or _PUBLISHED
         specs = {paper_name(spec): spec for spec in learners or LEARNERS}
-        study = compare(list(specs.values()), chosen, signals=signals, **options)
-        with_classes = [name for name in chosen if name.lower() not in REGRESSION_SCENARIOS]
-        if with_classes and not learners:
-            ours = compare(OURS, with_classes, signals="none", **options)
-            study = Study([*study.results, *ours.results])
+        told = options_of(options | {"signals": signals})
+        entries = [Entry(spec, spec, told) for spec in specs.values()]
+        if not learners and not {name.lower() for name in chosen} & set(REGRESSION_SCENARIOS):
+            entries.append(Entry(OURS, OURS, options_of(options | {"signals": "none"})))
+        study = conduct(Grid(entries, chosen, runs, seed, saving=bool(save_every)), runner)
     if as_json:
         print_runs(study)
     else:
         click.echo(text.reference_table(study))
         if any(r.scenario in _PUBLISHED and not str(r.schedule) for r in study.results):
             click.echo(f"\n{text.verdicts(study)}")
-    if out:
-        write_study(study, out)
+    conclude(study, out)

@@ -6,18 +6,21 @@ import warnings
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
-from importlib.metadata import version
+from pathlib import Path
 from typing import Any
 
 import torch
 from capymoa.stream import Schema
 from tqdm import tqdm
 
-from scl_moa import __version__
-from scl_moa.data.rows import Layout
+from scl_moa.archives import library_versions
 from scl_moa.errors import InputError, ScoreWarning, whole_number
+from scl_moa.evaluation.feed import Feed
+from scl_moa.evaluation.identity import DataDigest, settings_of
 from scl_moa.evaluation.options import Options
-from scl_moa.generators import kept_generators
+from scl_moa.evaluation.saving import Saved, StateFile
+from scl_moa.files import PathLike, check_writable
+from scl_moa.generators import kept_generators, set_generator_states
 from scl_moa.jvm.callbacks import implement, reraising
 from scl_moa.jvm.intake import add_intake, wants_intake
 from scl_moa.jvm.kinds import Predictor
@@ -29,8 +32,7 @@ from scl_moa.learners.new_classes import NewClasses
 from scl_moa.models.model import Model
 from scl_moa.models.storage import Facts
 from scl_moa.results import Result
-from scl_moa.scenarios.packing import packed_parts
-from scl_moa.scenarios.scenario import Concept, Scenario
+from scl_moa.scenarios.scenario import Scenario
 
 _CHUNK_ROWS = 10_000
 
@@ -57,6 +59,8 @@ def evaluate(
     anytime_every: int | None = None,
     keep_predictions: bool = False,
     threads: int = 1,
+    state: PathLike | None = None,
+    save_every: int = 100_000,
     progress: bool = True,
 ) -> Result:
     """Test, then train, on every row; and score all concepts at the end of every segment.
@@ -84,6 +88,9 @@ def evaluate(
     :param anytime_every: Rows between extra checkpoints, for average anytime accuracy.
     :param keep_predictions: Keep every row's prediction.
     :param threads: PyTorch's threads. Their number can change the rounding, and so the scores.
+    :param state: A file in which the run is saved as it goes. If it exists, the run goes on from
+        it. It holds a pickle, so use only one you trust.
+    :param save_every: Rows between those saves, which wait for the end of a batch.
     :param progress: Show a bar on standard error if the run takes a while.
     """
     options = Options(
@@ -104,7 +111,20 @@ def evaluate(
         keep_predictions=keep_predictions,
         threads=threads,
     )
-    result = Run(learner, scenario, options, seed, name).finish(progress)
+    run = Run(learner, scenario, options, seed, name)
+    if state is None:
+        result = run.finish(progress)
+    elif isinstance(learner, Predictor):
+        raise InputError(
+            "A saved run brings its own learner back. Give a spec or a function, not an object."
+        )
+    else:
+        every = whole_number("save_every", save_every, 1, 2**53)
+        run.check_savable()
+        check_writable(Path(state).parent, "state")
+        settings = settings_of(learner, run.name, options, scenario.seed if seed is None else seed)
+        digest = DataDigest(scenario, options.max_rows)
+        result = run.finish(progress, digest, StateFile(state, every, settings))
     for message in result.warnings:
         warnings.warn(message, ScoreWarning, stacklevel=2)
     return result
@@ -147,16 +167,32 @@ class Run:
             add_intake(self.learner, scenario.schema)
         self._settings = self._java_settings()
         with reraising(), java_errors(f"{self.name} cannot start"):
-            self._java_learner = in_loop(
-                self.learner, scenario.schema, self._settings.signals, options.batch_size or 0
-            )
+            self._enter(self.learner)
             java_class("moa.scl.loop.Schedule").vet(self._java_learner, self._settings)
             java_class("moa.scl.loop.Probe").vet(
                 self._java_learner, scenario.schema.get_moa_header(), self._settings
             )
 
-    def finish(self, progress: bool = False) -> Result:
+    def check_savable(self) -> None:
+        rehearsal, header = java_class("moa.scl.loop.Rehearsal"), self.scenario.schema
+        with reraising(), java_errors(f"{self.name} cannot start"):
+            if not rehearsal.canBeSaved(
+                self._java_learner, header.get_moa_header(), self._settings
+            ):
+                raise InputError(
+                    f"{self.name} cannot be saved once it has learned. Run it without saving or, "
+                    "for a class of your own, give it __getstate__ and __setstate__."
+                )
+
+    def finish(
+        self,
+        progress: bool = False,
+        digest: DataDigest | None = None,
+        state: StateFile | None = None,
+    ) -> Result:
+        """:param digest: Is given the stream as it is read. A state file needs one."""
         reclaim_interrupt()
+        saved = state.read() if state else None
         with ExitStack() as stack:
             stack.enter_context(_torch_threads(self.options.threads))
             if self._global_seed is not None:
@@ -169,20 +205,30 @@ class Run:
                 accept=lambda rows: None if bar is None else bar.update(rows - bar.n),
             )
             new_classes = NewClasses(self.learner, self.name, self.scenario.layout)
-            feed = _Feed(self.scenario, new_classes)
+            feed = Feed(self.scenario, new_classes, digest)
             stack.callback(feed.parts.close)  # which closes any file
-            loop = self._loop(listener, feed)
-            if was_trained(self.learner):
-                loop.noteEarlierTraining()
-            self.learner._has_run = True
             with new_classes.blamed(), reraising(), java_errors(f"{self.name} failed"):
-                while loop.advance(_CHUNK_ROWS):
-                    pass
+                loop = self._loop(listener, feed, saved)
+                if state and saved and saved.data != str(digest):
+                    raise state.other_run("its scenario or its rows differ")
+                while loop.advance(state.every if state else _CHUNK_ROWS):
+                    if state:
+                        self._save(state, loop, str(digest))
                 record = json.loads(str(loop.record().toJson()))
-        libraries = {library: version(library) for library in ("capymoa", "torch", "numpy")}
-        record["versions"] |= {"scl_moa": __version__, **libraries}
+        record["versions"] |= library_versions()
         facts = Facts(self.name, feed.layout, str(self._settings.signals), (*record["concepts"],))
         return Result(record, Model(self.learner, facts))
+
+    def _enter(self, learner: Predictor) -> None:
+        signals, size = self._settings.signals, self.options.batch_size or 0
+        self.learner = learner
+        self._java_learner = in_loop(learner, self.scenario.schema, signals, size)
+
+    def _save(self, state: StateFile, loop: Any, data: str) -> None:
+        try:
+            state.write(self.learner, loop, data)
+        except OSError as error:  # the run itself can go on
+            warnings.warn(f"Cannot save to {state.path}: {error.strerror}.", ScoreWarning, 2)
 
     def _schema_to_build(self) -> Schema:
         """A learner that is not told its batch size takes the run's from the schema."""
@@ -212,38 +258,27 @@ class Run:
         settings.signals = java_class("moa.scl.learner.Signals").named(signals)
         return settings
 
-    def _loop(self, listener: Any, feed: "_Feed") -> Any:
+    def _loop(self, listener: Any, feed: Feed, saved: Saved | None) -> Any:
         scenario, settings = self.scenario, self._settings
         source = java_class("moa.scl.source.BlockSource")(
             scenario.schema.get_moa_header(),
             -1 if scenario.rows is None else scenario.rows,
             implement("moa.scl.source.BlockSource$Feed", fill=feed.fill),
         )
+        make = java_class("moa.scl.loop.Loop")
+        if saved:
+            self._enter(saved.learner)
+            loop = make(source, self._java_learner, saved.loop, listener)
+            set_generator_states(saved.generators)
+            return loop
         scoring = java_class("moa.scl.score.Scoring").of(
             source.header(), settings.window, settings.fadingFactor
         )
-        loop = java_class("moa.scl.loop.Loop")
-        return loop(source, self._java_learner, scoring, settings, listener)
-
-
-class _Feed:
-    def __init__(self, scenario: Scenario, new_classes: NewClasses) -> None:
-        self._new_classes = new_classes
-        self.layout = scenario.layout
-        """As far as the stream has been read."""
-        self.parts = packed_parts(scenario)
-
-    def fill(self, source: Any) -> bool:
-        part, block = next(self.parts, (None, None))
-        if isinstance(part, Concept):
-            source.addConcept(part.name, block)
-        elif isinstance(part, Layout):
-            self._new_classes.admit(part)
-            self.layout = part
-            source.grow(schema_for(part, "stream").get_moa_header())
-        elif part is not None:
-            source.addRows(part.segment, part.concept, block, part.rows.delay)
-        return part is not None
+        loop = make(source, self._java_learner, scoring, settings, listener)
+        if was_trained(self.learner):
+            loop.noteEarlierTraining()
+        self.learner._has_run = True
+        return loop
 
 
 @contextmanager

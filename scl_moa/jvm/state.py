@@ -7,6 +7,7 @@ import copy
 import gc
 import io
 import logging
+import pickle
 import types
 from typing import Any, TypeVar
 
@@ -14,6 +15,7 @@ import cloudpickle
 import jpype
 import numpy as np
 
+from scl_moa.errors import InputError
 from scl_moa.jvm.runtime import java_class
 
 T = TypeVar("T")
@@ -74,6 +76,17 @@ def dumps(value: object) -> bytes:
     file = io.BytesIO()
     _Pickler(file).dump(value)
     return file.getvalue()
+
+
+def loads(content: bytes, path: object, versions: object) -> Any:
+    """A pickle from a user's file, which was written with these versions."""
+    try:
+        return pickle.loads(content)
+    except (ImportError, AttributeError, jpype.JException) as error:
+        raise InputError(
+            f"Cannot load the learner in {path}: {error}. Run where its class can be imported; "
+            f"it was saved with {versions}."
+        ) from None
 
 
 def _to_java_bytes(value: object) -> bytes:

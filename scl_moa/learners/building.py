@@ -64,13 +64,17 @@ def _find(spec: Spec) -> Any:
                 f"{error} Other learners are written with a colon, as in "
                 "moa:bayes.NaiveBayes, capymoa.classifier:KNN or my_module:MyLearner."
             ) from None
+    return imported(spec.module, spec.name)
+
+
+def imported(module: str, name: str) -> Any:
     try:
-        return functools.reduce(getattr, spec.name.split("."), _import(spec.module))
+        return functools.reduce(getattr, name.split("."), _import(module))
     except AttributeError as error:
-        if error.name not in spec.name.split("."):
+        if error.name not in name.split("."):
             raise
-        hint = suggestion(spec.name, dir(error.obj)) or " Check the name."
-        raise InputError(f"The module {spec.module} has no {spec.name}.{hint}") from None
+        hint = suggestion(name, dir(error.obj)) or " Check the name."
+        raise InputError(f"The module {module} has no {name}.{hint}") from None
 
 
 def _import(module: str) -> Any:

@@ -48,6 +48,19 @@ def parse(text: str) -> Spec:
     return Spec(call[1], call[2], arguments)
 
 
+def with_arguments(text: str, arguments: dict[str, Any]) -> str:
+    """The spec with more arguments. For MOA they are options, and True is a flag."""
+    text = text.strip()
+    if parse(text).module == "moa":
+        for option, value in arguments.items():
+            word = f"({value})" if " " in str(value) else value
+            text += f" -{option}" * value if isinstance(value, bool) else f" -{option} {word}"
+        return text
+    name, _, own = text.removesuffix(")").partition("(")
+    more = (f"{key}={value!r}" for key, value in arguments.items())
+    return f"{name.strip()}({', '.join([*_split(own), *more])})"
+
+
 def _split(arguments: str) -> Iterator[str]:
     """The parts between the commas that lie outside brackets and quotes."""
     depth, start = 0, 0

@@ -1,25 +1,15 @@
 """The stored form of a model: a zip of a description in JSON and a pickle."""
 
-import json
-import pickle
-import zipfile
-import zlib
 from dataclasses import asdict, dataclass, replace
-from importlib.metadata import version
 from typing import Any
 
-import jpype
-
-from scl_moa import __version__
+from scl_moa.archives import Archive
 from scl_moa.data.rows import Layout
 from scl_moa.errors import InputError
-from scl_moa.files import PathLike, replacing
-from scl_moa.jvm.state import dumps
+from scl_moa.files import PathLike
+from scl_moa.jvm.state import dumps, loads
 
-FORMAT = "scl-moa-model"
-VERSION = 1
-
-_ABOUT, _LEARNER = "model.json", "learner.pickle"
+_ARCHIVE = Archive("model", 1, ("learner.pickle",), "Give a file from --save or Model.save.")
 
 
 @dataclass(frozen=True)
@@ -45,43 +35,13 @@ def pickled(learner: Any, facts: Facts) -> bytes:
 
 
 def write(learner: Any, facts: Facts, path: PathLike) -> None:
-    content = pickled(learner, facts)
-    libraries = {name: version(name) for name in ("capymoa", "torch", "numpy")}
-    about = {
-        "format": FORMAT,
-        "version": VERSION,
-        "versions": {"scl_moa": __version__, **libraries},
-        **asdict(replace(facts, layout=replace(facts.layout, labels=()))),
-    }
-    with replacing(path) as file, zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr(_ABOUT, json.dumps(about))
-        archive.writestr(_LEARNER, content)
+    about = asdict(replace(facts, layout=replace(facts.layout, labels=())))
+    _ARCHIVE.write(path, about, pickled(learner, facts))
 
 
 def read(path: PathLike) -> tuple[Any, Facts]:
-    try:
-        with zipfile.ZipFile(path) as archive:
-            about = json.loads(archive.read(_ABOUT))
-            newer = (about["format"], about["version"]) > (FORMAT, VERSION)
-            content = b"" if newer else archive.read(_LEARNER)
-    except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from None
-    except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, TypeError, ValueError):
-        raise InputError(
-            f"{path} is damaged, or no model of scl_moa. Give a file from --save or Model.save."
-        ) from None
-    if newer:
-        raise InputError(
-            f"{path} has format version {about['version']}, and this scl_moa reads up to "
-            f"{VERSION}. Upgrade scl_moa."
-        )
-    try:
-        parts = pickle.loads(content)
-    except (ImportError, AttributeError, jpype.JException) as error:
-        raise InputError(
-            f"Cannot load the learner in {path}: {error}. Run where its class can be imported; "
-            f"it was saved with {about['versions']}."
-        ) from None
+    about, (content,) = _ARCHIVE.read(path)
+    parts = loads(content, path, about["versions"])
     layout = _layout(about["layout"], parts["labels"])
     concepts = tuple(about["concepts"])
     facts = Facts(about["name"], layout, about["signals"], concepts, about["in_segment"])

@@ -1,38 +1,31 @@
 """Figures of one run and of a study."""
 
-import io
 import textwrap
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-import matplotlib
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator, PercentFormatter, StrMethodFormatter
 
 from scl_moa.report import bands
-from scl_moa.report.text import beside, capitalised, number
+from scl_moa.report.drawing import Styles, add_legend, frame, heat_map, new_figure, short, styles_of
+from scl_moa.report.tables import number
+from scl_moa.report.text import beside, capitalised
 from scl_moa.report.timeline import mark_alarms, timeline_panel
 from scl_moa.results import Result, Study
 from scl_moa.results.tasks import BY_NAME, CLASSIFICATION, Task
 
 Runs = Mapping[str, Sequence[Result]]
-Panel = Callable[[Axes, Runs, Mapping[str, dict[str, Any]]], None]
+Panel = Callable[[Axes, Runs, Styles], None]
 
-# Okabe and Ito's colours, which colour-blind readers can tell apart.
-_COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#D55E00", "#56B4E9", "#000000")
-_DASHES = ("-", "--", ":", "-.")
-_MOST_LABELLED_CELLS = 12
 # Errors of more than so many times the usual get a logarithmic axis.
 _WIDEST = 10
 
 
-def rolling_panel(
-    axes: Axes, runs: Runs, styles: Mapping[str, dict[str, Any]], alarms: bool = True
-) -> None:
+def rolling_panel(axes: Axes, runs: Runs, styles: Styles, alarms: bool = True) -> None:
     edges = bands.mean_edges([result for results in runs.values() for result in results])
     for learner, results in runs.items():
         style = styles[learner]
@@ -55,7 +48,7 @@ def rolling_panel(
     _finish(axes, _task(runs))
 
 
-def checkpoint_panel(axes: Axes, runs: Runs, styles: Mapping[str, dict[str, Any]]) -> None:
+def checkpoint_panel(axes: Axes, runs: Runs, styles: Styles) -> None:
     for learner, results in runs.items():
         band, style = bands.checkpoint_band(results), styles[learner]
         axes.plot(band["x"], band["mean"], marker="o", markersize=4, **style)
@@ -67,7 +60,7 @@ def checkpoint_panel(axes: Axes, runs: Runs, styles: Mapping[str, dict[str, Any]
     _finish(axes, _task(runs))
 
 
-def waiting_panel(axes: Axes, runs: Runs, styles: Mapping[str, dict[str, Any]]) -> None:
+def waiting_panel(axes: Axes, runs: Runs, styles: Styles) -> None:
     task = _task(runs)
     for learner, results in runs.items():
         scores = pd.concat([r.reevaluation() for r in results]).groupby("waited")[task.main]
@@ -79,7 +72,7 @@ def waiting_panel(axes: Axes, runs: Runs, styles: Mapping[str, dict[str, Any]]) 
     axes.set_xlabel("Share of the wait for the label")
     axes.set_ylabel(f"{capitalised(task.title)} of the prediction by then")
     axes.xaxis.set_major_formatter(PercentFormatter(1))
-    _frame(axes)
+    frame(axes)
 
 
 def _task(runs: Runs) -> Task:
@@ -97,13 +90,7 @@ def _finish(axes: Axes, task: Task) -> None:
         axes.set_ylim(0.8 * errors.min(), 1.25 * errors.max())
     else:
         axes.set_ylim(0, 1.08 * np.nanmax(means) or 1)
-    _frame(axes)
-
-
-def _frame(axes: Axes) -> None:
-    axes.grid(axis="y", color="0.9")
-    axes.set_axisbelow(True)
-    axes.spines[["top", "right"]].set_visible(False)
+    frame(axes)
 
 
 def study_figure(study: Study, panels: Sequence[Panel] = ()) -> Figure:
@@ -112,15 +99,15 @@ def study_figure(study: Study, panels: Sequence[Panel] = ()) -> Figure:
     if not panels:
         waiting = all(result.schedule.reevaluate for result in study.results)
         panels = [rolling_panel, checkpoint_panel, *([waiting_panel] if waiting else [])]
-    styles = _styles([result.learner for result in study.results])
-    figure = _figure(max(7, 6 * len(groups)), 0.8 + 3.6 * len(panels))
+    styles = styles_of([result.learner for result in study.results])
+    figure = new_figure(max(7, 6 * len(groups)), 0.8 + 3.6 * len(panels))
     grid = figure.subplots(len(panels), len(groups), squeeze=False)
     for column, (scenario, runs) in zip(grid.T, groups.items(), strict=True):
         for axes, panel in zip(column, panels, strict=True):
             panel(axes, runs, styles)
         results = next(iter(runs.values()))
         spread = f"mean ± sd of {len(results)} runs" if len(results) > 1 else "1 run"
-        title = f"{_short(scenario)} (signals: {results[0].signals}; {spread})"
+        title = f"{short(scenario)} (signals: {results[0].signals}; {spread})"
         column[0].set_title(f"{title}\n{results[0].schedule}".strip(), parse_math=False)
     # The titles give the first learner's signals.
     others = {
@@ -129,17 +116,7 @@ def study_figure(study: Study, panels: Sequence[Panel] = ()) -> Figure:
         for learner, results in runs.items()
         if results[0].signals != next(iter(runs.values()))[0].signals
     }
-    names = [others.get(learner, learner) for learner in styles]
-    legend = figure.legend(
-        [Line2D([], [], color=s["color"], linestyle=s["linestyle"]) for s in styles.values()],
-        [""] * len(styles),
-        loc="outside lower center",
-        ncols=min(len(styles), max(1, 45 * len(groups) // (6 + max(map(len, names))))),
-        frameon=False,
-    )
-    # Set afterwards, since a legend drops names that start with an underscore.
-    for text, name in zip(legend.get_texts(), names, strict=True):
-        text.set(text=textwrap.fill(name, 80), parse_math=False)
+    add_legend(figure, styles, [others.get(name, name) for name in styles], len(groups))
     return figure
 
 
@@ -148,10 +125,10 @@ def result_figure(result: Result) -> Figure:
     last += ["waiting"] if result.schedule.reevaluate else []
     wide = ["rolling", *(["events"] if result.reports_events else [])]
     heights = [3.75, 2, 3.75] if result.reports_events else [3.75, 3.75]
-    figure = _figure(5 + 3 * len(last), sum(heights))
+    figure = new_figure(5 + 3 * len(last), sum(heights))
     mosaic: Any = [*([name] * len(last) for name in wide), last]
     grid = figure.subplot_mosaic(mosaic, height_ratios=heights)
-    runs, styles = {result.learner: [result]}, _styles([result.learner])
+    runs, styles = {result.learner: [result]}, styles_of([result.learner])
     rolling_panel(grid["rolling"], runs, styles, alarms=False)
     checkpoint_panel(grid["checkpoints"], runs, styles)
     _matrix_panel(grid["matrix"], result)
@@ -175,7 +152,7 @@ def result_figure(result: Result) -> Figure:
             "untrained floor": result.recall_floors["untrained"],
         }
     about = (
-        f"{_short(result.learner, 60)} on {_short(result.scenario)} (seed {result.seed}, "
+        f"{short(result.learner, 60)} on {short(result.scenario)} (seed {result.seed}, "
         f"learner's seed {result.learner_seed}, "
         f"signals: {result.signals}, batches of {result.batch_size}{beside(result.schedule)}"
         f"{'' if result.fold is None else f', fold {result.fold}'})"
@@ -187,47 +164,9 @@ def result_figure(result: Result) -> Figure:
 
 
 def _matrix_panel(axes: Axes, result: Result, recall: bool = False) -> None:
-    matrix = result.matrix(recall=recall).to_numpy()
-    rows, columns = matrix.shape
-    name, low, high = "RdBu", -1.0, 1.0
-    if not result.classes:
-        name, low, high = "Reds", 0.0, np.nanmax(matrix, initial=0) or 1
-    colours = matplotlib.colormaps[name].with_extremes(bad="0.75")
-    extent = (-0.5, columns - 0.5, rows + 0.5, 0.5)
-    image = axes.imshow(matrix, cmap=colours, vmin=low, vmax=high, aspect="auto", extent=extent)
+    matrix = result.matrix(recall=recall)
+    image = heat_map(
+        axes, matrix, None if result.classes else np.nanmax(matrix.to_numpy(), initial=0)
+    )
     when = f"after a probe of {result.probe} rows" if recall else "on held-out rows"
     axes.figure.colorbar(image, label=f"{capitalised(BY_NAME[result.task].title)} {when}")
-    axes.set(ylabel="Segments finished", xlabel="Concept")
-    axes.yaxis.set_major_locator(MaxNLocator(10, integer=True, min_n_ticks=1))
-    if max(rows, columns) <= _MOST_LABELLED_CELLS:
-        names = [_short(name, 20) for name in result.concepts]
-        axes.set_xticks(range(columns), names, rotation=30, ha="right", parse_math=False)
-        for (row, column), value in np.ndenumerate(matrix):
-            text = "n/a" if np.isnan(value) else format(value, "z.2f" if result.classes else ".3g")
-            colour = "white" if abs(value) > 0.6 * high else "black"
-            axes.text(column, row + 1, text, ha="center", va="center", color=colour, fontsize=8)
-
-
-def _styles(learners: Sequence[str]) -> dict[str, dict[str, Any]]:
-    count = len(_COLOURS)
-    return {
-        learner: {"color": _COLOURS[i % count], "linestyle": _DASHES[i // count % len(_DASHES)]}
-        for i, learner in enumerate(dict.fromkeys(learners))
-    }
-
-
-def _short(text: str, most: int = 40) -> str:
-    return text if len(text) <= most else text[: most - 1] + "…"
-
-
-class _Figure(Figure):
-    def _repr_png_(self) -> bytes:
-        """Shows the figure in a notebook, whether or not pyplot has been set up there."""
-        image = io.BytesIO()
-        self.savefig(image, format="png")
-        return image.getvalue()
-
-
-def _figure(width: float, height: float) -> Figure:
-    # Not through pyplot, which would keep the figure for good and may want a screen.
-    return _Figure(figsize=(width, height), layout="constrained")

@@ -14,7 +14,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 
-from scl_moa.report.figures import _COLOURS, _figure, _short
+from scl_moa.report.drawing import COLOURS, new_figure, short
 
 _MOST_NAMED = 20
 _MOST_COLUMNS = 6
@@ -44,14 +44,14 @@ def scenario_figure(
     lines = math.ceil(len(views) / _MOST_COLUMNS)
     columns = math.ceil(len(views) / lines)
     heights = [1.1 + 0.25 * min(len(counts), _MOST_NAMED), 0.7 + 2.3 * lines]
-    figure = _figure(max(8, 2.2 * columns), sum(heights))
+    figure = new_figure(max(8, 2.2 * columns), sum(heights))
     top, bottom = figure.subfigures(2, height_ratios=heights, squeeze=False).flat
     schedule = top.subplots()
     _schedule_panel(schedule, counts, edges)
-    schedule.set_title(_short(title, 90), parse_math=False)
+    schedule.set_title(short(title, 90), parse_math=False)
 
     many = matplotlib.colormaps["tab10" if len(classes) <= 10 else "tab20"]
-    palette = _COLOURS if len(classes) <= len(_COLOURS) else [many(i) for i in range(many.N)]
+    palette = COLOURS if len(classes) <= len(COLOURS) else [many(i) for i in range(many.N)]
     grid = bottom.subplots(lines, columns, sharex=True, sharey=True, squeeze=False)
     everything = np.concatenate([view.points for view in views])
     scale = ScalarMappable(cmap=matplotlib.colormaps["viridis"].with_extremes(bad="0.5"))
@@ -62,18 +62,18 @@ def scenario_figure(
             colours = ["0.5" if np.isnan(y) else palette[int(y) % len(palette)] for y in view.y]
         axes.scatter(*everything.T, s=4, color="0.92", linewidths=0, rasterized=True)
         axes.scatter(*view.points.T, s=6, c=colours, linewidths=0)
-        axes.set_title(textwrap.fill(_short(view.name, 52), 28), fontsize=9, parse_math=False)
+        axes.set_title(textwrap.fill(short(view.name, 52), 28), fontsize=9, parse_math=False)
         axes.tick_params(labelsize=8)
     for axes in grid.flat[len(views) :]:
         axes.set_visible(False)
     for axes in grid[-1]:
-        axes.set_xlabel(_short(axis_names[0], 25), fontsize=9, parse_math=False)
+        axes.set_xlabel(short(axis_names[0], 25), fontsize=9, parse_math=False)
     for axes in grid[:, 0]:
-        axes.set_ylabel(_short(axis_names[1], 25), fontsize=9, parse_math=False)
+        axes.set_ylabel(short(axis_names[1], 25), fontsize=9, parse_math=False)
     if not classes:
         bottom.colorbar(scale, ax=grid, label="Label")
     elif len(classes) <= _MOST_NAMED:
-        names = [_short(name, 20) for name in classes]
+        names = [short(name, 20) for name in classes]
         marks = [Line2D([], [], color=c, marker="o", linestyle="") for c in palette[: len(names)]]
         legend = bottom.legend(
             marks,
@@ -97,13 +97,13 @@ def _schedule_panel(axes: Axes, counts: Mapping[str, np.ndarray], edges: Sequenc
         axes.stairs(lane + 0.4 - height, bins, baseline=lane + 0.4, fill=True, color="0.35")
     if len(edges) <= 100:
         for edge in edges[1:-1]:
-            axes.axvline(edge, color=_COLOURS[4], linestyle="--", linewidth=0.9)
+            axes.axvline(edge, color=COLOURS[4], linestyle="--", linewidth=0.9)
     axes.set(xlim=(0, edges[-1]), ylim=(len(counts) - 0.5, -0.5))
     axes.set_xlabel("Rows streamed (height: the concept's share; dashed: boundaries)")
     axes.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
     axes.xaxis.set_major_locator(MaxNLocator(6, integer=True))
     if len(counts) <= _MOST_NAMED:
-        axes.set_yticks(range(len(counts)), [_short(name, 32) for name in counts], parse_math=False)
+        axes.set_yticks(range(len(counts)), [short(name, 32) for name in counts], parse_math=False)
     else:
         axes.set_ylabel("Concept")
     axes.spines[["top", "right"]].set_visible(False)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import pandas as pd
 
+from scl_moa.report.tables import MEANS_CAPTION, mean_tables, number
 from scl_moa.results import Study, reference
 from scl_moa.results.schedule import Schedule
 from scl_moa.results.tasks import BY_NAME, Task
@@ -59,6 +60,14 @@ def reference_table(study: Study) -> str:
             + ("" if all(agreements) else " * marks the others.")
         )
     return "\n\n".join(blocks)
+
+
+def study_table(study: Study) -> str:
+    """A block for each scenario."""
+    blocks = []
+    for table in mean_tables(study):
+        blocks.append(f"{table.title}\n{columns([table.head, *table.lines])}")
+    return "\n\n".join([*blocks, MEANS_CAPTION])
 
 
 def beside(schedule: Schedule) -> str:
@@ -117,10 +126,6 @@ def columns(lines: Sequence[Sequence[str]]) -> str:
 def spread(mean: float, sd: float, form: str = "z.3f") -> str:
     alone = math.isnan(mean) or math.isnan(sd)
     return number(mean, form) + ("" if alone else f" ± {sd:{form}}")
-
-
-def number(value: float, form: str) -> str:
-    return "undefined" if math.isnan(value) else format(value, form)
 
 
 def capitalised(title: str) -> str:

@@ -61,6 +61,8 @@ class Result:
         self.seconds: float = record["seconds"]
         self.model_bytes: int | None = record["model_bytes"]
         self.versions: dict[str, str] = dict(record["versions"])
+        self.identity: dict[str, Any] | None = record.get("identity")
+        """For a run of a stored study: its full settings, and a digest of its data."""
         self._order = [segment["concept"] for segment in record["segments"]]
         self._ends = np.cumsum([segment["rows"] for segment in record["segments"]], dtype=int)
 
@@ -224,11 +226,7 @@ class Result:
         """Each row's label and prediction, which is missing where the learner abstained."""
         if self._record["predictions"] is None:
             raise InputError("This run kept no predictions. Run it with keep_predictions=True.")
-        codes = pd.DataFrame(self._record["predictions"], columns=["label", "prediction"])
-        if not self.classes:
-            return codes.astype(float)
-        codes = codes.astype(float).fillna(-1).astype(int)
-        return codes.apply(pd.Categorical.from_codes, categories=self.classes)
+        return storage.predictions(self._record)
 
     def reevaluation(self) -> pd.DataFrame:
         """The scores of the predictions in force at each stage of the wait for a label.
@@ -324,6 +322,11 @@ class Result:
             f"signals={self.signals!r}, batch_size={self.batch_size}, {schedule}{fold}"
             f"{', '.join(f'{name}={getattr(self, name):{task.form}}' for name in scores)}{recall})"
         )
+
+    def _repr_html_(self) -> str:
+        from scl_moa.report.page import result_fragment
+
+        return result_fragment(self)
 
     def _headline(self, metric: str, score: str, recall: bool = False) -> float:
         """NaN if the metric is one of the other task."""

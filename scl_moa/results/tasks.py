@@ -28,6 +28,8 @@ class Task:
     """That of the main metric's mean over checkpoints and seen concepts."""
     curves: tuple[str, ...]
     baselines: tuple[str, ...]
+    scores: tuple[str, ...]
+    """The headlines: adaptation, retention, BWT, and then the others."""
     form: str
     """How a score is written. Errors come in any unit, so they get significant digits."""
 
@@ -38,6 +40,10 @@ class Task:
     @property
     def average(self) -> str:
         return self.average_title.lower()
+
+    @property
+    def recall_scores(self) -> tuple[str, str]:
+        return f"recall_{self.average}", "recall_bwt"
 
     def metric(self, name: str | None) -> str:
         """The one that a user means."""
@@ -57,6 +63,7 @@ CLASSIFICATION = Task(
     average_title="K_avg",
     curves=("kappa", "accuracy"),
     baselines=("majority", "no_change"),
+    scores=("prequential_kappa", "k_avg", "bwt", "next_concept_kappa", "prequential_accuracy"),
     form="z.3f",
 )
 REGRESSION = Task(
@@ -70,6 +77,10 @@ REGRESSION = Task(
     average_title="RMSE_avg",
     curves=("rmse", "mae", "r2"),
     baselines=("mean", "no_change"),
+    scores=(
+        *("prequential_rmse", "rmse_avg", "bwt", "next_concept_rmse"),
+        *("prequential_mae", "mae_avg", "mae_bwt", "prequential_r2", "r2_avg", "r2_bwt"),
+    ),
     form="z.4g",
 )
 BY_NAME = {task.name: task for task in (CLASSIFICATION, REGRESSION)}

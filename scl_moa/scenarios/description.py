@@ -8,8 +8,8 @@ import pandas as pd
 
 from scl_moa.errors import whole_number
 from scl_moa.scenarios.change import FEWEST_ROWS, Change, label_noise, measure
-from scl_moa.scenarios.scenario import Scenario
-from scl_moa.scenarios.survey import Stay, Survey, finite_rows
+from scl_moa.scenarios.scenario import Scenario, finite_rows
+from scl_moa.scenarios.survey import Stay, Survey
 
 _COLUMNS = (
     *("row", "old", "new", "kind", "speed", "recurring", "shift", "novel", "contradicted"),

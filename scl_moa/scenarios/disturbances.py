@@ -1,17 +1,22 @@
 """Gradual drift, blips and label noise, added to a scenario. Held-out rows stay as they are."""
 
 from collections.abc import Sequence
-from dataclasses import fields, replace
+from dataclasses import replace
 
 import numpy as np
 
-from scl_moa.data.rows import Layout, Rows
+from scl_moa.data.rows import Rows
 from scl_moa.errors import InputError, real_number, whole_number
 from scl_moa.scenarios.chance import generator
 from scl_moa.scenarios.classes import present
 from scl_moa.scenarios.lagged import Series
-from scl_moa.scenarios.scenario import Concept, Scenario, Segment, concatenated, true_concepts
-from scl_moa.scenarios.survey import finite_rows
+from scl_moa.scenarios.scenario import (
+    Scenario,
+    Segment,
+    concatenated,
+    in_memory,
+    true_concepts,
+)
 
 
 def with_gradual_drifts(scenario: Scenario, width: int) -> Scenario:
@@ -20,7 +25,7 @@ def with_gradual_drifts(scenario: Scenario, width: int) -> Scenario:
     The rows on both sides are interleaved, so that the chance of a row of the new concept rises
     evenly from 0 to 1. Each row keeps its label, and `rows.concept` says whose it is.
     """
-    scenario = _in_memory(scenario)
+    scenario = in_memory(scenario, "change")
     parts = _movable(scenario)
     half = whole_number("width", width, 2) // 2
     if width % 2:
@@ -50,7 +55,7 @@ def with_blips(
     :param outlier: The index of a concept that supplies all blips, and whose own segments are
         dropped. By default, each blip comes from any other concept.
     """
-    scenario = _in_memory(scenario)
+    scenario = in_memory(scenario, "change")
     parts = _movable(scenario)
     count, length = whole_number("count", count, 1), whole_number("length", length, 1)
     if outlier is not None:
@@ -101,7 +106,7 @@ def with_label_noise(scenario: Scenario, share: float) -> Scenario:
 
     For a numeric target, they get the label of a random row of their concept.
     """
-    scenario = _in_memory(scenario)
+    scenario = in_memory(scenario, "change")
     share = real_number("share", share, 0, 1)
     rng = generator(scenario.seed, "label noise")
     owners = np.concatenate([true_concepts(segment) for segment in scenario.segments])
@@ -125,28 +130,6 @@ def with_label_noise(scenario: Scenario, share: float) -> Scenario:
             y[own] = known[(np.searchsorted(known, y[own]) + steps) % len(known)]
         results.append(replace(segment.rows, y=y))
     return _with_rows(scenario, scenario.segments, results, f"label noise {share:g}")
-
-
-def _in_memory(scenario: Scenario) -> Scenario:
-    """The scenario with its rows at hand, if it would read them only as it runs."""
-    if not isinstance(scenario, Scenario):
-        raise InputError(f"scenario must be a Scenario; got a {type(scenario).__name__}.")
-    if type(scenario).parts is Scenario.parts:
-        return scenario
-    finite_rows(scenario, "change")
-    layout, concepts = scenario.layout, []
-    blocks: dict[tuple[int, int], list[Rows]] = {}
-    for part in scenario.parts():
-        if isinstance(part, Layout):
-            layout = part
-        elif isinstance(part, Concept):
-            concepts.append(part)
-        else:
-            rows = replace(part.rows, concept=true_concepts(part))
-            blocks.setdefault((part.segment, part.concept), []).append(rows)
-    segments = [Segment(concept, concatenated(rows)) for (_, concept), rows in blocks.items()]
-    kept = {field.name: getattr(scenario, field.name) for field in fields(Scenario)}
-    return replace(Scenario(**kept), layout=layout, concepts=concepts, segments=segments)
 
 
 def _movable(scenario: Scenario) -> list[Rows]:

@@ -10,8 +10,7 @@ from scl_moa.data.rows import Layout
 from scl_moa.data.writing import Arff, Csv
 from scl_moa.errors import InputError, ScoreWarning
 from scl_moa.files import PathLike, replacing
-from scl_moa.scenarios.scenario import Concept, Scenario
-from scl_moa.scenarios.survey import finite_rows
+from scl_moa.scenarios.scenario import Concept, Scenario, finite_rows
 
 _FORMATS: dict[str, type[Arff | Csv]] = {".arff": Arff, ".csv": Csv}
 _BLOCK_VALUES = 1 << 16

@@ -9,8 +9,8 @@ from scl_moa.data.rows import Rows
 from scl_moa.errors import InputError
 from scl_moa.report.scenario_figure import View, scenario_figure
 from scl_moa.scenarios.geometry import coordinates
-from scl_moa.scenarios.scenario import Scenario
-from scl_moa.scenarios.survey import Survey, finite_rows
+from scl_moa.scenarios.scenario import Scenario, finite_rows
+from scl_moa.scenarios.survey import Survey
 
 _MOST_VIEWS = 12
 _POINTS = 600

@@ -1,5 +1,6 @@
 """A user's finite data as a scenario. Only the held-out rows stay in memory."""
 
+import copy
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -10,7 +11,7 @@ from scl_moa.data.coding import Coder
 from scl_moa.data.delays import delays_of
 from scl_moa.data.rows import Layout, Rows
 from scl_moa.data.survey import Survey
-from scl_moa.data.table import Chunk, Table
+from scl_moa.data.table import Chunk, Derived, Table
 from scl_moa.errors import InputError, listed
 from scl_moa.scenarios import own_given
 from scl_moa.scenarios.holdout import Holdout
@@ -84,6 +85,12 @@ class FiniteData:
             notes=tuple(self._notes),
             delay_column=self._delay_column,
         )
+
+    def in_memory(self) -> "FiniteData":
+        """A copy that needs no file."""
+        twin = copy.copy(self)
+        twin._tables = [Derived(t, list(t.chunks()).copy, unbounded=False) for t in self._tables]
+        return twin
 
     def _read(self, positions: np.ndarray) -> Rows:
         coder, parts = Coder(self.layout), []

@@ -1,13 +1,14 @@
 """What a scenario is made of."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from scl_moa.data.rows import Layout, Rows
+from scl_moa.errors import InputError
 from scl_moa.files import PathLike
 
 if TYPE_CHECKING:
@@ -55,11 +56,13 @@ def concatenated(parts: Sequence[Rows]) -> Rows:
     """One after the other, in the type that they have. Concepts are kept if all parts have them."""
     weights = [np.ones(len(rows)) if rows.weight is None else rows.weight for rows in parts]
     concepts = [rows.concept for rows in parts if rows.concept is not None]
+    delays = [np.zeros(len(rows)) if rows.delay is None else rows.delay for rows in parts]
     return Rows(
         np.concatenate([rows.x for rows in parts]),
         np.concatenate([rows.y for rows in parts]),
         np.concatenate(weights) if any(rows.weight is not None for rows in parts) else None,
         np.concatenate(concepts) if len(concepts) == len(parts) else None,
+        np.concatenate(delays) if any(rows.delay is not None for rows in parts) else None,
     )
 
 
@@ -139,3 +142,34 @@ class Scenario:
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name != "schema"}
+
+
+def finite_rows(scenario: Scenario, action: str) -> int:
+    if scenario.rows is None:
+        raise InputError(
+            f"Cannot {action} {scenario.name!r}: it may be endless, and can be read only once. "
+            "Put some of its rows into a list, a frame or a file, and build a scenario from that."
+        )
+    return scenario.rows
+
+
+def in_memory(scenario: Scenario, action: str) -> Scenario:
+    """The scenario with its rows at hand, if it would read them only as it runs."""
+    if not isinstance(scenario, Scenario):
+        raise InputError(f"scenario must be a Scenario; got a {type(scenario).__name__}.")
+    if type(scenario).parts is Scenario.parts:
+        return scenario
+    finite_rows(scenario, action)
+    layout, concepts = scenario.layout, []
+    blocks: dict[tuple[int, int], list[Rows]] = {}
+    for part in scenario.parts():
+        if isinstance(part, Layout):
+            layout = part
+        elif isinstance(part, Concept):
+            concepts.append(part)
+        else:
+            rows = replace(part.rows, concept=true_concepts(part))
+            blocks.setdefault((part.segment, part.concept), []).append(rows)
+    segments = [Segment(concept, concatenated(rows)) for (_, concept), rows in blocks.items()]
+    kept = {field.name: getattr(scenario, field.name) for field in fields(Scenario)}
+    return replace(Scenario(**kept), layout=layout, concepts=concepts, segments=segments)

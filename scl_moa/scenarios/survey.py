@@ -5,18 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from scl_moa.data.rows import Layout, Rows
-from scl_moa.errors import InputError
 from scl_moa.scenarios.classes import present
 from scl_moa.scenarios.scenario import Block, Concept, Scenario, true_concepts
-
-
-def finite_rows(scenario: Scenario, action: str) -> int:
-    if scenario.rows is None:
-        raise InputError(
-            f"Cannot {action} {scenario.name!r}: it may be endless, and can be read only once. "
-            "Put some of its rows into a list, a frame or a file, and build a scenario from that."
-        )
-    return scenario.rows
 
 
 class Stay:

@@ -1,145 +1,121 @@
-"""Learners by scenarios by seeds."""
+"""Many runs, as one study."""
 
-import dataclasses
-import functools
-import inspect
 import warnings
-from collections import Counter, defaultdict
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import closing
+from collections.abc import Mapping, Sequence
 from typing import Any
 
-import joblib
-from tqdm import tqdm
-
-from scl_moa.errors import InputError, ScoreWarning, one_of, whole_number
-from scl_moa.evaluation.options import Options
-from scl_moa.evaluation.run import Run
+from scl_moa.errors import InputError, ScoreWarning, check_names
+from scl_moa.files import PathLike
 from scl_moa.learners.building import Recipe
-from scl_moa.models import Model
-from scl_moa.results import Result, Study
-from scl_moa.scenarios.registry import named_scenario
-from scl_moa.scenarios.scenario import Scenario
-from scl_moa.studies.workers import run_all
-
-ScenarioChoice = str | Scenario | Callable[[int], Scenario]
-
-MOST_RUNS = 100_000
+from scl_moa.results import Study
+from scl_moa.results.store import Store
+from scl_moa.studies.grid import Entry, Grid, Source, jobs_of, options_of
+from scl_moa.studies.runner import Runner
+from scl_moa.studies.tuning import Tuning
 
 
 def compare(
     learners: Recipe | Sequence[Recipe] | Mapping[str, Recipe],
-    scenarios: ScenarioChoice | Sequence[ScenarioChoice],
+    scenarios: Source | Sequence[Source],
     *,
     runs: int = 10,
     seed: int = 0,
+    grid: Mapping[str, Mapping[str, Any]] | None = None,
+    tune: str | None = None,
+    tuning_runs: int = Tuning.runs,
+    tuning_seed: int = Tuning.seed,
+    out: PathLike | None = None,
+    save_every: int | None = None,
     jobs: int = 1,
+    cluster: str | None = None,
     progress: bool = True,
     keep_models: bool = False,
     **options: Any,
 ) -> Study:
     """Run every learner on every scenario. Run r gives both of them the seed `seed + r`.
 
+    A run that fails draws a warning and is listed in `failures`. If all do, the first one's error
+    is raised.
+
     :param learners: Specs, or functions `(schema, random_seed)` that make a learner. In a dict,
         the keys are their names.
     :param scenarios: Names, or functions from a seed to a scenario. With a ready `Scenario`,
         only the learners' seeds vary.
+    :param grid: By a learner's name, the values to try for its parameters, as in
+        `{"ER": {"memory_size": [100, 500]}}`. Every combination is run.
+    :param tune: A score, such as "k_avg". Only the combination that is best on it is reported.
+    :param tuning_runs: The runs on which that is decided.
+    :param tuning_seed: The first of their seeds.
+    :param out: A folder that keeps each run as it ends, and then the report. Runs that it has
+        already are not done again.
+    :param save_every: Also keep unfinished runs there, every so many rows.
     :param jobs: Processes to run on; -1 for one per core. The scores do not depend on it.
-    :param keep_models: Keep each result's `model`.
+    :param cluster: The address of a Ray cluster to run on instead.
+    :param keep_models: Keep each result's `model`. Stored runs have none, so all are done again.
     :param options: Any of `evaluate`'s settings, such as `signals`. With `folds`, each run gives
         a result for every fold.
     """
-    runs = whole_number("runs", runs, 1, MOST_RUNS)
-    seed = whole_number("seed", seed, 0, 2**31 - runs)
-    processes = joblib.cpu_count() if jobs == -1 else whole_number("jobs", jobs, 1, 1024)
-    known = inspect.signature(Options).parameters
-    settings = Options(**{one_of("An option", key, known): options[key] for key in options})
-    folds = settings.each_fold()
-    whole_number("runs times folds", runs * len(folds), 1, MOST_RUNS)
-    named = _named(learners)
-    sources = _listed(scenarios, "scenario")
+    runner = Runner(jobs, cluster, out, save_every, keep_models, progress)
+    named, settings, grid = _named(learners), options_of(options), grid or {}
+    check_names("A learner in grid", grid, (name for name, _ in named))
+    entries = [Entry(name, recipe, settings, grid.get(name, {})) for name, recipe in named]
+    planned = Grid(entries, _listed(scenarios), runs, seed, saving=bool(save_every))
+    tuning = None if tune is None else Tuning(tune, tuning_runs, tuning_seed)
+    study = conduct(planned, runner, tuning)
+    if out is not None:
+        try:
+            study.save(out)
+        except InputError as error:  # the study itself must still reach the caller
+            warnings.warn(str(error), ScoreWarning, stacklevel=2)
+    return study
 
-    # Mistakes show now, not when their turn comes.
-    first = [_scenario(source, seed) for source in sources]
-    _check_distinct([scenario.name for scenario in first], "scenarios", "Give each its own name.")
-    for scenario in first:
-        for name, recipe in named.items():
-            Run(recipe, scenario, folds[0], seed, name)
 
-    total = len(sources) * len(named) * runs * len(folds)
-    own_bars = progress and min(processes, total) == 1
-    todo = [
-        functools.partial(_run, name, recipe, source, fold, seed + run, keep_models, own_bars)
-        for source in sources
-        for name, recipe in named.items()
-        for run in range(runs)
-        for fold in folds
+def conduct(grid: Grid, runner: Runner, tuning: Tuning | None = None) -> Study:
+    """Runs and stores the study, but writes no report."""
+    if grid.endless and (runner.out is not None or runner.cluster):
+        raise InputError(
+            f"{grid.endless[0]!r} may be endless, so its runs cannot be stored or sent. Give "
+            "from_data max_rows; or, for one long run, give evaluate a state file."
+        )
+    if tuning:
+        tuning.check_for(grid)
+    chosen, tried = tuning.choose(grid, runner) if tuning else ({}, [])
+    jobs = [
+        job
+        for scenario, source in grid.sources.items()
+        for entry in grid.entries
+        for variant in chosen.get((scenario, entry.name), entry).variants()
+        for job in jobs_of(variant, scenario, source, grid.seeds)
     ]
-    with closing(run_all(todo, processes)) as outcomes:
-        done = dict(tqdm(outcomes, total=total, unit="run", disable=not progress))
-    study = Study(result.with_model(model) for result, model in map(done.__getitem__, range(total)))
+    study = Study(*runner.run(jobs, None if runner.out is None else Store(runner.out)), tried)
     _warn(study)
     return study
 
 
 def _warn(study: Study) -> None:
     """Once for each message, with the learners that it is about."""
-    about: dict[tuple[str, str], dict[str, None]] = defaultdict(dict)
-    for result in study.results:
-        for message in result.warnings:
-            about[result.scenario, message][result.learner] = None
+    about = study._warnings()
+    for failure in study.failures:
+        message = f"A run failed, and is in no mean. {failure.message}"
+        about.setdefault((failure.scenario, message), []).append(failure.learner)
     for (scenario, message), learners in about.items():
-        warnings.warn(f"{', '.join(learners)} on {scenario}: {message}", ScoreWarning, stacklevel=3)
+        names = ", ".join(dict.fromkeys(learners))
+        warnings.warn(f"{names} on {scenario}: {message}", ScoreWarning, stacklevel=4)
 
 
-def _run(
-    name: str,
-    recipe: Recipe,
-    source: ScenarioChoice,
-    options: Options,
-    seed: int,
-    keep_model: bool,
-    progress: bool,
-) -> tuple[Result, Model | None]:
-    result = Run(recipe, _scenario(source, seed), options, seed, name).finish(progress)
-    return result.with_model(None), result.model if keep_model else None
-
-
-def _scenario(source: ScenarioChoice, seed: int) -> Scenario:
-    maker = named_scenario(source) if isinstance(source, str) else source
-    scenario = maker(seed) if callable(maker) else maker
-    if not isinstance(scenario, Scenario):
-        raise InputError(
-            "A scenario must be a name, a Scenario, or a function from a seed to one; got an "
-            f"object of type {type(scenario).__name__}. For data, use scl.scenarios.open_data."
-        )
-    return scenario if scenario is source else dataclasses.replace(scenario, seed=seed)
-
-
-def _named(learners: Recipe | Sequence[Recipe] | Mapping[str, Recipe]) -> dict[str, Recipe]:
+def _named(learners: Recipe | Sequence[Recipe] | Mapping[str, Recipe]) -> list[tuple[str, Recipe]]:
     if isinstance(learners, Mapping):
-        names, recipes = list(map(str, learners)), _listed(list(learners.values()), "learner")
+        named = [(str(name), recipe) for name, recipe in learners.items()]
     else:
-        recipes = _listed(learners, "learner")
-        names = [r if isinstance(r, str) else getattr(r, "__name__", str(r)) for r in recipes]
-    for name, recipe in zip(names, recipes, strict=True):
+        named = [(getattr(r, "__name__", str(r)), r) for r in _listed(learners)]
+    for name, recipe in named:
         if not (isinstance(recipe, str) or callable(recipe)):
             raise InputError(
                 f"Every run needs a new learner, so {name} cannot be given as an object. "
                 "Give a spec such as 'ER', or a function (schema, random_seed) that makes it."
             )
-    _check_distinct(names, "learners", "Give each once, or name them in a dict.")
-    return dict(zip(names, recipes, strict=True))
+    return named
 
 
-def _listed(given: Any, what: str) -> list[Any]:
-    items = list(given) if isinstance(given, list | tuple) else [given]
-    if not items:
-        raise InputError(f"There is nothing to compare. Give at least one {what}.")
-    return items
-
-
-def _check_distinct(names: list[str], what: str, fix: str) -> None:
-    for name, count in Counter(names).items():
-        if count > 1:
-            raise InputError(f"{count} {what} are called {name!r}. {fix}")
+def _listed(given: Any) -> list[Any]:
+    return list(given) if isinstance(given, list | tuple) else [given]

@@ -2,45 +2,74 @@
 
 import signal
 from collections.abc import Callable, Generator, Sequence
-from concurrent.futures import as_completed
-from typing import TypeVar
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from typing import Any, TypeAlias
 
 from joblib.externals import loky
 
 from scl_moa.errors import InputError
 
-T = TypeVar("T")
+Outcomes: TypeAlias = Generator[tuple[int, Any], None, None]
+"""Each job's index, and what it returned or raised, as it ends. Closing it ends the others."""
 
 # An idle worker then leaves, so none stays behind if the parent is killed.
 _IDLE_SECONDS = 30
 
 
-def run_all(
-    jobs: Sequence[Callable[[], T]], processes: int
-) -> Generator[tuple[int, T], None, None]:
-    """Each job's index and outcome, as it ends. Closing the iterator ends the processes."""
-    if min(processes, len(jobs)) <= 1:
-        for index, job in enumerate(jobs):
-            yield index, job()
-        return
+def run_here(jobs: Sequence[Callable[[], Any]]) -> Outcomes:
+    for index, job in enumerate(jobs):
+        try:
+            outcome = job()
+        except Exception as error:  # a learner's own code may raise anything
+            outcome = error
+        yield index, outcome
+
+
+def run_on_processes(jobs: Sequence[Callable[[], Any]], processes: int) -> Outcomes:
+    """Each process is a pool of its own, so that one which dies takes only its job with it."""
+    waiting = list(enumerate(jobs))[::-1]
+    pools = [_pool() for _ in range(min(processes, len(jobs)))]
+    running: dict[Future[Any], tuple[int, int]] = {}
+
+    def start(slot: int) -> None:
+        if waiting:
+            index, job = waiting.pop()
+            running[pools[slot].submit(job)] = index, slot
+
+    try:
+        for slot in range(len(pools)):
+            start(slot)
+        while running:
+            for future in wait(running, return_when=FIRST_COMPLETED).done:
+                index, slot = running.pop(future)
+                outcome = future.exception() or future.result()
+                if isinstance(outcome, loky.BrokenProcessPool):
+                    pools[slot].shutdown(kill_workers=True)
+                    pools[slot], outcome = _pool(), died(outcome)
+                start(slot)
+                yield index, outcome
+    finally:
+        for pool in pools:
+            pool.shutdown(kill_workers=True)
+
+
+def _pool() -> Any:
     # loky starts fresh interpreters, as a JVM demands, and needs no `__main__` guard. A pool of
     # our own, since one that is reused would go on running code that the user has since edited.
-    pool = loky.ProcessPoolExecutor(
-        min(processes, len(jobs)),
+    return loky.ProcessPoolExecutor(
+        1,
         timeout=_IDLE_SECONDS,
         # Ctrl-C reaches the whole process group, and the parent answers it for all. No code of
         # ours may run here: a JVM started before loky enables faulthandler crashes.
         initializer=signal.signal,
         initargs=(signal.SIGINT, signal.SIG_IGN),
     )
-    try:
-        futures = {pool.submit(job): index for index, job in enumerate(jobs)}
-        for future in as_completed(futures):
-            yield futures[future], future.result()
-    except loky.BrokenProcessPool as error:
-        raise InputError(
-            "A worker process died or could not load its run, perhaps for lack of memory. "
-            f"Run with jobs=1 (--jobs 1) to see why. It reported: {error}"
-        ) from error
-    finally:
-        pool.shutdown(kill_workers=True)
+
+
+def died(report: BaseException) -> InputError:
+    error = InputError(
+        "A worker process died or could not load its run, perhaps for lack of memory. "
+        "Run with jobs=1 (--jobs 1) to see why."
+    )
+    error.__cause__ = report
+    return error

@@ -285,6 +285,19 @@ public final class PythonLearner implements LoopLearner, Serializable {
     }
 
     @Override
+    public Serializable pending() {
+        return new Serializable[] {header, waiting.toArray(new Row[0]), weightOwed};
+    }
+
+    @Override
+    public void resume(Serializable pending) {
+        Serializable[] parts = (Serializable[]) pending;
+        header = (InstancesHeader) parts[0];
+        waiting.addAll(Arrays.asList((Row[]) parts[1]));
+        weightOwed = (Double) parts[2];
+    }
+
+    @Override
     public PythonLearner copy() throws CannotCopy {
         PythonLearner copy = new PythonLearner(transport().copy(), header);
         copy.runWith(signals, batchSize);

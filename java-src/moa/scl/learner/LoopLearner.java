@@ -1,6 +1,7 @@
 package moa.scl.learner;
 
 import com.yahoo.labs.samoa.instances.InstancesHeader;
+import java.io.Serializable;
 import java.util.List;
 import java.util.function.Consumer;
 import moa.scl.source.Row;
@@ -69,6 +70,13 @@ public interface LoopLearner extends AutoCloseable {
 
     /** From now on rows have this header, which adds classes or nominal values to the last. */
     void grow(InstancesHeader header);
+
+    /** What it holds apart from its model, for a run that is saved. */
+    default Serializable pending() {
+        return null;
+    }
+
+    default void resume(Serializable pending) {}
 
     /** A learner with the same training, which shares no state with this one. */
     LoopLearner copy() throws CannotCopy;

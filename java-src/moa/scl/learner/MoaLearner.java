@@ -3,6 +3,7 @@ package moa.scl.learner;
 import com.yahoo.labs.samoa.instances.Instance;
 import com.yahoo.labs.samoa.instances.InstancesHeader;
 import java.io.IOException;
+import java.io.Serializable;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -15,7 +16,9 @@ import moa.classifiers.meta.TemporallyAugmentedClassifier;
 import moa.scl.source.Row;
 
 /** Any MOA classifier, in the loop. MOA's classifiers have no use for signals. */
-final class MoaLearner implements LoopLearner {
+final class MoaLearner implements LoopLearner, Serializable {
+    private static final long serialVersionUID = 1L;
+
     /** Learners that cannot always be copied, and that tests show not to change on predicting. */
     static final Set<String> PURE =
             Set.of(
@@ -34,7 +37,7 @@ final class MoaLearner implements LoopLearner {
     /** Null unless the classifier has events, and someone listens. */
     private EventLog log;
 
-    private Consumer<Event> listener;
+    private transient Consumer<Event> listener;
 
     private final boolean needsNumbers;
     private boolean metUnusable;
@@ -133,6 +136,18 @@ final class MoaLearner implements LoopLearner {
     @Override
     public void grow(InstancesHeader header) {
         grown = header;
+    }
+
+    @Override
+    public Serializable pending() {
+        return new Serializable[] {grown, metUnusable};
+    }
+
+    @Override
+    public void resume(Serializable pending) {
+        Serializable[] parts = (Serializable[]) pending;
+        grown = (InstancesHeader) parts[0];
+        metUnusable = (Boolean) parts[1];
     }
 
     @Override

@@ -45,14 +45,7 @@ public final class Loop {
      */
     public Loop(
             Source source, LoopLearner learner, Scoring scoring, Settings settings, LongConsumer listener) {
-        this.source = source;
-        this.learner = learner;
-        this.settings = settings;
-        header = source.header();
-        boundariesShown = settings.signals.includes(Signals.BOUNDARIES);
-        reevaluation = settings.reevaluate > 0 ? new Reevaluation(scoring, settings.reevaluate) : null;
-        schedule = new Schedule(settings, learner, reevaluation);
-        ledger = new Ledger(settings, scoring, schedule);
+        this(source, learner, newLedger(learner, scoring, settings), listener);
         ledger.notes.addAll(learner.cautions());
         if (learner.readsSeries() && "random".equals(settings.holdout)) {
             ledger.notes.add(
@@ -64,10 +57,56 @@ public final class Loop {
                     "The learner reads a series, but the probe shuffles its rows. Its recall says nothing"
                             + " of labels that depend on earlier rows.");
         }
+    }
+
+    /**
+     * Goes on with a run. The source must be at its start, and is read up to where it was.
+     *
+     * @param learner with the model that it had then
+     */
+    public Loop(Source source, LoopLearner learner, Paused paused, LongConsumer listener) {
+        this(source, learner, paused.ledger, listener);
+        for (long row = 0; row <= ledger.rows && source.next() != null; row++) {
+            pulse.beat();
+        }
+        header = source.header();
+        ahead = paused.ahead;
+        learner.resume(paused.pending);
+        if (probe != null) {
+            probe.resume(paused);
+        }
+    }
+
+    private Loop(Source source, LoopLearner learner, Ledger ledger, LongConsumer listener) {
+        this.source = source;
+        this.learner = learner;
+        this.ledger = ledger;
+        settings = ledger.settings;
+        schedule = ledger.schedule;
+        reevaluation = schedule.reevaluation;
+        header = source.header();
+        boundariesShown = settings.signals.includes(Signals.BOUNDARIES);
         pulse = new Pulse(() -> listener.accept(ledger.rows));
         examiner = new Examiner(ledger, pulse);
         probe = settings.probe > 0 ? new Probe(source, ledger, examiner) : null;
         ledger.learnerReports = learner.reportTo(event -> ledger.add(event));
+    }
+
+    private static Ledger newLedger(LoopLearner learner, Scoring scoring, Settings settings) {
+        Reevaluation reevaluation = settings.reevaluate > 0 ? new Reevaluation(scoring, settings.reevaluate) : null;
+        return new Ledger(settings, scoring, new Schedule(settings, learner, reevaluation));
+    }
+
+    /** To be serialised at once, after {@link #advance} has returned true. */
+    public Paused paused() {
+        Paused paused = new Paused();
+        paused.ledger = ledger;
+        paused.ahead = ahead;
+        paused.pending = learner.pending();
+        if (probe != null) {
+            probe.pause(paused);
+        }
+        return paused;
     }
 
     /**

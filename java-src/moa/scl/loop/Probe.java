@@ -1,7 +1,5 @@
 package moa.scl.loop;
 
-import com.yahoo.labs.samoa.instances.DenseInstance;
-import com.yahoo.labs.samoa.instances.Instance;
 import com.yahoo.labs.samoa.instances.InstancesHeader;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -12,7 +10,6 @@ import moa.scl.Mistake;
 import moa.scl.learner.CannotCopy;
 import moa.scl.learner.LoopLearner;
 import moa.scl.learner.NearestRow;
-import moa.scl.learner.Signals;
 import moa.scl.source.Concept;
 import moa.scl.source.Row;
 import moa.scl.source.Source;
@@ -22,8 +19,6 @@ import moa.scl.source.Source;
  * the rest. Its two floors are what those few rows give without any memory.
  */
 public final class Probe {
-    private static final int TRIAL_ROWS = 10;
-
     private final Source source;
     private final Ledger ledger;
     private final Examiner examiner;
@@ -44,38 +39,18 @@ public final class Probe {
         size = ledger.settings.probe;
     }
 
-    /** Refuses a learner that cannot be copied. Some can be only until they have learned a row. */
+    /** Refuses a learner that cannot be copied. */
     public static void vet(LoopLearner learner, InstancesHeader header, Settings settings) {
         if (settings.probe == 0) {
             return;
         }
-        try (LoopLearner copy = learner.copy()) {
-            if (settings.signals.includes(Signals.BOUNDARIES)) {
-                copy.segmentStarts();
-            }
-            teach(copy, madeUpRows(header));
+        try (LoopLearner copy = Rehearsal.trainedCopy(learner, header, settings)) {
             copy.copy().close();
         } catch (CannotCopy reason) {
             throw new Mistake(
                     "The probe trains copies of the learner, but " + settings.learner + " cannot be copied ("
                             + reason.getMessage() + "). Run it without a probe.");
         }
-    }
-
-    private static List<Row> madeUpRows(InstancesHeader header) {
-        Random random = new Random(0);
-        List<Row> rows = new ArrayList<>();
-        for (int i = 0; i < TRIAL_ROWS; i++) {
-            double[] values = new double[header.numAttributes()];
-            for (int j = 0; j < values.length; j++) {
-                boolean nominal = header.attribute(j).isNominal();
-                values[j] = nominal ? i % Math.max(1, header.attribute(j).numValues()) : random.nextDouble();
-            }
-            Instance instance = new DenseInstance(1, values);
-            instance.setDataset(header);
-            rows.add(new Row(instance, 0, null));
-        }
-        return rows;
     }
 
     /** Called when the learner is ready for its first row, unless it came trained. */
@@ -85,6 +60,16 @@ public final class Probe {
         } catch (CannotCopy reason) {
             fail(reason);
         }
+    }
+
+    void pause(Paused paused) {
+        paused.untrained = untrained;
+        paused.probeFailed = failed;
+    }
+
+    void resume(Paused paused) {
+        untrained = paused.untrained;
+        failed = paused.probeFailed;
     }
 
     void grow(InstancesHeader header) {
@@ -132,8 +117,10 @@ public final class Probe {
         long seed = new SplittableRandom(ledger.settings.seed * 1_000_003 + shuffled.size()).nextLong();
         Collections.shuffle(rows, new Random(seed));
         shuffled.add(rows);
-        ledger.nearestFloor.add(tally(new NearestRow(source.header()), rows));
-        ledger.untrainedFloor.add(untrained == null ? null : tally(untrained, rows));
+        if (ledger.nearestFloor.size() < shuffled.size()) { // a resumed run has some already
+            ledger.nearestFloor.add(tally(new NearestRow(source.header()), rows));
+            ledger.untrainedFloor.add(untrained == null ? null : tally(untrained, rows));
+        }
     }
 
     private double[][] tally(LoopLearner learner, List<Row> rows) throws CannotCopy {
@@ -146,7 +133,7 @@ public final class Probe {
         }
     }
 
-    private static void teach(LoopLearner learner, List<Row> rows) {
+    static void teach(LoopLearner learner, List<Row> rows) {
         for (int start = 0; start < rows.size(); start += learner.batchSize()) {
             learner.predictThenTrain(rows.subList(start, (int) Math.min((long) start + learner.batchSize(), rows.size())));
         }

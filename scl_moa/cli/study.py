@@ -1,0 +1,47 @@
+"""`scl-moa study`."""
+
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from scl_moa.cli.console import chatter_to_stderr, conclude, print_runs
+from scl_moa.cli.options import running_options
+
+
+@click.command()
+@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
+@click.option("--check", is_flag=True, help="Only check the file, and count its runs.")
+@running_options
+def study(
+    file: Path, check: bool, out: Path | None, save_every: int | None, as_json: bool, **how: Any
+) -> None:
+    """Run a grid of scenarios, learners, parameter values and seeds.
+
+    FILE is in TOML. Results and a report go to --out; by default, to the folder that the file
+    names, or to one of its own name. Running it again does only what is missing.
+    """
+    sys.path.append(str(file.parent.absolute()))  # for the user's own modules
+    with chatter_to_stderr():
+        from scl_moa.report.text import study_table
+        from scl_moa.studies.comparison import conduct
+        from scl_moa.studies.file import StudyFile
+        from scl_moa.studies.grid import blaming
+        from scl_moa.studies.runner import Runner
+
+        described = StudyFile(file)
+        out, save_every = out or described.out, save_every or described.save_every
+        grid, tuning = described.plan(saving=bool(save_every))
+        if not check:
+            with blaming(str(file)):
+                runner = Runner(out=out, save_every=save_every, **how)
+            done = conduct(grid, runner, tuning)
+    if check:
+        click.echo(
+            f"{file} is in order. Scenarios: {len(grid.sources)}; learners, with their variants: "
+            f"{len(grid.variants)}; seeds: {len(grid.seeds)}."
+        )
+        return
+    print_runs(done) if as_json else click.echo(study_table(done))
+    conclude(done, out)

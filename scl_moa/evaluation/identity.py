@@ -1,0 +1,96 @@
+"""What makes two runs the same: their settings, their learner's code and their data."""
+
+import dataclasses
+import functools
+import hashlib
+import inspect
+import json
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import cloudpickle
+import numpy as np
+
+from scl_moa.data.rows import Layout
+from scl_moa.evaluation.options import Options
+from scl_moa.learners.building import Recipe
+from scl_moa.learners.specs import Spec, parse
+from scl_moa.scenarios.scenario import Block, Concept, Scenario
+
+
+def settings_of(recipe: Recipe, name: str, options: Options, seed: int) -> dict[str, Any]:
+    """As JSON gives it back. The recipe must have been built, so that its modules are loaded."""
+    code = hashlib.sha256(b"" if isinstance(recipe, str) else cloudpickle.dumps(recipe))
+    for file in own_files(recipe):
+        code.update(file.read_bytes())
+    settings = {
+        "name": name,
+        "spec": recipe if isinstance(recipe, str) else None,
+        "code": code.hexdigest(),
+        "learner_seed": seed,
+        **dataclasses.asdict(options),
+    }
+    return dict(json.loads(json.dumps(settings)))
+
+
+def own_files(recipe: Recipe) -> list[Path]:
+    """The modules that it names, if they are not ours."""
+    names = {name for name in _modules(recipe) if name.partition(".")[0] not in _NOT_OWN}
+    files = (getattr(sys.modules.get(name), "__file__", None) for name in sorted(names))
+    return [Path(file) for file in files if file]
+
+
+# What is defined in __main__ is in the pickle, and the rest of a script may change freely.
+_NOT_OWN = ("scl_moa", "capymoa", "moa", "torch", "__main__")
+
+
+def _modules(value: Any) -> Iterator[str]:
+    if isinstance(value, str):
+        try:
+            value = parse(value)
+        except ValueError:  # an argument that is plain text
+            return
+    if isinstance(value, Spec):
+        yield from [value.module] if value.module else []
+        for argument in value.arguments.values():
+            yield from _modules(argument)
+    elif isinstance(value, functools.partial):
+        for part in (value.func, *value.keywords.values()):
+            yield from _modules(part)
+    elif callable(value):
+        for part in inspect.getmro(value) if inspect.isclass(value) else [value]:
+            yield getattr(part, "__module__", None) or "__main__"
+
+
+class DataDigest:
+    """Of all in a scenario that a score can depend on, however it is cut into blocks."""
+
+    def __init__(self, scenario: Scenario, max_rows: int | None) -> None:
+        self.rows_left = max_rows or sys.maxsize
+        self._segment = -1
+        self._rows, self._delays = hashlib.sha256(), hashlib.sha256()
+        facts = (scenario.name, scenario.seed, scenario.signals, scenario.holdout)
+        self._note(*facts, scenario.delay_column)
+        self.add(scenario.layout, np.empty(0))
+
+    def add(self, part: Concept | Block | Layout, packed: np.ndarray) -> None:
+        if isinstance(part, Layout):
+            self._note(part.to_json(), part.shape)
+        elif isinstance(part, Concept):
+            self._note(part.name, len(packed))
+            self._rows.update(packed)
+        elif rows := min(len(part.rows), self.rows_left):
+            if part.segment != self._segment:
+                self._note(part.segment, part.concept)
+            self._segment, self.rows_left = part.segment, self.rows_left - rows
+            self._rows.update(packed[: len(packed) // len(part.rows) * rows])
+            if part.rows.delay is not None:
+                self._delays.update(np.array(part.rows.delay[:rows], np.float64))
+
+    def _note(self, *facts: object) -> None:
+        self._rows.update(json.dumps(facts, default=int).encode())
+
+    def __str__(self) -> str:
+        return hashlib.sha256(self._rows.digest() + self._delays.digest()).hexdigest()

@@ -1,0 +1,69 @@
+"""A study or a result as HTML. The templates escape all that they are given."""
+
+import base64
+import json
+from collections.abc import Mapping
+from typing import Any
+
+import jinja2
+import pandas as pd
+
+from scl_moa.report import tables
+from scl_moa.results import Result, Study
+from scl_moa.results.tasks import BY_NAME
+
+_TEMPLATES = jinja2.Environment(
+    loader=jinja2.PackageLoader("scl_moa.report"),
+    autoescape=True,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    undefined=jinja2.StrictUndefined,
+)
+
+
+def report(study: Study, title: str, images: Mapping[str, bytes]) -> str:
+    """One file that needs no other. The images are PNG."""
+    tuning = study.tuning().fillna({"failure": ""}).rename(columns=str.capitalize)
+    tuning = tuning.set_index(["Scenario", "Learner", "Variant"])
+    versions = {json.dumps(result.versions, sort_keys=True): result for result in study.results}
+    return _TEMPLATES.get_template("report.html").render(
+        title=title,
+        study=study,
+        means=tables.mean_tables(study),
+        caption=tables.MEANS_CAPTION,
+        tests=tables.test_tables(study),
+        ranks=tables.rank_table(study),
+        cost=tables.cost_table(study),
+        tuning=tables.table_of("Tuning", tuning, ".4g") if len(tuning) else None,
+        images={name: base64.b64encode(image).decode() for name, image in images.items()},
+        cautions=_cautions(study),
+        scenarios={name: next(iter(runs.values())) for name, runs in study.groups().items()},
+        versions=[result.versions for result in versions.values()],
+    )
+
+
+def study_fragment(study: Study) -> str:
+    notes = [tables.MEANS_CAPTION, *(f"Failed: {failure}" for failure in study.failures)]
+    return _fragment(tables.mean_tables(study), notes)
+
+
+def result_fragment(result: Result) -> str:
+    task, (means,) = BY_NAME[result.task], tables.mean_tables(Study([result]))
+    title = f"{result.scenario}, seed {result.seed}"
+    title += "" if result.fold is None else f", fold {result.fold}"
+    shown = [tables.Table(title, means.head, means.lines)]
+    if max((matrix := result.matrix()).shape) <= 12:
+        matrix = matrix.set_axis(pd.RangeIndex(1, len(matrix) + 1, name="segments finished"))
+        shown.append(tables.table_of(f"Held-out {task.title} by concept", matrix, task.form))
+    return _fragment(shown, result.warnings)
+
+
+def _fragment(shown: list[tables.Table], notes: list[str]) -> str:
+    return _TEMPLATES.get_template("fragment.html").render(tables=shown, notes=notes)
+
+
+def _cautions(study: Study) -> list[dict[str, Any]]:
+    return [
+        {"about": f"{', '.join(learners)} on {scenario}", "message": message}
+        for (scenario, message), learners in study._warnings().items()
+    ]

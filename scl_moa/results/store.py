@@ -1,0 +1,119 @@
+"""A folder of results, each written whole as soon as its run has ended."""
+
+import dataclasses
+import hashlib
+import json
+import re
+import warnings
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from scl_moa.errors import InputError, ScoreWarning
+from scl_moa.files import PathLike, replacing
+from scl_moa.results import storage
+from scl_moa.results.result import Result
+from scl_moa.results.study import Failure, Study
+
+_FORMAT, _VERSION = "scl-moa-study", 1
+_CONTENTS = "study.json"
+
+
+def run_name(scenario: str, learner: str, seed: int, fold: int | None, identity: Any) -> str:
+    """Readable, safe on any file system, and different for any two identities."""
+    readable = re.sub(r"[^A-Za-z0-9]+", "-", f"{scenario}-{learner}").strip("-")[:60]
+    key = hashlib.sha256(json.dumps(identity, sort_keys=True).encode()).hexdigest()[:20]
+    return f"{readable}-seed{seed}{'' if fold is None else f'-fold{fold}'}-{key}".lstrip("-")
+
+
+def name_of(result: Result) -> str:
+    identity = result.identity or result._record
+    return run_name(result.scenario, result.learner, result.seed, result.fold, identity)
+
+
+class Store:
+    def __init__(self, folder: PathLike) -> None:
+        self.folder = Path(folder)
+
+    def find(self, name: str) -> Result | None:
+        """A damaged file counts as none, and is written over."""
+        try:
+            return Result.load(self._run(name))
+        except InputError:
+            return None
+
+    def add(self, result: Result) -> None:
+        name = name_of(result)
+        storage.write_record(result._record, self._run(name), rows_apart=True)
+        self._failure(name).unlink(missing_ok=True)
+        self.state(name).unlink(missing_ok=True)
+
+    def add_failure(self, name: str, failure: Failure) -> None:
+        with replacing(self._failure(name)) as file:
+            file.write(f"{failure}\n\n{failure.details}".encode(errors="replace"))
+
+    def state(self, name: str) -> Path:
+        return self.folder / "unfinished" / f"{name}.state"
+
+    def list_runs(self, names: Sequence[str], study: Study | None = None) -> None:
+        """Says which runs make up the folder's study, whether or not they have ended."""
+        contents = {
+            "format": _FORMAT,
+            "version": _VERSION,
+            "runs": list(names),
+            "failures": [dataclasses.asdict(f) for f in study.failures] if study else [],
+            "tuning": study._tuning if study else [],
+        }
+        with replacing(self.folder / _CONTENTS) as file:
+            file.write(json.dumps(contents, indent=1).encode())
+
+    def add_study(self, study: Study) -> None:
+        names = [name_of(result) for result in study.results]
+        for name, result in zip(names, study.results, strict=True):
+            if not self._run(name).exists():
+                self.add(result)
+        self.list_runs(names, study)
+
+    def study(self) -> Study:
+        path = self.folder / _CONTENTS
+        contents = storage.read_versioned(path, _FORMAT, _VERSION, "study")
+        try:
+            paths = [self._run(Path(name).name) for name in contents["runs"]]
+            failures = [Failure(**failure) for failure in contents["failures"]]
+            tuning = contents["tuning"]
+        except (KeyError, TypeError) as error:
+            raise storage.damaged(path, repr(error), "study") from None
+        found = [path for path in paths if path.exists()]
+        if not found:
+            raise InputError(f"No run in {self.folder} has ended yet. Run its command again.")
+        if missing := len(paths) - len(found) + len(failures):
+            warnings.warn(
+                f"{missing:,} of the {missing + len(found):,} runs in {self.folder} have failed or "
+                "not ended, and are in no mean. Run its command again.",
+                ScoreWarning,
+                stacklevel=3,
+            )
+        return Study(map(Result.load, found), failures, tuning)
+
+    def _run(self, name: str) -> Path:
+        return self.folder / "runs" / f"{name}.json"
+
+    def _failure(self, name: str) -> Path:
+        return self.folder / "failures" / f"{name}.txt"
+
+
+def load(path: PathLike) -> Result | Study:
+    """A result from its file, or a study from its folder. It needs no Java, and runs no code.
+
+    A folder from `--out` gives the runs of the latest command. Any other, such as its `runs`,
+    gives all the results in it.
+    """
+    path = Path(path)
+    if not path.is_dir():
+        return Result.load(path)
+    if (path / _CONTENTS).exists():
+        return Store(path).study()
+    files = sorted(path.glob("runs/*.json")) or sorted(path.glob("*.json"))
+    if not files:
+        raise InputError(f"{path} holds no results. Give a folder that was given to --out.")
+    return Study(map(Result.load, files))

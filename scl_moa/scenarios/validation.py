@@ -1,0 +1,26 @@
+"""A scenario for tuning, which knows nothing of the held-out rows."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from scl_moa.scenarios.scenario import Scenario, concatenated, in_memory, true_concepts
+
+_SHARE, _MOST_ROWS = 6, 2000
+
+
+def for_validation(scenario: Scenario) -> Scenario:
+    """The last sixth of each segment, or 2,000 rows, is held out in place of its concept's rows."""
+    scenario = in_memory(scenario, "tune on")
+    held = [[replace(concept.held_out[:0], concept=None)] for concept in scenario.concepts]
+    segments = []
+    for segment in scenario.segments:
+        cut = len(segment.rows) - min(len(segment.rows) // _SHARE, _MOST_ROWS)
+        own = np.flatnonzero(true_concepts(segment) == segment.concept)
+        held[segment.concept].append(segment.rows[own[own >= cut]])
+        segments.append(replace(segment, rows=segment.rows[:cut]))
+    concepts = [
+        replace(concept, held_out=concatenated(parts))
+        for concept, parts in zip(scenario.concepts, held, strict=True)
+    ]
+    return replace(scenario, concepts=concepts, segments=segments, holdout=None)

@@ -1,0 +1,108 @@
+"""Runs jobs on a Ray cluster, which need share no disk with this machine."""
+
+import logging
+import sysconfig
+from collections.abc import Callable, Iterable, Sequence
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from scl_moa.errors import InputError
+from scl_moa.evaluation.identity import own_files
+from scl_moa.scenarios.own_finite import FiniteData
+from scl_moa.scenarios.scenario import Scenario, in_memory
+from scl_moa.studies.grid import Job, Source, scenario_of
+from scl_moa.studies.workers import Outcomes, died
+
+
+def import_ray() -> Any:
+    try:
+        return import_module("ray")
+    except ModuleNotFoundError:
+        raise InputError("A cluster needs Ray. Install it: pip install 'scl-moa[ray]'") from None
+
+
+def run_on_cluster(
+    perform: Callable[[Job, Source], Any], jobs: Sequence[Job], address: str
+) -> Outcomes:
+    """If this process has joined a cluster already, that one is used, and stays joined."""
+    ray = import_ray()
+    if joining := not ray.is_initialized():
+        _join(ray, address, jobs)
+    running: dict[Any, int] = {}
+    try:
+        remote, shipment = ray.remote(num_cpus=1, max_retries=0)(perform), _Shipment(ray)
+        for index, job in enumerate(jobs):
+            running[remote.remote(job.without_data(), shipment.of(job))] = index
+        while running:
+            # With a timeout, so that Ctrl-C gets its turn.
+            for ended in ray.wait(list(running), timeout=1)[0]:
+                yield running.pop(ended), _outcome(ray, ended)
+    finally:
+        for unfinished in running:
+            ray.cancel(unfinished, force=True)
+        if joining:
+            ray.shutdown()
+
+
+def _join(ray: Any, address: str, jobs: Sequence[Job]) -> None:
+    modules = _to_send(
+        file for recipe in {job.recipe for job in jobs} for file in own_files(recipe)
+    )
+    try:
+        ray.init(
+            address,
+            runtime_env={"py_modules": modules} if modules else None,
+            logging_level=logging.WARNING,
+        )
+    except (ConnectionError, ValueError, RuntimeError) as error:
+        raise InputError(
+            f"Cannot join the Ray cluster at {address!r}: {error} "
+            "Give the address that `ray start --head` prints."
+        ) from None
+
+
+def _to_send(files: Iterable[Path]) -> list[str]:
+    """The user's modules and packages, but for those that are installed."""
+    installed = [Path(sysconfig.get_path(kind)) for kind in ("purelib", "platlib", "stdlib")]
+    roots = set()
+    for root in files:
+        while (root.parent / "__init__.py").exists():
+            root = root.parent
+        if not any(map(root.is_relative_to, installed)):
+            roots.add(str(root))
+    return sorted(roots)
+
+
+class _Shipment:
+    """Puts each data set into the cluster's store once."""
+
+    def __init__(self, ray: Any) -> None:
+        self._ray = ray
+        self._sent: dict[tuple[int, int | None], Any] = {}
+
+    def of(self, job: Job) -> Any:
+        source = job.source
+        if isinstance(source, str):  # built in, so every node has it
+            return source
+        # A user's function may read files, so it is called here. Each seed's is then a data set.
+        for_all_seeds = isinstance(source, Scenario | FiniteData)
+        key = id(source), None if for_all_seeds else job.seed
+        if key not in self._sent:
+            self._sent[key] = self._ray.put(
+                source.in_memory()
+                if isinstance(source, FiniteData)
+                else in_memory(scenario_of(source, job.seed), "send")
+            )
+        return self._sent[key]
+
+
+def _outcome(ray: Any, ended: Any) -> Any:
+    try:
+        return ray.get(ended)
+    except ray.exceptions.RayTaskError as error:
+        cause = error.cause
+        cause.add_note(error.traceback_str)
+        return cause
+    except ray.exceptions.RayError as error:
+        return died(error)

@@ -1,0 +1,133 @@
+"""A study that is described in TOML. docs/studies.md has the keys."""
+
+import dataclasses
+import functools
+import inspect
+import tomllib
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+from scl_moa.data.readers.options import FileOptions
+from scl_moa.errors import InputError, check_names, several
+from scl_moa.evaluation.options import Options
+from scl_moa.learners.building import imported
+from scl_moa.scenarios.own import open_data
+from scl_moa.scenarios.registry import named_scenario
+from scl_moa.scenarios.scenario import Scenario
+from scl_moa.studies.grid import Entry, Grid, Source, blaming, options_of, scenario_of
+from scl_moa.studies.tuning import Tuning
+
+_OPTIONS = [field.name for field in dataclasses.fields(Options)]
+_KEYS = ("scenarios", "learners", "runs", "seed", "tuning", "out", "save_every", *_OPTIONS)
+_DATA_KEYS = (
+    *("file", "target", *(open_data.__kwdefaults__ or ())),
+    *(field.name for field in dataclasses.fields(FileOptions)),
+)
+
+
+class StudyFile:
+    """Paths in it start from its own folder."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        try:
+            self._given = tomllib.loads(path.read_text("utf-8-sig"))
+        except OSError as error:
+            raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from None
+        except ValueError as error:
+            raise InputError(f"{path} is no TOML in UTF-8: {error}. Mend it.") from None
+        self._check_keys("", self._given, _KEYS)
+        self.out = path.parent / self._typed("out", self._given.get("out", path.stem), str)
+        self.save_every = self._given.get("save_every")
+
+    def plan(self, saving: bool) -> tuple[Grid, Tuning | None]:
+        shared = self._options("", self._given)
+        entries = [self._entry(*each, shared) for each in self._list("learners", "spec")]
+        sources = [self._source(*each) for each in self._list("scenarios", "source")]
+        runs, seed = self._given.get("runs", 10), self._given.get("seed", 0)
+        with blaming(str(self._path)):
+            grid = Grid(entries, sources, runs, seed, saving)
+        if "tuning" not in self._given:
+            return grid, None
+        given = self._typed("tuning", self._given["tuning"], dict)
+        self._check_keys("tuning.", given, ("score", "runs", "seed"))
+        with self._blaming("tuning"):
+            tuning = Tuning(**{"score": None} | given)
+            tuning.check_for(grid)
+        return grid, tuning
+
+    def _list(self, key: str, main: str) -> Iterator[tuple[str, dict[str, Any]]]:
+        """Each item's place, counted from 1, and its keys. Text stands for its main key."""
+        if not self._typed(key, self._given.get(key, []), list):
+            raise InputError(f'{self._path}: {key}: There are none. Add {key} = ["..."].')
+        for number, item in enumerate(self._given[key], 1):
+            place = f"{key}[{number}]"
+            yield place, {main: item} if isinstance(item, str) else self._typed(place, item, dict)
+
+    def _entry(self, place: str, given: dict[str, Any], shared: dict[str, Any]) -> Entry:
+        self._check_keys(f"{place}.", given, ("spec", "name", "grid", *_OPTIONS))
+        spec = self._typed(f"{place}.spec", given.get("spec"), str)
+        name = self._typed(f"{place}.name", given.get("name", spec), str)
+        own = self._options(f"{place}.", given)
+        with self._blaming(place):
+            return Entry(name, spec, options_of(shared | own), given.get("grid", {}), place)
+
+    def _options(self, prefix: str, given: dict[str, Any]) -> dict[str, Any]:
+        options = {key: value for key, value in given.items() if key in _OPTIONS}
+        for key, value in options.items():
+            with self._blaming(prefix + key):
+                needed = {"folds": 1000} if key in ("validation", "fold") else {}
+                options_of(needed | {key: value})
+        return options
+
+    def _source(self, place: str, given: dict[str, Any]) -> Source:
+        if "file" in given:
+            self._check_keys(f"{place}.", given, _DATA_KEYS)
+            paths = {
+                k: self._paths(f"{place}.{k}", given[k]) for k in ("file", "test") if k in given
+            }
+            options = given | paths
+            with self._blaming(place):
+                return open_data(options.pop("file"), **options)
+        text = self._typed(f"{place}.source (or file)", given.get("source"), str)
+        with self._blaming(f"{place}.source"):
+            maker = imported(*text.split(":", 1)) if ":" in text else named_scenario(text)
+            if not callable(maker):
+                raise InputError(f"{text} is no function. Name one that takes a seed.")
+        _, *parameters = inspect.signature(maker).parameters.values() or [None]
+        if all(parameter.kind != parameter.VAR_KEYWORD for parameter in parameters):
+            self._check_keys(f"{place}.", given, ["source", "name", *(p.name for p in parameters)])
+        arguments = {key: given[key] for key in given if key not in ("source", "name")}
+        if ":" not in text and "features" in arguments:
+            (arguments["features"],) = self._paths(f"{place}.features", [arguments["features"]])
+        source: Source = text
+        if ":" in text or len(given) > 1:
+            name = self._typed(f"{place}.name", given.get("name", ""), str)
+            source = functools.partial(_renamed, functools.partial(maker, **arguments), name)
+        with self._blaming(place):
+            scenario_of(source, 0)
+        return source
+
+    def _paths(self, key: str, given: Any) -> list[Path]:
+        return [self._path.parent / self._typed(key, name, str) for name in several(given)]
+
+    def _check_keys(self, prefix: str, given: dict[str, Any], known: Iterable[str]) -> None:
+        for key in given:
+            with self._blaming(prefix + key):
+                check_names("A key", [key], known)
+
+    def _typed(self, key: str, value: Any, kind: type) -> Any:
+        if not isinstance(value, kind):
+            wanted = {str: "text in quotes", list: "a list", dict: "a table"}[kind]
+            got = "nothing" if value is None else repr(value)
+            raise InputError(f"{self._path}: {key}: It must be {wanted}; got {got}.")
+        return value
+
+    def _blaming(self, key: str) -> Any:
+        return blaming(f"{self._path}: {key}")
+
+
+def _renamed(maker: Source, name: str, seed: int) -> Scenario:
+    scenario = scenario_of(maker, seed)
+    return dataclasses.replace(scenario, name=name or scenario.name)

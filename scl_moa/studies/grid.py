@@ -1,0 +1,156 @@
+"""Scenarios by learners by parameter values by seeds, checked before anything runs."""
+
+import dataclasses
+import functools
+import inspect
+import itertools
+import math
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from typing import Any, TypeAlias
+
+from scl_moa.errors import InputError, JavaError, one_of, several, whole_number
+from scl_moa.evaluation.options import Options
+from scl_moa.evaluation.run import Run
+from scl_moa.learners.building import Recipe
+from scl_moa.learners.specs import with_arguments
+from scl_moa.scenarios.registry import named_scenario
+from scl_moa.scenarios.scenario import Scenario
+
+Source: TypeAlias = str | Scenario | Callable[[int], Scenario]
+
+MOST_RUNS = 100_000
+
+
+@contextmanager
+def blaming(place: str | None) -> Iterator[None]:
+    """Says where in a study's file a mistake lies."""
+    try:
+        yield
+    except (InputError, JavaError) as error:
+        if place is None:
+            raise
+        raise InputError(f"{place}: {error}") from None
+
+
+def options_of(given: Mapping[str, Any]) -> Options:
+    known = inspect.signature(Options).parameters
+    return Options(**{one_of("An option", key, known): given[key] for key in given})
+
+
+def scenario_of(source: Source, seed: int) -> Scenario:
+    maker = named_scenario(source) if isinstance(source, str) else source
+    scenario = maker(seed) if callable(maker) else maker
+    if not isinstance(scenario, Scenario):
+        raise InputError(
+            "A scenario must be a name, a Scenario, or a function from a seed to one; got an "
+            f"object of type {type(scenario).__name__}. For data, use scl.scenarios.open_data."
+        )
+    return scenario if scenario is source else dataclasses.replace(scenario, seed=seed)
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A learner of a study."""
+
+    name: str
+    recipe: Recipe
+    options: Options
+    grid: Mapping[str, Any] = field(default_factory=dict)
+    """The values to try, by parameter."""
+    place: str | None = None
+
+    def variants(self) -> list["Entry"]:
+        """One for each combination of values."""
+        if not isinstance(self.grid, Mapping) or not all(map(several, self.grid.values())):
+            raise InputError(
+                f"The grid of {self.name} must give each parameter one or more values, such as "
+                f"memory_size = [100, 500]; got {self.grid!r}."
+            )
+        values = list(map(several, self.grid.values()))
+        whole_number("The number of combinations", math.prod(map(len, values)), 1, MOST_RUNS)
+        choices = (dict(zip(self.grid, each, strict=True)) for each in itertools.product(*values))
+        return list(map(self._with, choices)) if self.grid else [self]
+
+    def _with(self, arguments: dict[str, Any]) -> "Entry":
+        recipe: Recipe
+        name = f"{self.name}({', '.join(f'{k}={v!r}' for k, v in arguments.items())})"
+        if isinstance(self.recipe, str):
+            recipe = with_arguments(self.recipe, arguments)
+            name = recipe if self.name == self.recipe else name
+        else:
+            recipe = functools.partial(self.recipe, **arguments)
+        return replace(self, name=name, recipe=recipe, grid={})
+
+
+@dataclass(frozen=True)
+class Job:
+    """One run."""
+
+    name: str
+    recipe: Recipe
+    options: Options
+    source: Source
+    scenario: str
+    """Its name."""
+    seed: int
+    identity: dict[str, Any] | None = None
+    """All that its result depends on, if that is to be stored."""
+    state: tuple[str, int] | None = None
+    """A file to save it in, and the rows between saves."""
+
+    def without_data(self) -> "Job":
+        return replace(self, source="")
+
+
+class Grid:
+    """Making one builds every learner for every scenario, so that mistakes show at once."""
+
+    def __init__(
+        self,
+        entries: Sequence[Entry],
+        sources: Sequence[Source],
+        runs: int,
+        seed: int,
+        saving: bool = False,
+    ) -> None:
+        runs = whole_number("runs", runs, 1, MOST_RUNS)
+        self.seeds = range(seed := whole_number("seed", seed, 0, 2**31 - runs), seed + runs)
+        for things, what in ((entries, "learner"), (sources, "scenario")):
+            if not things:
+                raise InputError(f"There is nothing to compare. Give at least one {what}.")
+        self.entries, self.variants = list(entries), list[Entry]()
+        for entry in entries:
+            with blaming(entry.place):
+                self.variants += entry.variants()
+        for some in (self.entries, self.variants):
+            _check_distinct((e.name for e in some), "learners", "Give each once, or name them.")
+        folds = sum(len(variant.options.each_fold()) for variant in self.variants)
+        whole_number("The number of runs in all", len(sources) * folds * runs, 1, MOST_RUNS)
+        first = [scenario_of(source, seed) for source in sources]
+        _check_distinct((s.name for s in first), "scenarios", "Give each its own name.")
+        self.sources = {s.name: source for s, source in zip(first, sources, strict=True)}
+        self.layouts = {scenario.name: scenario.layout for scenario in first}
+        self.endless = [scenario.name for scenario in first if scenario.rows is None]
+        for scenario, variant in itertools.product(first, self.variants):
+            with blaming(variant.place):
+                options = variant.options.each_fold()[0]
+                run = Run(variant.recipe, scenario, options, seed, variant.name)
+                if saving:
+                    run.check_savable()
+
+
+def jobs_of(entry: Entry, scenario: str, source: Source, seeds: range) -> list[Job]:
+    return [
+        Job(entry.name, entry.recipe, options, source, scenario, seed)
+        for seed in seeds
+        for options in entry.options.each_fold()
+    ]
+
+
+def _check_distinct(names: Iterable[str], what: str, fix: str) -> None:
+    for name, count in Counter(names).items():
+        if count > 1:
+            raise InputError(f"{count} {what} are called {name!r}. {fix}")
