@@ -3,9 +3,9 @@
     python benchmarks/studies.py crashes
     python benchmarks/studies.py workers
 
-`crashes` kills `scl-moa study` and its workers with SIGKILL at 20 random moments, from when it starts to
-write until 8 seconds later, and then lets it end. `workers` times `scl-moa reproduce`, start-up included,
-and needs two idle cores. Each exits with status 1 if its target is missed.
+`crashes` kills `scl-moa study` and its workers with SIGKILL at 20 random moments, from when it
+starts to write until 8 seconds later, and then lets it end. `workers` times `scl-moa reproduce`,
+start-up included, and needs two idle cores. Each exits with status 1 if its target is missed.
 """
 
 import argparse

@@ -87,7 +87,7 @@ def check_comparison(seen, folder):
             result.checkpoints()["average"].tolist()
         )
         assert matrix["title"] == name
-        assert matrix["series"]["kappa"] == pytest.approx(result.matrix().to_numpy().ravel())
+        assert matrix["series"]["scores"] == pytest.approx(result.matrix().to_numpy().ravel())
     assert seen["selected"] == ["#5 scl.ER"]
 
     recall = {row["Task"]: (row["Recall K_avg"], row["Recall BWT"]) for row in seen["probed"]}

@@ -87,7 +87,7 @@ class ARFReg(_Forest):
     Its arguments are ARF's. It has ten trees, where MOA has a hundred.
 
     >>> import scl_moa as scl
-    >>> scl.evaluate("ARFReg", scl.scenarios.real_regression(), max_rows=1000).rmse_avg < 4
+    >>> scl.evaluate("ARFReg", scl.scenarios.real_regression(), max_rows=3000).rmse_avg < 4
     True
     """
 
