@@ -81,7 +81,7 @@ def test_global_generators_are_resumed_and_no_row_is_learned_twice(tmp_path):
     first = quietly(Gambler, blobs(), state=tmp_path / "s", save_every=400)
     Gambler.trained = 0
     assert everything(quietly(Gambler, blobs(), state=tmp_path / "s")) == everything(first)
-    assert Gambler.trained == 615 - 400
+    assert Gambler.trained == 615 - 400 + 10  # a copy rehearses on ten made-up rows
 
 
 @pytest.mark.parametrize("spec", ["NaiveBayes", "Naive(hidden=8, batch_size=50)"])
