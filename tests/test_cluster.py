@@ -43,7 +43,7 @@ def address(tmp_path_factory):
     with subprocess.Popen(
         [sys.executable, "-c", HEAD],
         cwd=tmp_path_factory.mktemp("head"),
-        env=environment(**LOOPBACK),
+        env=environment(**LOOPBACK, RAY_worker_niceness=0),  # or other tests starve them
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         text=True,
