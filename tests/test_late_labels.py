@@ -259,3 +259,9 @@ def test_runs_with_different_schedules_are_not_averaged():
     results = [quietly("NaiveBayes", blobs(), delay=rows) for rows in (0, 5)]
     with pytest.raises(scl.InputError, match="schedule"):
         scl.Study(results)
+
+
+def test_a_column_of_delays_survives_a_change_to_the_scenario():
+    scenario = numbered(40, late=np.arange(40) % 7)
+    changed = scl.scenarios.with_label_noise(scenario, 0.1)
+    assert memorised(changed)[0].log == memorised(scenario)[0].log

@@ -27,16 +27,13 @@ def study(
         from scl_moa.report.text import study_table
         from scl_moa.studies.comparison import conduct
         from scl_moa.studies.file import StudyFile
-        from scl_moa.studies.grid import blaming
         from scl_moa.studies.runner import Runner
 
         described = StudyFile(file)
         out, save_every = out or described.out, save_every or described.save_every
         grid, tuning = described.plan(saving=bool(save_every))
         if not check:
-            with blaming(str(file)):
-                runner = Runner(out=out, save_every=save_every, **how)
-            done = conduct(grid, runner, tuning)
+            done = conduct(grid, Runner(out=out, save_every=save_every, **how), tuning)
     if check:
         click.echo(
             f"{file} is in order. Scenarios: {len(grid.sources)}; learners, with their variants: "

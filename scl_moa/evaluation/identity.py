@@ -10,11 +10,12 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-import cloudpickle
 import numpy as np
 
 from scl_moa.data.rows import Layout
+from scl_moa.errors import InputError
 from scl_moa.evaluation.options import Options
+from scl_moa.jvm.state import fingerprint
 from scl_moa.learners.building import Recipe
 from scl_moa.learners.specs import Spec, parse
 from scl_moa.scenarios.scenario import Block, Concept, Scenario
@@ -22,7 +23,13 @@ from scl_moa.scenarios.scenario import Block, Concept, Scenario
 
 def settings_of(recipe: Recipe, name: str, options: Options, seed: int) -> dict[str, Any]:
     """As JSON gives it back. The recipe must have been built, so that its modules are loaded."""
-    code = hashlib.sha256(b"" if isinstance(recipe, str) else cloudpickle.dumps(recipe))
+    try:
+        code = hashlib.sha256(b"" if isinstance(recipe, str) else fingerprint(recipe))
+    except Exception as error:  # whatever a function refers to may raise anything
+        raise InputError(
+            f"{name} cannot be pickled ({error}), so a stored run could not be told from another. "
+            "Put it in a module, and give its spec."
+        ) from None
     for file in own_files(recipe):
         code.update(file.read_bytes())
     settings = {
@@ -42,7 +49,7 @@ def own_files(recipe: Recipe) -> list[Path]:
     return [Path(file) for file in files if file]
 
 
-# What is defined in __main__ is in the pickle, and the rest of a script may change freely.
+# What is defined in __main__ is in the fingerprint, and the rest of a script may change freely.
 _NOT_OWN = ("scl_moa", "capymoa", "moa", "torch", "__main__")
 
 
@@ -80,14 +87,14 @@ class DataDigest:
             self._note(part.to_json(), part.shape)
         elif isinstance(part, Concept):
             self._note(part.name, len(packed))
-            self._rows.update(packed)
+            self._rows.update(packed.data)
         elif rows := min(len(part.rows), self.rows_left):
             if part.segment != self._segment:
                 self._note(part.segment, part.concept)
             self._segment, self.rows_left = part.segment, self.rows_left - rows
-            self._rows.update(packed[: len(packed) // len(part.rows) * rows])
+            self._rows.update(packed[: len(packed) // len(part.rows) * rows].data)
             if part.rows.delay is not None:
-                self._delays.update(np.array(part.rows.delay[:rows], np.float64))
+                self._delays.update(np.array(part.rows.delay[:rows], np.float64).data)
 
     def _note(self, *facts: object) -> None:
         self._rows.update(json.dumps(facts, default=int).encode())

@@ -78,6 +78,27 @@ def dumps(value: object) -> bytes:
     return file.getvalue()
 
 
+class _Fingerprinter(_Pickler):
+    def reducer_override(self, value: object) -> Any:
+        if isinstance(value, types.CodeType):  # without its file and lines
+            constants = [
+                sorted(map(repr, c)) if type(c) is frozenset else c for c in value.co_consts
+            ]
+            return list, ([value.co_code, constants, value.co_names, value.co_varnames],)
+        reduced = super().reducer_override(value)
+        if isinstance(value, type) and reduced is not NotImplemented:
+            # cloudpickle's later arguments have an id that is random in each process.
+            return reduced[0], reduced[1][:4], *reduced[2:]
+        return reduced
+
+
+def fingerprint(value: object) -> bytes:
+    """As a pickle, but the same in every process for what a script defines. It cannot be loaded."""
+    file = io.BytesIO()
+    _Fingerprinter(file).dump(value)
+    return file.getvalue()
+
+
 def loads(content: bytes, path: object, versions: object) -> Any:
     """A pickle from a user's file, which was written with these versions."""
     try:

@@ -85,7 +85,7 @@ def heat_map(axes: Axes, matrix: pd.DataFrame, largest_error: float | None) -> A
     axes.yaxis.set_major_locator(MaxNLocator(10, integer=True, min_n_ticks=1))
     if max(rows, columns) <= _MOST_LABELLED_CELLS:
         names = [short(str(name), 20) for name in matrix.columns]
-        slant = {"rotation": 30, "ha": "right"} if max(map(len, names)) > 3 else {}
+        slant: Any = {"rotation": 30, "ha": "right"} if max(map(len, names)) > 3 else {}
         axes.set_xticks(range(columns), names, parse_math=False, **slant)
         size = 8 if columns <= 7 else 6
         for (row, column), value in np.ndenumerate(matrix.to_numpy()):

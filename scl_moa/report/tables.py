@@ -79,7 +79,7 @@ def test_tables(study: Study) -> list[Table]:
             rows.setdefault((test["learner"], test["other"]), {})[titles(task)[test["score"]]] = (
                 cell
             )
-        head = ["Learner", "Less", *next(iter(rows.values()))]
+        head = ["Learner", "Minus", *next(iter(rows.values()))]
         tables.append(Table(scenario, head, [[*k, *v.values()] for k, v in rows.items()], 2))
     return tables
 
@@ -146,7 +146,7 @@ def as_latex(tables: Iterable[Table], caption: str) -> str:
         lines += [
             r"\begin{table}",
             rf"\caption{{{_latex(f'{table.title}. {caption}')}}}",
-            r"\resizebox{\linewidth}{!}{%",
+            r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
             rf"\begin{{tabular}}{{{'l' * len(table.head)}}}",
             *(r"\toprule", row(table.head, len(table.head)), r"\midrule"),
             *(row(line, table.names) for line in table.lines),
@@ -164,4 +164,4 @@ def _markdown(text: str) -> str:
 
 
 def _latex(text: str) -> str:
-    return _one_line(text).translate(_LATEX)
+    return _one_line(text).translate(_LATEX).replace("--", "-{}-")

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from scl_moa.data.readers.options import FileOptions
-from scl_moa.errors import InputError, check_names, several
+from scl_moa.errors import InputError, check_names, several, whole_number
 from scl_moa.evaluation.options import Options
 from scl_moa.learners.building import imported
 from scl_moa.scenarios.own import open_data
@@ -40,6 +40,9 @@ class StudyFile:
         self._check_keys("", self._given, _KEYS)
         self.out = path.parent / self._typed("out", self._given.get("out", path.stem), str)
         self.save_every = self._given.get("save_every")
+        if self.save_every is not None:
+            with blaming(str(path)):
+                whole_number("save_every", self.save_every, 1, 2**53)
 
     def plan(self, saving: bool) -> tuple[Grid, Tuning | None]:
         shared = self._options("", self._given)
@@ -87,7 +90,7 @@ class StudyFile:
             paths = {
                 k: self._paths(f"{place}.{k}", given[k]) for k in ("file", "test") if k in given
             }
-            options = given | paths
+            options: dict[Any, Any] = given | paths
             with self._blaming(place):
                 return open_data(options.pop("file"), **options)
         text = self._typed(f"{place}.source (or file)", given.get("source"), str)
@@ -95,7 +98,7 @@ class StudyFile:
             maker = imported(*text.split(":", 1)) if ":" in text else named_scenario(text)
             if not callable(maker):
                 raise InputError(f"{text} is no function. Name one that takes a seed.")
-        _, *parameters = inspect.signature(maker).parameters.values() or [None]
+        parameters = list(inspect.signature(maker).parameters.values())[1:]
         if all(parameter.kind != parameter.VAR_KEYWORD for parameter in parameters):
             self._check_keys(f"{place}.", given, ["source", "name", *(p.name for p in parameters)])
         arguments = {key: given[key] for key in given if key not in ("source", "name")}
@@ -119,7 +122,7 @@ class StudyFile:
 
     def _typed(self, key: str, value: Any, kind: type) -> Any:
         if not isinstance(value, kind):
-            wanted = {str: "text in quotes", list: "a list", dict: "a table"}[kind]
+            wanted = {"str": "text in quotes", "list": "a list", "dict": "a table"}[kind.__name__]
             got = "nothing" if value is None else repr(value)
             raise InputError(f"{self._path}: {key}: It must be {wanted}; got {got}.")
         return value
