@@ -1,6 +1,8 @@
 import dataclasses
 import os
 import statistics
+import sys
+import time
 from types import SimpleNamespace
 
 import pandas as pd
@@ -12,6 +14,7 @@ from study_helpers import compare, scores, small
 import scl_moa as scl
 from scl_moa import catalogue
 from scl_moa.results import reference
+from scl_moa.studies.workers import run_on_processes
 
 
 def test_workers_give_the_serial_results_after_a_moa_learner_was_used():
@@ -69,6 +72,15 @@ def test_a_worker_that_dies_is_reported():
 
     with pytest.raises(scl.InputError, match="--jobs 1"):
         compare(Dying, runs=2, jobs=2)
+
+
+def test_a_worker_whose_memory_grows_is_kept():
+    def grow():
+        sys.ballast = [*getattr(sys, "ballast", []), b"x" * 350_000_000]
+        time.sleep(1.1)
+        return os.getpid()
+
+    assert len({pid for _, pid in run_on_processes([grow] * 3, 1)}) == 1
 
 
 def test_mistakes_show_before_any_run():

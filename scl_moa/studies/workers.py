@@ -34,7 +34,7 @@ def run_on_processes(jobs: Sequence[Callable[[], Any]], processes: int) -> Outco
     def start(slot: int) -> None:
         if waiting:
             index, job = waiting.pop()
-            running[pools[slot].submit(job)] = index, slot
+            running[pools[slot].submit(_in_worker, job)] = index, slot
 
     try:
         for slot in range(len(pools)):
@@ -51,6 +51,12 @@ def run_on_processes(jobs: Sequence[Callable[[], Any]], processes: int) -> Outco
     finally:
         for pool in pools:
             pool.shutdown(kill_workers=True)
+
+
+def _in_worker(job: Callable[[], Any]) -> Any:
+    # With psutil, loky takes a growing Java heap for a leak, and restarts the worker.
+    loky.process_executor._USE_PSUTIL = False
+    return job()
 
 
 def _pool() -> Any:
