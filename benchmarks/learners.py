@@ -8,12 +8,11 @@ except that PNN, PackNet and CPNN get ids. Scores are means over seeds 0 to 9. T
 seed 0, without the probe, taken one run at a time. With --tune the seeds start at 100, and the last
 sixth of the training digits stands in for the test digits. Defaults are chosen on those runs alone.
 
-`table` keeps each run's scores in --out, and does only those that are missing. Empty that folder
-after a change to a learner.
+`table` keeps each run in learners.csv, and does only those that are missing. After a change to a
+learner, remove its lines there.
 """
 
 import argparse
-import json
 import re
 import tempfile
 import warnings
@@ -33,6 +32,8 @@ from scl_moa.files import replacing
 from scl_moa.report.text import columns
 
 PAGE = Path(__file__).parents[1] / "docs" / "choosing.md"
+RUNS = Path(__file__).with_suffix(".csv")
+KEYS = ["learner", "scenario", "seed", "probe"]
 PROBE = 20
 TABLED = {"virtual": "Virtual drift", "real": "Real drift", "class": "Class-incremental"}
 SERIES = ("ARF", "TemporallyAugmented", "CLSTM", "CPNN")
@@ -79,32 +80,42 @@ def scores(result):
     }
 
 
-def kept_run(folder, spec, name, seed, probe):
-    path = Path(folder, f"{re.sub(r'[^A-Za-z]', '', spec)}-{name}-{seed}-{probe or 0}.json")
-    if not path.exists():
-        result = run(spec, scenario_of(name, seed, MNIST), probe)
-        floor = result.recall_floors["nearest_neighbour"]
-        with replacing(path) as file:
-            file.write(json.dumps({"floor": floor, **scores(result)}).encode())
-    return {"learner": spec, "scenario": name, **json.loads(path.read_text())}
+def table_run(spec, name, seed, probe):
+    result = run(spec, scenario_of(name, seed, MNIST), probe)
+    line = dict(zip(KEYS, (spec, name, seed, probe), strict=True)) | scores(result)
+    if not probe:
+        return {key: line[key] for key in (*KEYS, "seconds")}
+    return line | {"floor": result.recall_floors["nearest_neighbour"], "seconds": np.nan}
+
+
+def complete(wanted, jobs):
+    """Adds the missing ones to the file of runs."""
+    runs = pd.read_csv(RUNS) if RUNS.exists() else pd.DataFrame(columns=KEYS)
+    known, lines = set(runs[KEYS].itertuples(index=False, name=None)), runs.to_dict("records")
+    todo = [delayed(table_run)(*key) for key in wanted if key not in known]
+    for line in Parallel(jobs, batch_size=1, return_as="generator")(todo):
+        lines.append(line)
+        with replacing(RUNS) as file:
+            pd.DataFrame(lines).to_csv(file, index=False, float_format="%.6g")
 
 
 def table(given):
-    Path(given.out).mkdir(parents=True, exist_ok=True)
     pairs = [(spec, name) for name in TABLED for spec in SPECS] + [(s, "series") for s in SERIES]
-    runs = pd.DataFrame(
-        Parallel(given.jobs, batch_size=1)(
-            delayed(kept_run)(given.out, *pair, seed, PROBE)
-            for seed in range(given.runs)
-            for pair in pairs
-            if seed < given.slow_runs or pair[0] not in SLOW or pair[1] == "series"
-        )
-    )
-    means = runs.groupby(["scenario", "learner"], sort=False).mean()
-    means["fewer"] = runs.groupby(["scenario", "learner"]).size() < given.runs
-    for spec in ("ARF", "ER"):
-        run(spec, scenario_of("real", 100, MNIST), None)  # to warm up
-    means["seconds"] = [kept_run(given.out, s, name, 0, None)["seconds"] for name, s in means.index]
+    scored = [
+        (*pair, seed, PROBE)
+        for seed in range(given.runs)
+        for pair in pairs
+        if seed < given.slow_runs or pair[0] not in SLOW or pair[1] == "series"
+    ]
+    complete(scored, given.jobs)
+    if not given.untimed:
+        for spec in ("ARF", "ER"):
+            run(spec, scenario_of("real", 100, MNIST), None)  # to warm up
+        complete([(*pair, 0, 0) for pair in pairs], 1)
+    runs = pd.read_csv(RUNS)
+    groups = runs.groupby(["scenario", "learner"])
+    means = groups.mean().assign(seeds=groups["probe"].agg(np.count_nonzero))
+    means = means.loc[[(name, spec) for spec, name in pairs]]
     write_page(means)
     report(checks(means, runs), digits=3)
 
@@ -114,21 +125,21 @@ def write_page(means):
     text = PAGE.read_text()
     for name in (*TABLED, "series"):
         own = means.loc[name]
-        lines = ["| Learner | Prequential kappa | K_avg | BWT | Recall K_avg | Seconds |"]
-        lines.append("|---" * 6 + "|")
+        lines = ["| Learner | Seeds | Prequential kappa | K_avg | BWT | Recall K_avg | Seconds |"]
+        lines.append("|---" * 7 + "|")
         for spec, row in own.iterrows():
             cells = [cell(row[score]) for score in ("prequential", "K_avg", "BWT", "recall")]
-            mark = " †" if row["fewer"] else ""
-            lines.append(f"| `{spec}`{mark} | {' | '.join(cells)} | {row['seconds']:.1f} |")
+            cells = [f"`{spec}`", f"{row['seeds']:.0f}", *cells, cell(row["seconds"], 1)]
+            lines.append(f"| {' | '.join(cells)} |")
         if name in TABLED:
-            lines.append(f"| *1-NN on the probe alone* | | | | {cell(own['floor'].iloc[0])} | |")
+            lines.append(f"| *1-NN on the probe alone* | | | | | {cell(own['floor']['ARF'])} | |")
         marked = "\n".join([f"<!-- {name} -->", *lines, "<!-- end -->"])
         text = re.sub(f"<!-- {name} -->.*?<!-- end -->", marked, text, flags=re.DOTALL)
     PAGE.write_text(text)
 
 
-def cell(value):
-    return "–" if np.isnan(value) else f"{value:z.2f}".replace("-", "−")
+def cell(value, digits=2):
+    return "–" if np.isnan(value) else f"{value:z.{digits}f}".replace("-", "−")
 
 
 def checks(means, runs):
@@ -163,7 +174,7 @@ def compare(given):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("job", choices=["table", "compare"])
-    parser.add_argument("--out", default="out/learners")
+    parser.add_argument("--untimed", action="store_true", help="leave out table's missing times")
     parser.add_argument("--learner", action="append")
     parser.add_argument("--scenario", action="append", help="its name, or a CSV file")
     parser.add_argument("--tune", action="store_true")
