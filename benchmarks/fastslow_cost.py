@@ -7,7 +7,8 @@ import numpy as np
 from findings import report
 
 import scl_moa as scl
-from scl_moa.scenarios.scenario import Segment, concatenated
+from scl_moa.data.rows import concatenated
+from scl_moa.scenarios.scenario import Segment
 
 CONCEPTS, ROWS, STRETCH = 200, 1500, 40
 

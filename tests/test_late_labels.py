@@ -206,6 +206,12 @@ def test_moa_and_python_follow_the_same_schedule(name, flags, options, tmp_path)
         assert loaded.summary()[key] == expected.summary()[key]
 
 
+@pytest.mark.parametrize("flags", ["-e 5", "-D 9 -M 3", "-k 1", "-n 1"])
+def test_moa_refuses_a_schedule_by_the_flags_that_were_given(flags):
+    message = failure(f"EvaluateSCL -l bayes.NaiveBayes -s ({SEA}) {flags}")
+    assert all(flag in message for flag in flags.split()[::2])
+
+
 def test_moa_takes_delays_from_an_arff_attribute(tmp_path):
     header = "@relation r\n@attribute x numeric\n@attribute concept {a}\n@attribute y {n,p}\n"
     rows = "1,a,p,5\n1,a,n,0\n1,a,n,?\n1,a,n,1\n"

@@ -16,7 +16,7 @@ class Layout:
     shape: tuple[int, ...]
     """The shape of one input: (features,), or that of an image."""
     classes: tuple[str, ...]
-    """None for a numeric target."""
+    """Empty for a numeric target."""
     names: tuple[str, ...] = ()
     """The features' names, if they have any."""
     nominal: dict[int, tuple[str, ...]] = field(default_factory=dict)
@@ -98,17 +98,8 @@ class Rows:
 
     @classmethod
     def joined(cls, parts: Sequence["Rows"], features: int) -> "Rows":
-        """One after the other, without their concepts."""
-        x = np.concatenate([np.empty((0, features)), *(part.x for part in parts)])
-        y = np.concatenate([np.empty(0), *(part.y for part in parts)])
-
-        def column(name: str, default: float) -> np.ndarray | None:
-            given = [(getattr(part, name), len(part)) for part in parts]
-            if all(own is None for own, _ in given):
-                return None
-            return np.concatenate([np.full(n, default) if own is None else own for own, n in given])
-
-        return cls(x, y, column("weight", 1.0), delay=column("delay", 0.0))
+        """As doubles and without their concepts. There may be no parts."""
+        return concatenated([cls(np.empty((0, features)), np.empty(0)), *parts])
 
     def packed(self, concept: int) -> np.ndarray:
         """The rows as a block of moa.scl.source.BlockSource."""
@@ -123,3 +114,17 @@ class Rows:
     def unpacked(cls, block: np.ndarray, features: int) -> "Rows":
         table = block.reshape(-1, features + 3)
         return cls(table[:, :-3], table[:, -3], table[:, -2])
+
+
+def concatenated(parts: Sequence[Rows]) -> Rows:
+    """One after the other, in the type that they have. Concepts are kept if all parts have them."""
+    weights = [np.ones(len(rows)) if rows.weight is None else rows.weight for rows in parts]
+    concepts = [rows.concept for rows in parts if rows.concept is not None]
+    delays = [np.zeros(len(rows)) if rows.delay is None else rows.delay for rows in parts]
+    return Rows(
+        np.concatenate([rows.x for rows in parts]),
+        np.concatenate([rows.y for rows in parts]),
+        np.concatenate(weights) if any(rows.weight is not None for rows in parts) else None,
+        np.concatenate(concepts) if len(concepts) == len(parts) else None,
+        np.concatenate(delays) if any(rows.delay is not None for rows in parts) else None,
+    )

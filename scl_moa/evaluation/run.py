@@ -27,7 +27,7 @@ from scl_moa.jvm.kinds import Predictor
 from scl_moa.jvm.runtime import java_class, java_errors, reclaim_interrupt
 from scl_moa.jvm.schemas import schema_for
 from scl_moa.learners.building import Recipe, build
-from scl_moa.learners.entry import check_schema, in_loop, was_trained
+from scl_moa.learners.entry import check_fit, in_loop, was_trained
 from scl_moa.learners.new_classes import NewClasses
 from scl_moa.models.model import Model
 from scl_moa.models.storage import Facts
@@ -162,7 +162,7 @@ class Run:
                 schema = self._schema_to_build()
                 self.learner = build(learner, schema, self._global_seed, own_data=own_data)
         self.name = name or (learner if isinstance(learner, str) else str(self.learner))
-        check_schema(self.learner, self.name, scenario.schema)
+        check_fit(self.learner, self.name, scenario.schema)
         if wants_intake(self.learner, scenario.schema, own_data) and not was_trained(self.learner):
             add_intake(self.learner, scenario.schema)
         self._settings = self._java_settings()

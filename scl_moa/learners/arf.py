@@ -38,9 +38,6 @@ class ARF(Learner, MOAClassifier):
         forest = java_class("moa.classifiers.scl.ARF")
         super().__init__(forest, schema, options, whole_number("random_seed", random_seed, 0))
 
-    def __str__(self) -> str:
-        return type(self).__name__
-
 
 def forest_options(ensemble_size: int, max_features: int | float | str, lambda_param: float) -> str:
     return (

@@ -44,6 +44,9 @@ class Learner(LearnerParamsMixin):
         params.pop("random_seed", None)
         return params
 
+    def __str__(self) -> str:
+        return type(self).__name__
+
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
         copy_java_objects(self, memo)
         twin: Self = object.__new__(type(self))

@@ -8,7 +8,6 @@ from typing import Any
 
 from capymoa.stream import Schema
 
-from scl_moa import learners
 from scl_moa.catalogue import COUNTERPARTS, LEARNERS, REGRESSORS
 from scl_moa.errors import InputError, check_names, one_of, suggestion
 from scl_moa.jvm.intake import add_intake, encoded_schema, wants_intake
@@ -21,6 +20,7 @@ Recipe = str | Callable[..., Predictor]
 
 
 def built_in() -> dict[str, type[Predictor]]:
+    learners = import_module("scl_moa.learners")  # late, since some of them build their parts
     return {name: getattr(learners, name) for name in LEARNERS + REGRESSORS}
 
 

@@ -38,6 +38,3 @@ class Disagreement(Learner, MOAClassifierSSL):
         )
         forest = java_class("moa.classifiers.scl.Disagreement")
         super().__init__(forest, schema, options, whole_number("random_seed", random_seed, 0))
-
-    def __str__(self) -> str:
-        return type(self).__name__

@@ -18,7 +18,7 @@ from scl_moa.learners.base import Learner, check_task
 _HOOKS = ("on_segment_start", "on_segment_end", "on_concept_ids")
 
 
-def check_schema(learner: Predictor, name: str, schema: Schema) -> None:
+def check_fit(learner: Predictor, name: str, schema: Schema) -> None:
     if getattr(learner, "schema", None) is None:  # CapyMOA's OSNN keeps none
         learner.schema = schema
     if isinstance(learner, Learner):

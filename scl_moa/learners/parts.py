@@ -11,7 +11,7 @@ from scl_moa.jvm.schemas import layout_of
 from scl_moa.jvm.state import clone
 from scl_moa.jvm.traits import traits_of
 from scl_moa.learners.building import Recipe, build
-from scl_moa.learners.entry import check_schema, was_trained
+from scl_moa.learners.entry import check_fit, was_trained
 
 Part: TypeAlias = Recipe | Predictor
 
@@ -38,7 +38,7 @@ def _made(name: str, part: Part, schema: Schema, seed: int) -> Predictor:
         raise InputError(
             f"{name}, {part}, cannot be copied ({str(error)[:200]}). Give it as a spec."
         ) from None
-    check_schema(learner, name, schema)
+    check_fit(learner, name, schema)
     if wants_intake(learner, schema, own_data) and not was_trained(learner):
         add_intake(learner, schema)
     return learner

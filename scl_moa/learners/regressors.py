@@ -61,9 +61,6 @@ class _InJava(Learner, MOARegressor):
             restart = java_class("moa.scl.learner.Classifiers").restart
             restart(learner, schema.get_moa_header(), seed)
 
-    def __str__(self) -> str:
-        return type(self).__name__
-
 
 class _Forest(_InJava):
     _java_name: str

@@ -46,6 +46,3 @@ class SAMKNN(Learner, MOAClassifier):
         )
         learner = java_class("moa.classifiers.scl.SAMkNN")
         super().__init__(learner, schema, options, whole_number("random_seed", random_seed, 0))
-
-    def __str__(self) -> str:
-        return type(self).__name__

@@ -14,7 +14,7 @@ from scl_moa.jvm.proxy import transport
 from scl_moa.jvm.runtime import java_class
 from scl_moa.jvm.schemas import schema_for
 from scl_moa.learners.building import build
-from scl_moa.learners.entry import check_schema
+from scl_moa.learners.entry import check_fit
 from scl_moa.learners.specs import parse
 from scl_moa.scenarios.packing import packed_scenario
 
@@ -54,7 +54,7 @@ def host_spec(spec: str, layout: str, seed: int) -> Host:
     schema = schema_for(Layout.from_json(layout), "stream")
     with kept_generators(seed):
         learner = build(spec, schema, seed)
-    check_schema(learner, spec, schema)
+    check_fit(learner, spec, schema)
     return host_for(learner)
 
 

@@ -31,9 +31,6 @@ class FromCapyMOA(Learner):
         restart = java_class("moa.scl.learner.Classifiers").restart
         self.random_seed = int(restart(self.moa_learner, schema.get_moa_header(), seed))
 
-    def __str__(self) -> str:
-        return type(self).__name__
-
 
 class _Ensemble(FromCapyMOA):
     """Of ten members, as ARF is, where CapyMOA has a hundred."""

@@ -41,6 +41,3 @@ class TemporallyAugmented(Learner, MOAClassifier):
         wrapper.baseLearnerOption.setCurrentObject(inner.moa_learner)
         wrapper.numOldLabelsOption.setValue(whole_number("lags", lags, 1, 10_000))
         super().__init__(wrapper, schema, random_seed=seed)
-
-    def __str__(self) -> str:
-        return type(self).__name__

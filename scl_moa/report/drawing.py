@@ -14,6 +14,8 @@ from matplotlib.image import AxesImage
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
+from scl_moa.report.words import short
+
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
 COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#D55E00", "#56B4E9", "#000000")
 _DASHES = ("-", "--", ":", "-.")
@@ -46,10 +48,6 @@ def styles_of(learners: Sequence[str]) -> Styles:
         learner: {"color": COLOURS[i % count], "linestyle": _DASHES[i // count % len(_DASHES)]}
         for i, learner in enumerate(dict.fromkeys(learners))
     }
-
-
-def short(text: str, most: int = 40) -> str:
-    return text if len(text) <= most else text[: most - 1] + "…"
 
 
 def frame(axes: Axes) -> None:

@@ -11,10 +11,10 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter, StrMethodFormatter
 
 from scl_moa.report import bands
-from scl_moa.report.drawing import Styles, add_legend, frame, heat_map, new_figure, short, styles_of
-from scl_moa.report.tables import number
-from scl_moa.report.text import beside, capitalised
+from scl_moa.report.drawing import Styles, add_legend, frame, heat_map, new_figure, styles_of
+from scl_moa.report.text import beside
 from scl_moa.report.timeline import mark_alarms, timeline_panel
+from scl_moa.report.words import capitalised, number, short
 from scl_moa.results import Result, Study
 from scl_moa.results.tasks import BY_NAME, CLASSIFICATION, Task
 

@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from scl_moa.report.drawing import add_legend, frame, heat_map, new_figure, short, styles_of
+from scl_moa.report.drawing import add_legend, frame, heat_map, new_figure, styles_of
 from scl_moa.report.tables import titles
-from scl_moa.report.text import capitalised
+from scl_moa.report.words import capitalised, short
 from scl_moa.results import Result, Study
 from scl_moa.results.tasks import BY_NAME, REGRESSION
 

@@ -5,6 +5,7 @@ import textwrap
 import pandas as pd
 
 from scl_moa.report.text import beside, columns, further_tables, spread
+from scl_moa.report.words import one_line, short
 from scl_moa.results import Result, Study
 from scl_moa.results.tasks import BY_NAME
 
@@ -60,7 +61,7 @@ def own_table(study: Study) -> str:
 def _held_out(result: Result, runs: int) -> str:
     counts = result.held_out_counts()
     shown = counts.iloc[:_MOST_CONCEPTS, :_MOST_CLASSES]
-    lines = [["Concept", *(_cell(label) for label in shown.columns)]]
+    lines = [["Concept", *map(_cell, shown.columns)]]
     lines += [[_cell(name), *(f"{n:,}" for n in row)] for name, row in shown.iterrows()]
     seed = f", seed {result.seed}" if runs > 1 else ""
     rest = "" if shown.shape == counts.shape else "\nThe rest is in --json and in --out."
@@ -69,8 +70,7 @@ def _held_out(result: Result, runs: int) -> str:
 
 
 def _cell(name: object) -> str:
-    text = "".join(c if c.isprintable() else " " for c in str(name))
-    return text if len(text) <= 30 else f"{text[:29]}…"
+    return short(one_line(str(name)), 30)
 
 
 def _count(number: int, thing: str) -> str:

@@ -14,7 +14,8 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 
-from scl_moa.report.drawing import COLOURS, new_figure, short
+from scl_moa.report.drawing import COLOURS, new_figure
+from scl_moa.report.words import short
 
 _MOST_NAMED = 20
 _MOST_COLUMNS = 6

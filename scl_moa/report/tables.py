@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
+from scl_moa.report.words import number, one_line
 from scl_moa.results import Result, Study
 from scl_moa.results.tasks import BY_NAME, Task
 
@@ -28,10 +29,6 @@ class Table:
     lines: list[list[str]]
     names: int = 1
     """The leading columns that hold names, and not numbers."""
-
-
-def number(value: float, form: str) -> str:
-    return "undefined" if math.isnan(value) else format(value, form)
 
 
 def titles(task: Task) -> dict[str, str]:
@@ -155,13 +152,9 @@ def as_latex(tables: Iterable[Table], caption: str) -> str:
     return "\n".join(lines) + "\n"
 
 
-def _one_line(text: str) -> str:
-    return "".join(character if character.isprintable() else " " for character in text)
-
-
 def _markdown(text: str) -> str:
-    return re.sub(r"[\\`*_\[\]<>|&$#~!:@]", r"\\\g<0>", _one_line(text))
+    return re.sub(r"[\\`*_\[\]<>|&$#~!:@]", r"\\\g<0>", one_line(text))
 
 
 def _latex(text: str) -> str:
-    return _one_line(text).translate(_LATEX).replace("--", "-{}-")
+    return one_line(text).translate(_LATEX).replace("--", "-{}-")

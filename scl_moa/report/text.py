@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from scl_moa.report.tables import MEANS_CAPTION, mean_tables, number
+from scl_moa.report.tables import MEANS_CAPTION, mean_tables
+from scl_moa.report.words import number
 from scl_moa.results import Study, reference
 from scl_moa.results.schedule import Schedule
 from scl_moa.results.tasks import BY_NAME, Task
@@ -126,7 +127,3 @@ def columns(lines: Sequence[Sequence[str]]) -> str:
 def spread(mean: float, sd: float, form: str = "z.3f") -> str:
     alone = math.isnan(mean) or math.isnan(sd)
     return number(mean, form) + ("" if alone else f" ± {sd:{form}}")
-
-
-def capitalised(title: str) -> str:
-    return title[:1].upper() + title[1:]

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-from scipy import stats
+import pandas as pd
 
-from scl_moa.results.metrics import NAN, mean
+from scl_moa.results.metrics import mean
+from scl_moa.results.statistics import interval
 from scl_moa.results.study import Study
 
 LEARNERS = ("AGEM", "ARF", "ER", "Naive")
@@ -116,12 +116,8 @@ def _evidence(study: Study, scenario: str, learner: str, quantity: str, limit: f
     if quantity == _LEAD:
         naive = _by_seed(study, scenario, "Naive", quantity)
         values = {seed: value - naive[seed] for seed, value in values.items() if seed in naive}
-    sample = np.array([value for value in values.values() if not np.isnan(value)])
-    runs, centre = len(sample), mean(sample)
-    reach = float(stats.t.ppf(0.975, runs - 1) * stats.sem(sample)) if runs > 1 else NAN
-    return Evidence(
-        scenario, learner, quantity, limit, runs, centre, centre - reach, centre + reach
-    )
+    found = interval(pd.Series(values, dtype=float))
+    return Evidence(scenario, learner, quantity, limit, int(found.pop("samples")), **found)
 
 
 def _by_seed(study: Study, scenario: str, learner: str, quantity: str) -> dict[int, float]:

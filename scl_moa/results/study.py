@@ -10,23 +10,13 @@ from scl_moa.errors import InputError, one_of
 from scl_moa.files import PathLike
 from scl_moa.results import statistics
 from scl_moa.results.result import Result
-from scl_moa.results.tasks import BY_NAME
+from scl_moa.results.tasks import BY_NAME, CLASSIFICATION, REGRESSION
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-HEADLINES = (
-    "prequential_kappa",
-    "k_avg",
-    "prequential_rmse",
-    "rmse_avg",
-    "bwt",
-    "next_concept_kappa",
-    "prequential_accuracy",
-    "next_concept_rmse",
-    *("prequential_mae", "mae_avg", "mae_bwt", "prequential_r2", "r2_avg", "r2_bwt"),
-    "seconds",
-)
+_LEADING = (*CLASSIFICATION.scores[:2], *REGRESSION.scores[:2])
+HEADLINES = (*dict.fromkeys((*_LEADING, *CLASSIFICATION.scores, *REGRESSION.scores)), "seconds")
 RECALL = (
     *("recall_k_avg", "recall_rmse_avg", "recall_bwt"),
     *("nearest_neighbour_floor", "untrained_floor"),

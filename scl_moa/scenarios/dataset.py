@@ -8,12 +8,11 @@ import numpy as np
 
 from scl_moa.data import features as extraction
 from scl_moa.data.limits import MOST_CONCEPTS
-from scl_moa.data.rows import Layout, Rows
+from scl_moa.data.rows import Layout, Rows, concatenated
 from scl_moa.errors import InputError, real_number, several, suggestion, whole_number
 from scl_moa.files import PathLike
 from scl_moa.scenarios import classes, geometry
 from scl_moa.scenarios.chance import generator
-from scl_moa.scenarios.scenario import concatenated
 
 if TYPE_CHECKING:
     from torch import nn

@@ -8,8 +8,8 @@ import pandas as pd
 
 from scl_moa.errors import whole_number
 from scl_moa.scenarios.change import FEWEST_ROWS, Change, label_noise, measure
+from scl_moa.scenarios.sampling import Sampler, Stay
 from scl_moa.scenarios.scenario import Scenario, finite_rows
-from scl_moa.scenarios.survey import Stay, Survey
 
 _COLUMNS = (
     *("row", "old", "new", "kind", "speed", "recurring", "shift", "novel", "contradicted"),
@@ -20,18 +20,18 @@ _NEAR = 20  # rows
 
 def describe(scenario: Scenario, sample: int) -> pd.DataFrame:
     finite_rows(scenario, "describe")
-    survey = Survey(scenario, whole_number("sample", sample, FEWEST_ROWS))
+    sampler = Sampler(scenario, whole_number("sample", sample, FEWEST_ROWS))
     lines, strays = {}, []
     concepts: set[int] = set()
     classes: set[int] = set()
     last = old = None  # they differ in an incremental drift, which is measured from its start
-    for new in survey:
-        concept, before, speed, change = survey.concepts[new.concept], "", "", Change("start")
+    for new in sampler:
+        concept, before, speed, change = sampler.concepts[new.concept], "", "", Change("start")
         if last is not None and old is not None:
-            before = survey.concepts[old.concept].name
-            change = measure(survey.layout, old.sample, new.sample)
+            before = sampler.concepts[old.concept].name
+            change = measure(sampler.layout, old.sample, new.sample)
             speed = "gradual" if _remove_overlap(last, new) else "abrupt"
-            if concept.intermediate or survey.concepts[last.concept].intermediate:
+            if concept.intermediate or sampler.concepts[last.concept].intermediate:
                 speed = "incremental"
         held_out = concept.held_out[
             np.random.default_rng(0).permutation(len(concept.held_out))[:sample]
@@ -43,7 +43,7 @@ def describe(scenario: Scenario, sample: int) -> pd.DataFrame:
             "speed": speed,
             "recurring": new.concept in concepts,
             "new_classes": len(new.classes - classes),
-            "noise": label_noise(survey.layout, new.sample, held_out),
+            "noise": label_noise(sampler.layout, new.sample, held_out),
         }
         strays.append(new.strays)
         concepts.add(new.concept)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from scl_moa.data.rows import Rows
+from scl_moa.data.rows import Rows, concatenated
 from scl_moa.errors import InputError, real_number, whole_number
 from scl_moa.scenarios.chance import generator
 from scl_moa.scenarios.classes import present
@@ -13,7 +13,6 @@ from scl_moa.scenarios.lagged import Series
 from scl_moa.scenarios.scenario import (
     Scenario,
     Segment,
-    concatenated,
     in_memory,
     true_concepts,
 )

@@ -9,8 +9,8 @@ from scl_moa.data.rows import Rows
 from scl_moa.errors import InputError
 from scl_moa.report.scenario_figure import View, scenario_figure
 from scl_moa.scenarios.geometry import coordinates
+from scl_moa.scenarios.sampling import Sampler
 from scl_moa.scenarios.scenario import Scenario, finite_rows
-from scl_moa.scenarios.survey import Survey
 
 _MOST_VIEWS = 12
 _POINTS = 600
@@ -19,12 +19,12 @@ _BINS = 200
 
 def plot(scenario: Scenario) -> Figure:
     rows = finite_rows(scenario, "plot")
-    survey = Survey(scenario, _POINTS)
+    sampler = Sampler(scenario, _POINTS)
     bins = np.linspace(0, rows, 1 + max(1, min(_BINS, rows // 10))).round()
     counts: dict[int, np.ndarray] = defaultdict(lambda: np.zeros(len(bins) - 1))
     samples: dict[int, Rows] = {}
     starts = []
-    for stay in survey:
+    for stay in sampler:
         starts.append(stay.start)
         counts[stay.concept] += np.diff(bins.clip(stay.start, stay.end))
         places = np.searchsorted(bins, list(stay.strays), side="right") - 1
@@ -36,7 +36,7 @@ def plot(scenario: Scenario) -> Figure:
     if not samples:
         raise InputError(f"{scenario.name!r} has no rows to plot. Give it some.")
 
-    layout, names = survey.layout, [concept.name for concept in survey.concepts]
+    layout, names = sampler.layout, [concept.name for concept in sampler.concepts]
     x = np.concatenate([sample.x for sample in samples.values()])
     axes: tuple[str, ...]
     if layout.features == 2 and not layout.nominal:

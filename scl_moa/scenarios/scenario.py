@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from scl_moa.data.rows import Layout, Rows
+from scl_moa.data.rows import Layout, Rows, concatenated
 from scl_moa.errors import InputError
 from scl_moa.files import PathLike
 
@@ -50,20 +50,6 @@ def true_concepts(part: Segment | Block) -> np.ndarray:
     """Each row's concept. In a gradual drift or a blip, that may not be the segment's."""
     own = part.rows.concept
     return np.full(len(part.rows), part.concept) if own is None else own.astype(np.int64)
-
-
-def concatenated(parts: Sequence[Rows]) -> Rows:
-    """One after the other, in the type that they have. Concepts are kept if all parts have them."""
-    weights = [np.ones(len(rows)) if rows.weight is None else rows.weight for rows in parts]
-    concepts = [rows.concept for rows in parts if rows.concept is not None]
-    delays = [np.zeros(len(rows)) if rows.delay is None else rows.delay for rows in parts]
-    return Rows(
-        np.concatenate([rows.x for rows in parts]),
-        np.concatenate([rows.y for rows in parts]),
-        np.concatenate(weights) if any(rows.weight is not None for rows in parts) else None,
-        np.concatenate(concepts) if len(concepts) == len(parts) else None,
-        np.concatenate(delays) if any(rows.delay is not None for rows in parts) else None,
-    )
 
 
 def blocks(segment: int, concept: int, rows: Rows) -> Iterator[Block]:

@@ -10,13 +10,12 @@ from scl_moa.data.cells import natural
 from scl_moa.data.embedding import MNIST, Embedding, load_embedding
 from scl_moa.data.idx import pixels, read_parts
 from scl_moa.data.images import find_images, read_image_files
-from scl_moa.data.rows import Layout, Rows
+from scl_moa.data.rows import Layout, Rows, concatenated
 from scl_moa.errors import InputError, real_number, whole_number
 from scl_moa.files import PathLike
 from scl_moa.scenarios import classes
 from scl_moa.scenarios.chance import generator
 from scl_moa.scenarios.dataset import Dataset
-from scl_moa.scenarios.scenario import concatenated
 
 
 def labelled(

@@ -4,7 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from scl_moa.scenarios.scenario import Scenario, concatenated, in_memory, true_concepts
+from scl_moa.data.rows import concatenated
+from scl_moa.scenarios.scenario import Scenario, in_memory, true_concepts
 
 _SHARE, _MOST_ROWS = 6, 2000
 

@@ -19,7 +19,7 @@ def import_ray() -> Any:
     try:
         return import_module("ray")
     except ModuleNotFoundError:
-        raise InputError("A cluster needs Ray. Install it: pip install 'scl-moa[ray]'") from None
+        raise InputError("A cluster needs Ray. Install it: pip install ray") from None
 
 
 def run_on_cluster(

@@ -229,7 +229,7 @@ public final class EvaluateSCL extends ClassificationMainTask {
             throw new Mistake("The stream has an attribute of delays. Give either that or -D and -M.");
         }
         if (settings.reevaluate > 0 && !delayed && settings.delayColumn == null) {
-            throw new Mistake("Re-evaluation, -R, is for labels that are late. Give a delay with -D.");
+            throw new Mistake("Re-evaluation, -e, is for labels that are late. Give a delay with -D.");
         }
         boolean wanted = settings.folds + settings.fold + validationOption.getChosenIndex() > 0;
         if (wanted && (settings.folds < 2 || settings.fold >= settings.folds)) {

@@ -91,6 +91,3 @@ class Pool(Reporting, MOAClassifier):
         """
         with reraising(), java_errors(f"{self} failed"):
             self.moa_learner.forget(whole_number("concept", concept, 0))
-
-    def __str__(self) -> str:
-        return type(self).__name__

@@ -45,7 +45,7 @@ class Stay:
             self.sample, self._draws = Rows(x, y)[lowest], draws[lowest]
 
 
-class Survey:
+class Sampler:
     """Iterate over it for the segments. Its attributes tell what has been read so far."""
 
     def __init__(self, scenario: Scenario, sample: int) -> None:
