@@ -47,7 +47,8 @@ def test_json_and_the_folder_hold_what_python_computes():
     expected = scl.evaluate("ARF", scenario).summary()
     assert found | {"seconds": 0} == expected | {"seconds": 0}
     assert pd.read_csv("o/held_out.csv").groupby("seed").rows.sum().to_dict() == {2: 120, 3: 120}
-    assert {path.name for path in Path("o").glob("*.png")} == {"rolling.png", "checkpoints.png"}
+    figures = {"rolling", "checkpoints", "matrices", "tradeoff", "cost"}
+    assert {path.stem for path in Path("o").glob("*.png")} == figures
 
 
 @pytest.mark.filterwarnings("ignore:.*no-change")

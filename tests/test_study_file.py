@@ -44,6 +44,10 @@ def test_a_file_gives_what_compare_does_and_its_status_tells_of_a_failure(tmp_pa
     done = command("study", "my study/grid.toml", "--jobs", 1, "--json", cwd=tmp_path)
     assert done.returncode == 1 and "2 of 12 runs failed" in done.stderr, done.stderr
     printed = json.loads(done.stdout)
+    with pytest.warns(scl.ScoreWarning, match="2 of the 12"):
+        stored = scl.load(folder / "grid")
+    assert "1 to 2 runs" in stored.plot().axes[0].get_title()
+    assert "Failed: frail on blobs, seed 4" in str(stored)
     assert [failure["seed"] for failure in printed["failures"]] == [4, 4]
     sources = [
         lambda s: small(s, 120),
@@ -63,6 +67,12 @@ def test_a_file_gives_what_compare_does_and_its_status_tells_of_a_failure(tmp_pa
     ("text", "message"),
     [
         ("runs = ", "no TOML"),
+        (SMALL + '[learners]\nspec = "ER"', r"learners: .*\[\[learners\]\]"),
+        (SMALL + 'learners = [{spec = "ER", memory_size = 5}]', "memory_size: .*in its spec"),
+        (SMALL + 'learners = ["study_helpers.py:Frail"]', "Leave out .py"),
+        (SMALL + 'learners = ["ER"]\nprobe = 5000', "leaves none to score"),
+        (SMALL + 'learners = ["ER"]\ndelay = "5-9"', r"delay: .*\[50, 150\]"),
+        ('learners = ["ER"]\nscenarios = ["a.csv"]', 'file = "a.csv"'),
         (SMALL, "learners: There are none"),
         (SMALL + 'learners = "ER"', "learners: It must be a list"),
         (SMALL + 'learners = ["ER"]\nrun = 3', "run: A key must be .* Did you mean runs"),
@@ -92,6 +102,11 @@ def test_a_mistake_is_reported_with_its_key_before_anything_runs(text, message, 
     assert done.exit_code == 2, done.output
     assert pd.Series(done.stderr).str.contains(f"s.toml.*{message}").all(), done.stderr
     assert list(tmp_path.iterdir()) == [path]
+
+
+def test_the_command_can_ask_for_other_runs_than_the_file(tmp_path):
+    (path := tmp_path / "s.toml").write_text(SMALL + 'learners = ["ER"]\nruns = 7')
+    assert "seeds: 2." in CliRunner().invoke(main, f"study {path} --check --runs 2").stdout
 
 
 def test_values_are_added_to_any_spec():

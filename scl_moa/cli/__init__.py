@@ -28,6 +28,9 @@ class _Commands(click.Group):
             return super().invoke(ctx)
         except (InputError, JavaError) as error:
             raise _Mistake(str(error)) from None
+        except KeyboardInterrupt:
+            click.echo("\nInterrupted. A folder for results keeps the runs that ended.", err=True)
+            ctx.exit(130)
 
 
 @click.group(

@@ -1,14 +1,15 @@
 """What commands that run learners do with their output."""
 
 import dataclasses
+import functools
 import json
 import os
 import sys
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
@@ -26,7 +27,7 @@ def chatter_to_stderr() -> Iterator[None]:
     os.dup2(2, 1)
     try:
         with redirect_stdout(sys.stderr), warnings.catch_warnings():
-            warnings.showwarning = _show_warning
+            warnings.showwarning = _shown_once()
             yield
     finally:
         sys.stdout.flush()
@@ -34,8 +35,9 @@ def chatter_to_stderr() -> Iterator[None]:
         os.close(stdout)
 
 
-def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:
-    click.echo(f"Warning: {message}", err=True)
+def _shown_once() -> Callable[..., None]:
+    show = functools.cache(functools.partial(click.echo, err=True))
+    return lambda message, *_, **__: show(f"Warning: {message}")
 
 
 def check_apart(output: Path, inputs: Iterable[str], option: str) -> None:

@@ -48,7 +48,7 @@ _WORTH_WORKERS = 200_000
 )
 @click.option("--holdout-share", default=0.2, help="The share of each concept that is held out.")
 @click.option("--holdout-cap", default=2000, help="The most rows held out of one concept.")
-@click.option("--max-rows", type=int, help="Use the first rows only.")
+@click.option("--max-rows", type=int, help="Read so many, then cut and hold out.")
 @click.option("--batch-size", type=int, help="Rows predicted before any is learned.  [default: 1]")
 @click.option(
     "--preprocess/--no-preprocess",

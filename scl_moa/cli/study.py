@@ -13,9 +13,16 @@ from scl_moa.cli.options import running_options
 @click.command()
 @click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
 @click.option("--check", is_flag=True, help="Only check the file, and count its runs.")
+@click.option("--runs", type=click.IntRange(min=1), help="In place of the file's, as for a trial.")
 @running_options
 def study(
-    file: Path, check: bool, out: Path | None, save_every: int | None, as_json: bool, **how: Any
+    file: Path,
+    check: bool,
+    runs: int | None,
+    out: Path | None,
+    save_every: int | None,
+    as_json: bool,
+    **how: Any,
 ) -> None:
     """Run a grid of scenarios, learners, parameter values and seeds.
 
@@ -31,7 +38,7 @@ def study(
 
         described = StudyFile(file)
         out, save_every = out or described.out, save_every or described.save_every
-        grid, tuning = described.plan(saving=bool(save_every))
+        grid, tuning = described.plan(runs, saving=bool(save_every))
         if not check:
             done = conduct(grid, Runner(out=out, save_every=save_every, **how), tuning)
     if check:

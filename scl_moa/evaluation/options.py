@@ -97,8 +97,8 @@ def _delays(given: Any) -> tuple[int, int]:
     pair = given if isinstance(given, list | tuple) else (given, given)
     if len(pair) != 2 or isinstance(given, str):
         raise InputError(
-            f"delay must be a number of rows, or the fewest and the most as a pair; got {given!r}. "
-            "For a column, use from_data(delay_column=...)."
+            f"delay must be a number of rows, or a range such as [50, 150]; got {given!r}. "
+            "For a column, give the data a delay_column."
         )
     shortest = whole_number("delay", pair[0], 0, MOST_DELAY)
     return shortest, whole_number("The longest delay", pair[1], shortest, MOST_DELAY)

@@ -81,9 +81,9 @@ def _import(module: str) -> Any:
     try:
         return import_module(module)
     except ModuleNotFoundError as error:
-        raise InputError(
-            f"Cannot import {module}: {error}. Install it, or put its folder on PYTHONPATH."
-        ) from None
+        fix = "Install it, or put its folder on PYTHONPATH"
+        fix = "Leave out .py" if module.endswith(".py") else fix
+        raise InputError(f"Cannot import {module}: {error}. {fix}.") from None
 
 
 def _arguments(maker: Any, spec: Spec, schema: Schema, seed: int) -> dict[str, Any]:

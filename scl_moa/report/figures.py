@@ -12,7 +12,7 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter, StrMethodFormatter
 
 from scl_moa.report import bands
 from scl_moa.report.drawing import Styles, add_legend, frame, heat_map, new_figure, styles_of
-from scl_moa.report.text import beside
+from scl_moa.report.text import beside, sample
 from scl_moa.report.timeline import mark_alarms, timeline_panel
 from scl_moa.report.words import capitalised, number, short
 from scl_moa.results import Result, Study
@@ -106,8 +106,9 @@ def study_figure(study: Study, panels: Sequence[Panel] = ()) -> Figure:
         for axes, panel in zip(column, panels, strict=True):
             panel(axes, runs, styles)
         results = next(iter(runs.values()))
-        spread = f"mean ± sd of {len(results)} runs" if len(results) > 1 else "1 run"
-        title = f"{short(scenario)} (signals: {results[0].signals}; {spread})"
+        title = (
+            f"{short(scenario)} (signals: {results[0].signals}; {sample(map(len, runs.values()))})"
+        )
         column[0].set_title(f"{title}\n{results[0].schedule}".strip(), parse_math=False)
     # The titles give the first learner's signals.
     others = {

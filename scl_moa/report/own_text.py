@@ -4,8 +4,8 @@ import textwrap
 
 import pandas as pd
 
-from scl_moa.report.text import beside, columns, further_tables, spread
-from scl_moa.report.words import one_line, short
+from scl_moa.report.text import beside, columns, further_tables, sample, spread
+from scl_moa.report.words import capitalised, one_line, short
 from scl_moa.results import Result, Study
 from scl_moa.results.tasks import BY_NAME
 
@@ -53,7 +53,7 @@ def own_table(study: Study) -> str:
             spread(own[s].mean(), own[s].std(), task.form) if s in own else "" for s in titles
         ]
         lines.append([_BASELINES[baseline], "1", *scores, ""])
-    caption = f"Mean ± sd of {runs} runs\n" if runs > 1 else ""
+    caption = f"{capitalised(sample(table['runs']))}\n" if table["runs"].max() > 1 else ""
     blocks = [notes, _held_out(first, runs), caption + columns(lines)]
     return "\n\n".join(blocks + further_tables(table, task))
 

@@ -1,7 +1,7 @@
 """A study as text for a terminal."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import pandas as pd
 
@@ -29,7 +29,7 @@ def reference_table(study: Study) -> str:
     blocks = []
     agreements: list[bool] = []
     for scenario, table in study.table().groupby("scenario", sort=False):
-        runs, signals = table["runs"].iloc[0], table["signals"].iloc[0]
+        signals = table["signals"].iloc[0]
         # The paper's learners had every label at once.
         schedule = beside(study.results[0].schedule)
         task = BY_NAME[next(r.task for r in study.results if r.scenario == scenario)]
@@ -49,9 +49,8 @@ def reference_table(study: Study) -> str:
                 agreements.append(abs(row[score] - mean) <= sd + reference.SLACK)
                 line.append(spread(mean, sd, "z.2f") + ("" if agreements[-1] else " *"))
             lines.append(line)
-        sample = f"mean ± sd of {runs} runs" if runs > 1 else "1 run"
         title = f"{scenario.capitalize()} drift".replace("-regression drift", " drift, regression")
-        blocks.append(f"{title} ({sample}; signals: {signals}{schedule})")
+        blocks.append(f"{title} ({sample(table['runs'])}; signals: {signals}{schedule})")
         blocks[-1] += "\n" + columns(lines)
         blocks += further_tables(table.droplevel("scenario"), task)
     if agreements:
@@ -69,6 +68,13 @@ def study_table(study: Study) -> str:
     for table in mean_tables(study):
         blocks.append(f"{table.title}\n{columns([table.head, *table.lines])}")
     return "\n\n".join([*blocks, MEANS_CAPTION])
+
+
+def sample(runs: Iterable[int]) -> str:
+    """From each learner's number of runs, which failures and folds can make unequal."""
+    counts = sorted(set(runs))
+    span = " to ".join(map(str, dict.fromkeys((counts[0], counts[-1]))))
+    return "1 run" if counts == [1] else f"mean ± sd of {span} runs"
 
 
 def beside(schedule: Schedule) -> str:

@@ -1,7 +1,7 @@
 """The outcome of many runs."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
@@ -33,7 +33,7 @@ class Failure:
     seed: int
     fold: int | None
     message: str
-    details: str
+    details: str = field(repr=False)
 
     def __str__(self) -> str:
         fold = "" if self.fold is None else f", fold {self.fold}"
@@ -178,9 +178,9 @@ class Study:
         return groups
 
     def __repr__(self) -> str:
-        if all(result.classes for result in self.results):
-            return str(self.table().round(3).to_string())
-        return str(self.table().to_string(float_format="{:.4g}".format))
+        from scl_moa.report.text import study_table
+
+        return "\n".join([study_table(self), *(f"Failed: {failure}" for failure in self.failures)])
 
 
 def _mixes_identities(runs: list[Result]) -> bool:

@@ -24,6 +24,7 @@ _DATA_KEYS = (
     *("file", "target", *(open_data.__kwdefaults__ or ())),
     *(field.name for field in dataclasses.fields(FileOptions)),
 )
+_AS_KEYS = ' In this file an option is a key of the scenario, as in task = "regression".'
 
 
 class StudyFile:
@@ -36,7 +37,9 @@ class StudyFile:
         except OSError as error:
             raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from None
         except ValueError as error:
-            raise InputError(f"{path} is no TOML in UTF-8: {error}. Mend it.") from None
+            raise InputError(
+                f"{path} is no TOML: {error}. Put text in quotes, and save the file as UTF-8."
+            ) from None
         self._check_keys("", self._given, _KEYS)
         self.out = path.parent / self._typed("out", self._given.get("out", path.stem), str)
         self.save_every = self._given.get("save_every")
@@ -44,11 +47,11 @@ class StudyFile:
             with blaming(str(path)):
                 whole_number("save_every", self.save_every, 1, 2**53)
 
-    def plan(self, saving: bool) -> tuple[Grid, Tuning | None]:
+    def plan(self, runs: int | None, saving: bool) -> tuple[Grid, Tuning | None]:
         shared = self._options("", self._given)
         entries = [self._entry(*each, shared) for each in self._list("learners", "spec")]
         sources = [self._source(*each) for each in self._list("scenarios", "source")]
-        runs, seed = self._given.get("runs", 10), self._given.get("seed", 0)
+        runs, seed = runs or self._given.get("runs", 10), self._given.get("seed", 0)
         with blaming(str(self._path)):
             grid = Grid(entries, sources, runs, seed, saving)
         if "tuning" not in self._given:
@@ -62,6 +65,8 @@ class StudyFile:
 
     def _list(self, key: str, main: str) -> Iterator[tuple[str, dict[str, Any]]]:
         """Each item's place, counted from 1, and its keys. Text stands for its main key."""
+        if isinstance(self._given.get(key), dict):
+            raise InputError(f"{self._path}: {key}: It must be a list. Head each with [[{key}]].")
         if not self._typed(key, self._given.get(key, []), list):
             raise InputError(f'{self._path}: {key}: There are none. Add {key} = ["..."].')
         for number, item in enumerate(self._given[key], 1):
@@ -69,7 +74,8 @@ class StudyFile:
             yield place, {main: item} if isinstance(item, str) else self._typed(place, item, dict)
 
     def _entry(self, place: str, given: dict[str, Any], shared: dict[str, Any]) -> Entry:
-        self._check_keys(f"{place}.", given, ("spec", "name", "grid", *_OPTIONS))
+        hint = " A learner's parameters go in its spec, or in its grid."
+        self._check_keys(f"{place}.", given, ("spec", "name", "grid", *_OPTIONS), hint)
         spec = self._typed(f"{place}.spec", given.get("spec"), str)
         name = self._typed(f"{place}.name", given.get("name", spec), str)
         own = self._options(f"{place}.", given)
@@ -91,10 +97,12 @@ class StudyFile:
                 k: self._paths(f"{place}.{k}", given[k]) for k in ("file", "test") if k in given
             }
             options: dict[Any, Any] = given | paths
-            with self._blaming(place):
+            with blaming(f"{self._path}: {place}", _AS_KEYS):
                 return open_data(options.pop("file"), **options)
         text = self._typed(f"{place}.source (or file)", given.get("source"), str)
         with self._blaming(f"{place}.source"):
+            if ":" not in text and Path(text).suffix:
+                raise InputError(f'It looks like a file. Write it as {{ file = "{text}" }}.')
             maker = imported(*text.split(":", 1)) if ":" in text else named_scenario(text)
             if not callable(maker):
                 raise InputError(f"{text} is no function. Name one that takes a seed.")
@@ -115,9 +123,11 @@ class StudyFile:
     def _paths(self, key: str, given: Any) -> list[Path]:
         return [self._path.parent / self._typed(key, name, str) for name in several(given)]
 
-    def _check_keys(self, prefix: str, given: dict[str, Any], known: Iterable[str]) -> None:
+    def _check_keys(
+        self, prefix: str, given: dict[str, Any], known: Iterable[str], hint: str = ""
+    ) -> None:
         for key in given:
-            with self._blaming(prefix + key):
+            with blaming(f"{self._path}: {prefix}{key}", hint):
                 check_names("A key", [key], known)
 
     def _typed(self, key: str, value: Any, kind: type) -> Any:

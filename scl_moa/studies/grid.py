@@ -25,14 +25,14 @@ MOST_RUNS = 100_000
 
 
 @contextmanager
-def blaming(place: str | None) -> Iterator[None]:
+def blaming(place: str | None, hint: str = "") -> Iterator[None]:
     """Says where in a study's file a mistake lies."""
     try:
         yield
     except (InputError, JavaError) as error:
         if place is None:
             raise
-        raise InputError(f"{place}: {error}") from None
+        raise InputError(f"{place}: {error}{hint}") from None
 
 
 def options_of(given: Mapping[str, Any]) -> Options:
@@ -137,6 +137,7 @@ class Grid:
         for scenario, variant in itertools.product(first, self.variants):
             with blaming(variant.place):
                 options = variant.options.each_fold()[0]
+                _check_probe(scenario, options.probe)
                 run = Run(variant.recipe, scenario, options, seed, variant.name)
                 if saving:
                     run.check_savable()
@@ -148,6 +149,15 @@ def jobs_of(entry: Entry, scenario: str, source: Source, seeds: range) -> list[J
         for seed in seeds
         for options in entry.options.each_fold()
     ]
+
+
+def _check_probe(scenario: Scenario, probe: int | None) -> None:
+    most = max((len(concept.held_out) for concept in scenario.concepts), default=math.inf)
+    if probe and most <= probe:
+        raise InputError(
+            f"A probe of {probe:,} rows leaves none to score in {scenario.name!r}, whose concepts "
+            f"hold out {most:,} at most. Use a smaller probe, or hold out more rows."
+        )
 
 
 def _check_distinct(names: Iterable[str], what: str, fix: str) -> None:

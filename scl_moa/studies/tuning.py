@@ -39,7 +39,8 @@ class Tuning:
         for name, layout in grid.layouts.items():
             task = REGRESSION if layout.is_regression else CLASSIFICATION
             recall = task.recall_scores if all(entry.options.probe for entry in tuned) else ()
-            what = f"On {name}, the score to tune for (recall needs a probe)"
+            what = f"On {name}, the score to tune for"
+            what += " (recall needs a probe)" * (self.score in task.recall_scores)
             self.score = one_of(what, self.score, (*task.scores, *recall))
 
     def choose(
