@@ -103,7 +103,7 @@ def write_rows(scenario, path):
     arrays = {}
     for i, (segment, concept) in enumerate(zip(scenario.segments, scenario.concepts, strict=True)):
         for part, rows in (("train", segment.rows), ("test", concept.held_out)):
-            arrays |= {f"{part}_x{i}": rows.x, f"{part}_y{i}": rows.y}
+            arrays |= {f"{part}_x{i}": rows.x, f"{part}_y{i}": rows.y.astype(np.int64)}
     np.savez(path, **arrays)
 
 
