@@ -3,9 +3,10 @@
     python benchmarks/studies.py crashes
     python benchmarks/studies.py workers
 
-`crashes` kills `scl-moa study` and its workers with SIGKILL at 20 random moments, from when it
-starts to write until 8 seconds later, and then lets it end. `workers` times `scl-moa reproduce`,
-start-up included, and needs two idle cores. Each exits with status 1 if its target is missed.
+`crashes` kills `scl-moa study` and its workers with SIGKILL at 20 random moments, and then lets it
+end. Each is within 3 seconds after it first saves a run, or for every fifth, after it first writes
+anything. `workers` times `scl-moa reproduce`, start-up included, and needs two idle cores. Each
+exits with status 1 if its target is missed.
 """
 
 import argparse
@@ -26,7 +27,7 @@ COMMAND = [sys.executable, "-m", "scl_moa"]
 QUIET = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
 KILLS = 20
 STUDY = """
-runs = 6
+runs = 4
 save_every = 2500
 delay = 50
 scenarios = ["virtual", "real"]
@@ -38,31 +39,40 @@ def scores(folder):
     return [r.summary() | {"seconds": 0, "model_bytes": 0} for r in scl.load(folder).results]
 
 
-def written(folder):
-    return {(path, path.stat().st_mtime_ns) for path in folder.glob("study.json")}
+def written(path):
+    """When it last changed, which for a folder is when a file came or went."""
+    return path.exists() and path.stat().st_mtime_ns
+
+
+def await_writing(path, process):
+    before = written(path)
+    while written(path) == before and process.poll() is None:
+        time.sleep(0.05)
 
 
 def crashes(folder):
     (file := folder / "study.toml").write_text(STUDY)
     study, broken = [*COMMAND, "study", file, "--jobs", "2", "--out"], folder / "broken"
-    rng, kills = random.Random(0), 0
-    for _ in range(KILLS):
-        before = written(broken)
+    rng, kills, in_a_run = random.Random(0), 0, 0
+    for attempt in range(KILLS):
         process = subprocess.Popen([*study, broken], start_new_session=True, **QUIET)
-        while written(broken) == before and process.poll() is None:
-            time.sleep(0.05)
-        time.sleep(rng.uniform(0, 8))
+        await_writing(broken / "study.json", process)
+        if attempt % 5:
+            await_writing(broken / "unfinished", process)
+        time.sleep(rng.uniform(0, 3))
         if process.poll() is None:
             os.killpg(process.pid, signal.SIGKILL)
             kills += 1
         process.wait()
-        counts = (len(list(broken.glob(f))) for f in ("runs/*.json", "unfinished/*.state"))
-        print("Finished and unfinished runs:", *counts, file=sys.stderr)
+        done, saved = (len(list(broken.glob(f))) for f in ("runs/*.json", "unfinished/*.state"))
+        in_a_run += saved > 0
+        print("Finished and unfinished runs:", done, saved, file=sys.stderr)
     for out in (broken, folder / "unbroken"):
         subprocess.run([*study, out], check=True, **QUIET)
     pairs = list(zip(scores(broken), scores(folder / "unbroken"), strict=True))
     differing = sum(one != other for one, other in pairs)
     yield "Kills", "", kills, str(KILLS), kills == KILLS
+    yield "Kills that left a run in mid-stream", "", in_a_run, "at least 10", in_a_run >= 10
     yield "Runs that differ from unbroken ones", f"of {len(pairs)}", differing, "0", not differing
 
 
