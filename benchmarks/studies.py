@@ -4,7 +4,7 @@
     python benchmarks/studies.py workers
 
 `crashes` kills `scl-moa study` and its workers with SIGKILL at 20 random moments, and then lets it
-end. Each is within 3 seconds after it first saves a run, or for every fifth, after it first writes
+end. Each is within 5 seconds after it first saves a run, or for every fifth, after it first writes
 anything. `workers` times `scl-moa reproduce`, start-up included, and needs two idle cores. Each
 exits with status 1 if its target is missed.
 """
@@ -27,7 +27,8 @@ COMMAND = [sys.executable, "-m", "scl_moa"]
 QUIET = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
 KILLS = 20
 STUDY = """
-runs = 4
+runs = 8
+max_rows = 15000
 save_every = 2500
 delay = 50
 scenarios = ["virtual", "real"]
@@ -59,7 +60,7 @@ def crashes(folder):
         await_writing(broken / "study.json", process)
         if attempt % 5:
             await_writing(broken / "unfinished", process)
-        time.sleep(rng.uniform(0, 3))
+        time.sleep(rng.uniform(0, 5))
         if process.poll() is None:
             os.killpg(process.pid, signal.SIGKILL)
             kills += 1
