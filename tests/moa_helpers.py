@@ -2,6 +2,7 @@
 
 import io
 import os
+import subprocess
 import threading
 import time
 from pathlib import Path
@@ -55,6 +56,16 @@ def wait_for(condition):
         assert time.monotonic() < deadline, "it never happened"
         time.sleep(0.02)
     return found
+
+
+def process_in(mark):
+    wait_for(mark.exists)
+    return int(mark.read_text())
+
+
+def has_ended(process):
+    listed = subprocess.run(["ps", "-o", "stat=", "-p", str(process)], capture_output=True)
+    return listed.stdout.strip()[:1] in (b"", b"Z")
 
 
 def workers():

@@ -11,7 +11,17 @@ from pathlib import Path
 import pandas as pd
 import pytest
 from helpers import command, environment
-from moa_helpers import SEA, failure, outcome, start, table, wait_for, workers
+from moa_helpers import (
+    SEA,
+    failure,
+    has_ended,
+    outcome,
+    process_in,
+    start,
+    table,
+    wait_for,
+    workers,
+)
 
 import scl_moa as scl
 from scl_moa.jvm.runtime import java_class
@@ -104,11 +114,6 @@ def stuck(task, mark):
     return f"{task} -l (scl.Python -l moa_helpers:Stuck(mark='{mark}'))"
 
 
-def process_in(mark):
-    wait_for(mark.exists)
-    return int(mark.read_text())
-
-
 def test_a_killed_worker_fails_the_task_and_had_no_socket(tmp_path):
     thread = start(stuck("EvaluateSCL", tmp_path / "mark"))
     worker = process_in(tmp_path / "mark")
@@ -139,12 +144,7 @@ def test_no_worker_outlives_a_killed_jvm(tmp_path):
     with subprocess.Popen([sys.executable, "-m", "scl_moa", "moa", task], env=environment()) as jvm:
         worker = process_in(tmp_path / "mark")
         jvm.kill()
-
-    def state():
-        listed = subprocess.run(["ps", "-o", "stat=", "-p", str(worker)], capture_output=True)
-        return listed.stdout.strip()
-
-    assert wait_for(lambda: state()[:1] in (b"", b"Z"))
+    assert wait_for(lambda: has_ended(worker))
 
 
 def test_the_plain_java_command_and_its_ways_of_failing(tmp_path):

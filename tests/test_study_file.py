@@ -10,6 +10,7 @@ import pandas as pd
 import pytest
 from click.testing import CliRunner
 from helpers import Echo, blobs, command, environment
+from moa_helpers import has_ended, process_in, wait_for
 from study_helpers import compare, compare_quietly, scores, small, stamps
 
 import scl_moa as scl
@@ -156,6 +157,15 @@ def started(folder, *flags):
         stderr=subprocess.DEVNULL,
         start_new_session=True,
     )
+
+
+def test_a_busy_worker_ends_with_a_study_that_is_killed(tmp_path):
+    spec = f"moa_helpers:Stuck(mark='{tmp_path / 'mark'}')"
+    (tmp_path / "s.toml").write_text(f'{SMALL}learners = ["{spec}"]\nruns = 2\n')
+    with started(tmp_path, "--jobs", "2") as process:
+        worker = process_in(tmp_path / "mark")
+        process.kill()
+    assert wait_for(lambda: has_ended(worker))
 
 
 def test_a_killed_study_and_two_at_once_end_as_an_unbroken_one(tmp_path):

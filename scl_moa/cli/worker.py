@@ -6,12 +6,11 @@ import os
 import signal
 import struct
 import sys
-import threading
-import time
 from typing import TYPE_CHECKING, Any, BinaryIO
 
 from scl_moa.catalogue import names
 from scl_moa.errors import InputError, JavaError, explain
+from scl_moa.processes import leave_with
 
 if TYPE_CHECKING:
     from scl_moa.jvm.host import Host
@@ -123,17 +122,10 @@ def _private_channel() -> tuple[BinaryIO, BinaryIO]:
     return requests, replies
 
 
-def _leave_with_parent(parent: int) -> None:
-    # The end of input says the same, but a busy learner would not let it be read.
-    while os.getppid() == parent:
-        time.sleep(0.2)
-    os._exit(1)
-
-
 def main() -> None:
     channel = _private_channel()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # MOA answers Ctrl-C, and then ends us
-    threading.Thread(target=_leave_with_parent, args=(os.getppid(),), daemon=True).start()
+    leave_with(os.getppid())
     sys.path.append(os.getcwd())  # so that a spec finds the user's own modules
     try:
         Worker(*channel).serve()

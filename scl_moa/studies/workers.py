@@ -1,5 +1,6 @@
 """Runs jobs here, or on processes of their own."""
 
+import os
 import signal
 from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
@@ -8,11 +9,12 @@ from typing import Any, TypeAlias
 from joblib.externals import loky
 
 from scl_moa.errors import InputError
+from scl_moa.processes import leave_with
 
 Outcomes: TypeAlias = Generator[tuple[int, Any], None, None]
 """Each job's index, and what it returned or raised, as it ends. Closing it ends the others."""
 
-# An idle worker then leaves, so none stays behind if the parent is killed.
+# An idle worker then leaves, even one whose parent was killed before it gave a job.
 _IDLE_SECONDS = 30
 
 
@@ -34,7 +36,7 @@ def run_on_processes(jobs: Sequence[Callable[[], Any]], processes: int) -> Outco
     def start(slot: int) -> None:
         if waiting:
             index, job = waiting.pop()
-            running[pools[slot].submit(_in_worker, job)] = index, slot
+            running[pools[slot].submit(_in_worker, job, os.getpid())] = index, slot
 
     try:
         for slot in range(len(pools)):
@@ -53,7 +55,8 @@ def run_on_processes(jobs: Sequence[Callable[[], Any]], processes: int) -> Outco
             pool.shutdown(kill_workers=True)
 
 
-def _in_worker(job: Callable[[], Any]) -> Any:
+def _in_worker(job: Callable[[], Any], parent: int) -> Any:
+    leave_with(parent)
     # With psutil, loky takes a growing Java heap for a leak, and restarts the worker.
     loky.process_executor._USE_PSUTIL = False
     return job()
