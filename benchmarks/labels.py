@@ -30,6 +30,7 @@ def main():
     warnings.simplefilter("ignore", scl.ScoreWarning)
     print("Prequential kappa, and in brackets K_avg")
     print("| Labels | Delay |", *(f"{name} | Self-trained |" for name in PLAIN))
+    print("|---" * (2 + len(SPECS)) + "|")
     for share in (1, 0.1, 0.01):
         for delay in (0, 100, 1000):
             table = scl.compare(SPECS, shortened, labelled=share, delay=delay, **options).table()
