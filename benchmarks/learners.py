@@ -41,7 +41,6 @@ SERIES = ("ARF", "TemporallyAugmented", "CLSTM", "CPNN")
 UNTABLED = ("OCL", "SelfTraining", "Disagreement")
 # Detected is shown around a learner that it does something for.
 SPECS = [{"Detected": "Detected(learner=EWC)"}.get(n, n) for n in LEARNERS if n not in UNTABLED]
-SLOW = ("KNN", "SAMKNN", "CLSTM", "CPNN")
 WITH_IDS = ("PNN", "PackNet", "CPNN")
 
 
@@ -101,13 +100,7 @@ def complete(wanted, jobs):
 
 def table(given):
     pairs = [(spec, name) for name in TABLED for spec in SPECS] + [(s, "series") for s in SERIES]
-    scored = [
-        (*pair, seed, PROBE)
-        for seed in range(given.runs)
-        for pair in pairs
-        if seed < given.slow_runs or pair[0] not in SLOW or pair[1] == "series"
-    ]
-    complete(scored, given.jobs)
+    complete([(*pair, seed, PROBE) for seed in range(given.runs) for pair in pairs], given.jobs)
     if not given.untimed:
         for spec in ("ARF", "ER"):
             run(spec, scenario_of("real", 100, MNIST), None)  # to warm up
@@ -180,7 +173,6 @@ if __name__ == "__main__":
     parser.add_argument("--tune", action="store_true")
     parser.add_argument("--probe", type=int, help="for compare")
     parser.add_argument("--runs", type=int, default=10)
-    parser.add_argument("--slow-runs", type=int, default=3, help="for table's slowest learners")
     parser.add_argument("--jobs", type=int, default=1)
     given = parser.parse_args()
     {"table": table, "compare": compare}[given.job](given)
