@@ -4,6 +4,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from scl_moa.errors import InputError, JavaError, ScoreWarning
+from scl_moa.persistence import old_modules
+from scl_moa.version import __version__ as __version__
 
 if TYPE_CHECKING:
     from scl_moa import learners, scenarios
@@ -13,7 +15,8 @@ if TYPE_CHECKING:
     from scl_moa.results.store import load
     from scl_moa.studies import compare
 
-__version__ = "0.1.0"
+old_modules.install()
+
 
 __all__ = [
     "InputError",

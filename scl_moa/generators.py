@@ -35,7 +35,7 @@ def set_generator_states(states: dict[str, Any]) -> None:
     np.random.set_state(states["numpy"])
     if "torch" in states:
         sys.modules["torch"].set_rng_state(states["torch"])
-    if "cuda" in states:
+    if "cuda" in states and sys.modules["torch"].cuda.is_available():
         sys.modules["torch"].cuda.set_rng_state_all(states["cuda"])
 
 

@@ -9,7 +9,7 @@ from helpers import blobs, command, environment
 from study_helpers import compare_quietly, scores, small
 
 import scl_moa as scl
-from scl_moa.jvm.state import dumps
+from scl_moa.persistence.pickling import dumps
 from scl_moa.studies.cluster import _Shipment
 from scl_moa.studies.grid import Job, scenario_of
 

@@ -13,8 +13,8 @@ from moa_helpers import moa_object, table
 import scl_moa as scl
 from scl_moa import conformance
 from scl_moa.catalogue import DETECTORS
-from scl_moa.jvm.state import dumps
 from scl_moa.learners import Detected
+from scl_moa.persistence.pickling import dumps
 from scl_moa.results.events import detection_scores
 
 BAYES = "moa:bayes.NaiveBayes"

@@ -15,8 +15,8 @@ from test_preprocessing import late_class
 
 import scl_moa as scl
 from scl_moa.cli import main
-from scl_moa.jvm.state import dumps
 from scl_moa.learners import FastSlow
+from scl_moa.persistence.pickling import dumps
 from scl_moa.scenarios import registry
 
 SMALL = "FastSlow(fast=ARF(ensemble_size=3), slow=MemoryForest(ensemble_size=8), window=100{})"

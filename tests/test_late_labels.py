@@ -136,7 +136,7 @@ def test_memory_follows_the_labels_awaited():
         loop.advance(rows)
         field = loop.getClass().getDeclaredField("schedule")
         field.setAccessible(True)
-        return len(java_class("moa.scl.learner.Serial").toBytes(field.get(loop)))
+        return len(java_class("moa.scl.persistence.Serial").toBytes(field.get(loop)))
 
     assert held_bytes(30_000, 200) < 1.1 * held_bytes(3000, 200) < held_bytes(3000, 800) / 2
 

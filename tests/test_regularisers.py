@@ -7,8 +7,8 @@ from method_helpers import assert_step_descends, batch, flat, gradient, linear, 
 from torch.nn.functional import cross_entropy, kl_div, one_hot
 
 import scl_moa as scl
-from scl_moa.jvm.state import dumps
 from scl_moa.learners import ER, EWC, LwF, Naive, OnlineEWC
+from scl_moa.persistence.pickling import dumps
 
 
 def linear_fisher(module, x, y):

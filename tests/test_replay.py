@@ -8,9 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import scl_moa as scl
-from scl_moa.jvm.state import dumps
 from scl_moa.learners.neural.agem import project
 from scl_moa.learners.neural.memory import ClassBalancedMemory
+from scl_moa.persistence.pickling import dumps
 
 
 def filled(capacity, labels, seed=0):

@@ -6,7 +6,6 @@ from typing import Any
 
 import click
 
-from scl_moa import __version__
 from scl_moa.cli.doctor import doctor
 from scl_moa.cli.embed import embed
 from scl_moa.cli.evaluate import evaluate
@@ -16,6 +15,7 @@ from scl_moa.cli.predict import predict
 from scl_moa.cli.reproduce import reproduce
 from scl_moa.cli.study import study
 from scl_moa.errors import InputError, JavaError
+from scl_moa.version import __version__
 
 
 class _Mistake(click.ClickException):

@@ -8,10 +8,10 @@ from importlib.metadata import PackageNotFoundError, version
 
 import click
 
-from scl_moa import __version__
 from scl_moa.errors import InputError, JavaError
 from scl_moa.jvm.jars import moa_jar, own_jar
 from scl_moa.jvm.java import find_java
+from scl_moa.version import __version__
 
 _TRIAL = """
 import scl_moa as scl

@@ -13,10 +13,10 @@ import numpy as np
 from scl_moa.data.idx import pixels, read_parts
 from scl_moa.errors import InputError
 from scl_moa.files import PathLike
+from scl_moa.persistence.formats import FEATURES
 
 MNIST = Path(__file__).with_name("mnist-umap30.npz")
 
-_FORMAT_VERSION = 1
 _ARRAYS = ("train_x", "train_y", "test_x", "test_y")
 # Features are rounded to multiples of this, which lets the file compress to little over half.
 _STEP = 2.0**-10
@@ -32,7 +32,7 @@ class Embedding:
     """The settings and library versions that made the features."""
 
     def write(self, file: BinaryIO) -> None:
-        about = json.dumps({**self.about, "version": _FORMAT_VERSION})
+        about = json.dumps({**self.about, "version": FEATURES.version})
         np.savez_compressed(file, about=about, **{name: getattr(self, name) for name in _ARRAYS})
 
 
@@ -45,8 +45,7 @@ def load_embedding(path: PathLike = MNIST) -> Embedding:
         raise InputError(
             f"Cannot read features from {path}: {error}. Make the file with `scl-moa embed`."
         ) from None
-    if about.get("version") != _FORMAT_VERSION:
-        raise InputError(f"{path} was written by a newer scl_moa. Upgrade scl_moa to read it.")
+    FEATURES.check_version(path, about["version"])
     return Embedding(**arrays, about=about)
 
 

@@ -15,9 +15,9 @@ import numpy as np
 from scl_moa.data.rows import Layout
 from scl_moa.errors import InputError
 from scl_moa.evaluation.options import Options
-from scl_moa.jvm.state import fingerprint
 from scl_moa.learners.building import Recipe
 from scl_moa.learners.specs import Spec, parse
+from scl_moa.persistence.fingerprint import fingerprint
 from scl_moa.scenarios.scenario import Block, Concept, Scenario
 
 

@@ -13,7 +13,6 @@ import torch
 from capymoa.stream import Schema
 from tqdm import tqdm
 
-from scl_moa.archives import library_versions
 from scl_moa.errors import InputError, ScoreWarning, whole_number
 from scl_moa.evaluation.feed import Feed
 from scl_moa.evaluation.identity import DataDigest, settings_of
@@ -31,6 +30,7 @@ from scl_moa.learners.entry import check_fit, in_loop, was_trained
 from scl_moa.learners.new_classes import NewClasses
 from scl_moa.models.model import Model
 from scl_moa.models.storage import Facts
+from scl_moa.persistence.formats import library_versions
 from scl_moa.results import Result
 from scl_moa.scenarios.scenario import Scenario
 

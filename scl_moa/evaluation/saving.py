@@ -4,14 +4,12 @@ import os
 from dataclasses import dataclass
 from typing import Any
 
-from scl_moa.archives import Archive
 from scl_moa.errors import InputError, listed
 from scl_moa.files import PathLike
 from scl_moa.generators import generator_states
 from scl_moa.jvm.kinds import Predictor
-from scl_moa.jvm.state import dumps, loads
-
-_ARCHIVE = Archive("state", 1, ("state.pickle",), "Remove it to start the run again.")
+from scl_moa.persistence.archives import STATE_FILE
+from scl_moa.persistence.pickling import dumps
 
 
 @dataclass(frozen=True)
@@ -33,16 +31,17 @@ class StateFile:
     def write(self, learner: Predictor, loop: Any, data: str) -> None:
         parts = {"learner": learner, "loop": loop.paused(), "generators": generator_states()}
         about = {"settings": self.settings, "rows": int(loop.rows()), "data": data}
-        _ARCHIVE.write(self.path, about, dumps(parts))
+        STATE_FILE.write(self.path, about, dumps(parts))
 
     def read(self) -> Saved | None:
         if not os.path.exists(self.path):
             return None
-        about, (content,) = _ARCHIVE.read(self.path)
+        contents = STATE_FILE.read(self.path)
+        about = contents.about
         # A setting that came with a later release is absent from an older file.
         if changed := [k for k, v in about["settings"].items() if self.settings.get(k) != v]:
             raise self.other_run(f"it differs in {listed(changed)}")
-        return Saved(**loads(content, self.path, about["versions"]), data=about["data"])
+        return Saved(**contents.objects(), data=about["data"])
 
     def other_run(self, how: str) -> InputError:
         return InputError(

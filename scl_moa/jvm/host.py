@@ -5,7 +5,6 @@ The frame's layout and the steps are those of moa.scl.bridge.Transport.
 
 import copy
 import inspect
-import pickle
 from contextlib import ExitStack
 from typing import Any
 
@@ -17,16 +16,14 @@ from capymoa.core import Instance, LabeledInstance, RegressionInstance
 from scl_moa.data.rows import Layout
 from scl_moa.errors import InputError
 from scl_moa.generators import kept_generators
+from scl_moa.jvm.cloning import clone
 from scl_moa.jvm.intake import grow, intake_of, stream_schema
 from scl_moa.jvm.kinds import BatchPredictor, MoaPredictor, Predictor
 from scl_moa.jvm.runtime import java_class
-from scl_moa.jvm.state import clone, dumps
 from scl_moa.jvm.traits import event_log_of
+from scl_moa.persistence.pickling import dumps, export_learner, restore_learner
 
 PREDICT, TRAIN, END_SEGMENT, START_SEGMENT, START_SERIES, PASS = 1, 2, 4, 8, 16, 32
-
-# With the format version of the learners that MOA saves.
-_EXPORT_HEADER = b"scl-moa-learner 1"
 
 
 class Host:
@@ -101,7 +98,7 @@ class Host:
 
     def export(self) -> bytes:
         try:
-            return b"%s\n%s" % (_EXPORT_HEADER, dumps(self.learner))
+            return export_learner(self.learner)
         except Exception as error:
             raise InputError(
                 f"{type(self.learner).__name__} cannot be pickled ({error}), which MOA needs in "
@@ -291,12 +288,4 @@ def host_for(learner: Predictor) -> Host:
 
 
 def restore(exported: bytes) -> Host:
-    header, _, content = exported.partition(b"\n")
-    if header != _EXPORT_HEADER:
-        raise InputError("This learner was saved by a newer scl_moa. Upgrade scl_moa to load it.")
-    try:
-        return host_for(pickle.loads(content))
-    except (ImportError, AttributeError) as error:
-        raise InputError(
-            f"Cannot load the saved learner: {error}. Run where its class can be imported."
-        ) from None
+    return host_for(restore_learner(exported))

@@ -9,10 +9,11 @@ from capymoa.base import LearnerParamsMixin
 from capymoa.stream import Schema
 
 from scl_moa.errors import InputError, check_names
-from scl_moa.jvm.state import copy_java_objects
+from scl_moa.jvm.cloning import copy_java_objects
+from scl_moa.persistence.upgrades import Versioned
 
 
-class Learner(LearnerParamsMixin):
+class Learner(Versioned, LearnerParamsMixin):
     """Goes before one of CapyMOA's classifiers or regressors, among a class's bases."""
 
     tasks: ClassVar[tuple[str, ...]] = ("classification",)

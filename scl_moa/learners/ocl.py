@@ -13,7 +13,7 @@ from torch import Tensor, nn
 
 from scl_moa.errors import InputError, check_names, one_of, real_number, whole_number
 from scl_moa.generators import kept_generators
-from scl_moa.jvm.state import clone
+from scl_moa.jvm.cloning import clone
 from scl_moa.learners.batched import Batched
 from scl_moa.learners.neural import assembly
 from scl_moa.learners.neural.mlp import perceptron

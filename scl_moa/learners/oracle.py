@@ -8,8 +8,8 @@ from torch import Tensor
 
 from scl_moa.errors import InputError
 from scl_moa.jvm import host
+from scl_moa.jvm.cloning import clone
 from scl_moa.jvm.schemas import layout_of
-from scl_moa.jvm.state import clone
 from scl_moa.jvm.traits import traits_of
 from scl_moa.learners.base import check_schema
 from scl_moa.learners.by_concept import ByConcept

@@ -1,6 +1,5 @@
 """A trained learner, with the columns and labels that it was trained on."""
 
-import pickle
 import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -16,15 +15,16 @@ from scl_moa.data.rows import Layout, Rows
 from scl_moa.errors import InputError, ScoreWarning, listed
 from scl_moa.files import PathLike
 from scl_moa.jvm.callbacks import reraising
+from scl_moa.jvm.cloning import clone
 from scl_moa.jvm.kinds import Predictor
 from scl_moa.jvm.runtime import java_class, java_errors
 from scl_moa.jvm.schemas import schema_for
-from scl_moa.jvm.state import clone
 from scl_moa.learners.entry import in_loop
 from scl_moa.learners.new_classes import NewClasses
 from scl_moa.learners.votes import as_shares
 from scl_moa.models import storage
 from scl_moa.models.inputs import is_one_row, tables_of
+from scl_moa.persistence.pickling import loads
 
 # Between these, Python gets its turn to raise KeyboardInterrupt.
 _SLICE_ROWS = 256
@@ -211,7 +211,7 @@ def load_model(path: PathLike) -> Model:
 
 
 def _unpickled(content: bytes, facts: storage.Facts) -> Model:
-    return Model(pickle.loads(content)["learner"], facts)
+    return Model(loads(content, "the pickle")["learner"], facts)
 
 
 def _sliced(parts: Iterable[Rows]) -> Iterator[Rows]:

@@ -1,15 +1,13 @@
-"""The stored form of a model: a zip of a description in JSON and a pickle."""
+"""What a model's file holds."""
 
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
-from scl_moa.archives import Archive
 from scl_moa.data.rows import Layout
 from scl_moa.errors import InputError
 from scl_moa.files import PathLike
-from scl_moa.jvm.state import dumps, loads
-
-_ARCHIVE = Archive("model", 1, ("learner.pickle",), "Give a file from --save or Model.save.")
+from scl_moa.persistence.archives import MODEL_FILE
+from scl_moa.persistence.pickling import dumps
 
 
 @dataclass(frozen=True)
@@ -36,12 +34,12 @@ def pickled(learner: Any, facts: Facts) -> bytes:
 
 def write(learner: Any, facts: Facts, path: PathLike) -> None:
     about = asdict(replace(facts, layout=replace(facts.layout, labels=())))
-    _ARCHIVE.write(path, about, pickled(learner, facts))
+    MODEL_FILE.write(path, about, pickled(learner, facts))
 
 
 def read(path: PathLike) -> tuple[Any, Facts]:
-    about, (content,) = _ARCHIVE.read(path)
-    parts = loads(content, path, about["versions"])
+    contents = MODEL_FILE.read(path)
+    about, parts = contents.about, contents.objects()
     layout = _layout(about["layout"], parts["labels"])
     concepts = tuple(about["concepts"])
     facts = Facts(about["name"], layout, about["signals"], concepts, about["in_segment"])

@@ -8,6 +8,7 @@ import pandas as pd
 
 from scl_moa.errors import InputError, one_of, whole_number
 from scl_moa.files import PathLike
+from scl_moa.persistence.formats import damaged
 from scl_moa.results import cautions, storage
 from scl_moa.results.events import detection_scores, event_frame
 from scl_moa.results.metrics import NAN, mean
@@ -302,7 +303,7 @@ class Result:
             result.summary()
             result.curve()
         except (KeyError, IndexError, TypeError, ValueError) as error:
-            raise storage.damaged(path, repr(error)) from None
+            raise damaged(path, repr(error)) from None
         return result
 
     def __repr__(self) -> str:

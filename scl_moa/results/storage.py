@@ -6,11 +6,8 @@ from typing import Any
 
 import pandas as pd
 
-from scl_moa.errors import InputError
 from scl_moa.files import PathLike, replacing
-
-FORMAT = "scl-moa-result"
-VERSION = 1
+from scl_moa.persistence.formats import RESULT, damaged
 
 _KEYS = {
     "settings", "batch_size", "features", "classes", "concepts", "rows", "abstentions", "seconds",
@@ -38,7 +35,7 @@ def predictions(record: dict[str, Any]) -> pd.DataFrame:
 
 
 def read_record(path: PathLike) -> dict[str, Any]:
-    record = read_versioned(path, FORMAT, VERSION, "result")
+    record = RESULT.read_json(path)
     if missing := _KEYS - record.keys():
         raise damaged(path, f"it lacks {', '.join(sorted(missing))}")
     if record.pop("predictions_apart", False):
@@ -55,26 +52,3 @@ def _read_rows(path: Path, classes: list[str]) -> list[Any]:
         indices = {label: index for index, label in enumerate(classes)}
         rows = rows.map(indices.get).astype(object)
     return list(rows.where(rows.notna(), None).to_numpy().tolist())
-
-
-def read_versioned(path: PathLike, form: str, version: int, what: str) -> dict[str, Any]:
-    try:
-        content = json.loads(Path(path).read_bytes())
-    except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from None
-    except ValueError as error:
-        raise damaged(path, error, what) from None
-    if not isinstance(content, dict) or content.get("format") != form:
-        raise InputError(f"{path} is not a {what} of scl_moa. Give a file that it has saved.")
-    if not isinstance(content.get("version"), int):
-        raise damaged(path, "it lacks version", what)
-    if content["version"] > version:
-        raise InputError(
-            f"{path} has format version {content['version']}, and this scl_moa reads up to "
-            f"{version}. Upgrade scl_moa."
-        )
-    return content
-
-
-def damaged(path: PathLike, cause: object, what: str = "result") -> InputError:
-    return InputError(f"{path} is damaged or no {what} ({cause}). Restore it, or run it again.")

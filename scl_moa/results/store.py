@@ -11,11 +11,11 @@ from typing import Any
 
 from scl_moa.errors import InputError, ScoreWarning
 from scl_moa.files import PathLike, replacing
+from scl_moa.persistence.formats import STUDY, damaged
 from scl_moa.results import storage
 from scl_moa.results.result import Result
 from scl_moa.results.study import Failure, Study
 
-_FORMAT, _VERSION = "scl-moa-study", 1
 _CONTENTS = "study.json"
 
 
@@ -58,8 +58,7 @@ class Store:
     def list_runs(self, names: Sequence[str], study: Study | None = None) -> None:
         """Says which runs make up the folder's study, whether or not they have ended."""
         contents = {
-            "format": _FORMAT,
-            "version": _VERSION,
+            **STUDY.head(),
             "runs": list(names),
             "failures": [dataclasses.asdict(f) for f in study.failures] if study else [],
             "tuning": study._tuning if study else [],
@@ -76,13 +75,13 @@ class Store:
 
     def study(self) -> Study:
         path = self.folder / _CONTENTS
-        contents = storage.read_versioned(path, _FORMAT, _VERSION, "study")
+        contents = STUDY.read_json(path)
         try:
             paths = [self._run(Path(name).name) for name in contents["runs"]]
             failures = [Failure(**failure) for failure in contents["failures"]]
             tuning = contents["tuning"]
         except (KeyError, TypeError) as error:
-            raise storage.damaged(path, repr(error), "study") from None
+            raise damaged(path, repr(error), "study") from None
         found = [path for path in paths if path.exists()]
         if not found:
             raise InputError(f"No run in {self.folder} has ended yet. Run its command again.")

@@ -12,13 +12,13 @@ from typing import Any
 import joblib
 from tqdm import tqdm
 
-from scl_moa.archives import library_versions
 from scl_moa.errors import InputError, ScoreWarning, explain, whole_number
 from scl_moa.evaluation.identity import DataDigest, settings_of
 from scl_moa.evaluation.run import Run
 from scl_moa.evaluation.saving import StateFile
 from scl_moa.files import PathLike, check_writable
 from scl_moa.models import Model
+from scl_moa.persistence.formats import library_versions
 from scl_moa.results import Result
 from scl_moa.results.store import Store, run_name
 from scl_moa.results.study import Failure

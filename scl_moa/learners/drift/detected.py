@@ -9,9 +9,9 @@ from torch import Tensor
 
 from scl_moa.errors import InputError, several, switch
 from scl_moa.jvm import host
+from scl_moa.jvm.cloning import clone
 from scl_moa.jvm.runtime import java_class
 from scl_moa.jvm.schemas import layout_of
-from scl_moa.jvm.state import clone
 from scl_moa.jvm.traits import traits_of
 from scl_moa.learners.drift.alarm import Alarm
 from scl_moa.learners.drift.detectors import Choice

@@ -17,7 +17,7 @@ class OwnGenerator:
         other = generator.get_state()
         generator.set_state(self._cpu_state)
         self._cpu_state = other
-        if self._device:
+        if self._device and self._device.type != "cpu":  # where a GPU's model may be loaded
             backend = torch.get_device_module(self._device)
             other = backend.get_rng_state(self._device)
             backend.set_rng_state(self._device_state, self._device)

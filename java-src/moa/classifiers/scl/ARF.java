@@ -9,10 +9,13 @@ import moa.classifiers.trees.ARFHoeffdingTree;
 import moa.options.ClassOption;
 import moa.scl.Views;
 import moa.scl.forest.ForestTree;
+import moa.scl.persistence.VersionStamp;
 
 /** MOA's forest with the reference study's settings as its defaults. Python's ARF is this class. */
 public final class ARF extends AdaptiveRandomForest {
     private static final long serialVersionUID = 1L;
+
+    private final VersionStamp stamp = new VersionStamp();
 
     public ARF() {
         ClassOption tree = treeLearnerOption;

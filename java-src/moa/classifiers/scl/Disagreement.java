@@ -15,11 +15,14 @@ import moa.core.Measurement;
 import moa.core.MiscUtils;
 import moa.scl.Views;
 import moa.scl.forest.ForestTree;
+import moa.scl.persistence.VersionStamp;
 import moa.scl.score.ClassificationScoring;
 
 /** Python's Disagreement, whose docstring gives the method. */
 public final class Disagreement extends AbstractClassifier implements MultiClassClassifier, SemiSupervisedLearner {
     private static final long serialVersionUID = 1L;
+
+    private final VersionStamp stamp = new VersionStamp();
 
     private static final double MEAN_WEIGHT = 6;
     private static final double DELTA = 0.001;

@@ -6,10 +6,13 @@ import moa.capabilities.ImmutableCapabilities;
 import moa.classifiers.lazy.kNN;
 import moa.scl.Mistake;
 import moa.scl.Views;
+import moa.scl.persistence.VersionStamp;
 
 /** MOA's kNN for labels of any size. MOA's own makes, for each vote, an array as long as the largest label. */
 public final class KNNReg extends kNN {
     private static final long serialVersionUID = 1L;
+
+    private final VersionStamp stamp = new VersionStamp();
 
     @Override
     public void trainOnInstanceImpl(Instance instance) {

@@ -11,6 +11,7 @@ import moa.core.Measurement;
 import moa.core.StringUtils;
 import moa.scl.Views;
 import moa.scl.forest.RandomTree;
+import moa.scl.persistence.VersionStamp;
 import moa.scl.source.Row;
 import moa.scl.space.Metric;
 import moa.scl.space.Reservoir;
@@ -21,6 +22,8 @@ import moa.scl.space.Reservoir;
  */
 public final class MemoryForest extends AbstractClassifier implements MultiClassClassifier {
     private static final long serialVersionUID = 1L;
+
+    private final VersionStamp stamp = new VersionStamp();
 
     /** All trees are regrown while this share of the memory's size in rows goes by; heavy ones count more. */
     private static final double RENEWAL = 0.4;

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Random;
 import moa.capabilities.ImmutableCapabilities;
 import moa.scl.Views;
+import moa.scl.persistence.VersionStamp;
 
 /**
  * MOA's SAMkNN, made to work without the label of the row that it predicts. MOA's reads that label
@@ -15,6 +16,8 @@ import moa.scl.Views;
  */
 public final class SAMkNN extends moa.classifiers.lazy.SAMkNN {
     private static final long serialVersionUID = 1L;
+
+    private final VersionStamp stamp = new VersionStamp();
     private static final Field RANDOM = field("random");
     private static final List<Field> RECORDS =
             List.of(field("stmHistory"), field("ltmHistory"), field("cmHistory"));

@@ -8,6 +8,7 @@ import moa.classifiers.meta.SelfOptimisingKNearestLeaves;
 import moa.core.Example;
 import moa.evaluation.BasicRegressionPerformanceEvaluator;
 import moa.scl.Views;
+import moa.scl.persistence.VersionStamp;
 import moa.scl.source.Row;
 
 /**
@@ -16,6 +17,8 @@ import moa.scl.source.Row;
  */
 public final class SOKNL extends SelfOptimisingKNearestLeaves {
     private static final long serialVersionUID = 1L;
+
+    private final VersionStamp stamp = new VersionStamp();
 
     @SuppressWarnings("try") // MOA's close() declares any exception
     private static final class OfLabelledRows extends BasicRegressionPerformanceEvaluator {

@@ -17,6 +17,7 @@ import moa.scl.Views;
 import moa.scl.learner.LoopLearner;
 import moa.scl.learner.LoopReady;
 import moa.scl.learner.Signals;
+import moa.scl.persistence.VersionStamp;
 import moa.scl.source.Row;
 
 /**
@@ -26,6 +27,8 @@ import moa.scl.source.Row;
 public abstract class PythonClassifier extends AbstractClassifier
         implements MultiClassClassifier, LoopReady {
     private static final long serialVersionUID = 1L;
+
+    private final VersionStamp stamp = new VersionStamp();
 
     /** Not a field, through which the sizeof agent would reach threads and measure the whole JVM. */
     private static final Map<PythonClassifier, PythonLearner> LEARNERS =

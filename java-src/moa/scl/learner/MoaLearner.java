@@ -13,6 +13,7 @@ import moa.classifiers.SemiSupervisedLearner;
 import moa.classifiers.lazy.SAMkNN;
 import moa.classifiers.meta.SelfOptimisingKNearestLeaves;
 import moa.classifiers.meta.TemporallyAugmentedClassifier;
+import moa.scl.persistence.Serial;
 import moa.scl.source.Row;
 
 /** Any MOA classifier, in the loop. MOA's classifiers have no use for signals. */

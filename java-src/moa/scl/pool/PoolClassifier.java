@@ -16,10 +16,13 @@ import moa.scl.Views;
 import moa.scl.learner.Classifiers;
 import moa.scl.learner.EventLog;
 import moa.scl.learner.Reporting;
+import moa.scl.persistence.VersionStamp;
 
 /** What FastSlow and ConceptPool share: they are two designs of one {@link Duet}. */
 public abstract class PoolClassifier extends AbstractClassifier implements MultiClassClassifier, Reporting {
     private static final long serialVersionUID = 1L;
+
+    private final VersionStamp stamp = new VersionStamp();
 
     public ClassOption detectorOption =
             new ClassOption(

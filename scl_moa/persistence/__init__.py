@@ -1,0 +1,1 @@
+"""Stored files, and what keeps them readable when the code changes."""

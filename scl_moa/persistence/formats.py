@@ -1,0 +1,67 @@
+"""The kinds of file that we store, each with the version that this release writes."""
+
+import json
+from dataclasses import dataclass
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from scl_moa.errors import InputError
+from scl_moa.files import PathLike
+from scl_moa.version import __version__
+
+OBJECTS_VERSION = 2
+"""Of all files that hold objects. It rises when the classes or fields in them change."""
+
+
+@dataclass(frozen=True)
+class Format:
+    kind: str
+    version: int
+
+    @property
+    def name(self) -> str:
+        return f"scl-moa-{self.kind}"
+
+    def head(self) -> dict[str, Any]:
+        return {"format": self.name, "version": self.version}
+
+    def check_version(self, source: object, found: int) -> None:
+        if found > self.version:
+            raise InputError(
+                f"{source} was written by a newer scl_moa: it has format version {found}, and this "
+                f"release reads up to {self.version}. Upgrade scl_moa."
+            )
+
+    def read_json(self, path: PathLike) -> dict[str, Any]:
+        try:
+            content = json.loads(Path(path).read_bytes())
+        except OSError as error:
+            raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from None
+        except ValueError as error:
+            raise damaged(path, error, self.kind) from None
+        if not isinstance(content, dict) or content.get("format") != self.name:
+            raise InputError(
+                f"{path} is not a {self.kind} of scl_moa. Give a file that it has saved."
+            )
+        if not isinstance(content.get("version"), int):
+            raise damaged(path, "it lacks version", self.kind)
+        self.check_version(path, content["version"])
+        return content
+
+
+RESULT = Format("result", 1)
+STUDY = Format("study", 1)
+FEATURES = Format("features", 1)
+MODEL = Format("model", OBJECTS_VERSION)
+STATE = Format("state", OBJECTS_VERSION)
+LEARNER = Format("learner", OBJECTS_VERSION)
+"""A Python learner inside a model that MOA saves."""
+
+
+def damaged(path: PathLike, cause: object, what: str = "result") -> InputError:
+    return InputError(f"{path} is damaged or no {what} ({cause}). Restore it, or run it again.")
+
+
+def library_versions() -> dict[str, str]:
+    return {"scl_moa": __version__} | {n: version(n) for n in ("capymoa", "torch", "numpy")}
