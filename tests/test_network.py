@@ -10,7 +10,7 @@ from torch import nn
 
 import scl_moa as scl
 from scl_moa.learners import ER, Naive
-from scl_moa.learners.neural.mlp import CompiledMLP
+from scl_moa.learners.neural.core.mlp import CompiledMLP
 
 
 def batches(count, rows=10, features=4, classes=2):

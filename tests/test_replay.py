@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import scl_moa as scl
-from scl_moa.learners.neural.agem import project
-from scl_moa.learners.neural.memory import ClassBalancedMemory
+from scl_moa.learners.neural.core.memory import ClassBalancedMemory
+from scl_moa.learners.neural.replay.agem import project
 from scl_moa.persistence.pickling import dumps
 
 

@@ -23,8 +23,8 @@ from torch import nn
 from torch.nn.functional import cross_entropy, mse_loss
 
 from scl_moa.learners import DERPP, ER, ERACE, MIR, RAR, REMIND, GDumb, Naive, TriggeredRehearsal
-from scl_moa.learners.neural.memory import LossAwareMemory, Memory
-from scl_moa.learners.neural.quantiser import ProductQuantiser
+from scl_moa.learners.neural.core.memory import LossAwareMemory, Memory
+from scl_moa.learners.neural.replay.quantiser import ProductQuantiser
 
 
 @pytest.mark.parametrize(("capacity", "offered"), [(1, 2), (5, 20)])

@@ -8,7 +8,7 @@ from method_helpers import schema_of
 
 import scl_moa as scl
 from scl_moa.learners import CLSTM, TemporallyAugmented
-from scl_moa.learners.neural.lstm import WindowedLSTM
+from scl_moa.learners.neural.recurrent.lstm import WindowedLSTM
 
 SMALL = "CLSTM(hidden=8, epochs=3, batch_size=50)"
 

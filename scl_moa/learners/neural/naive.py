@@ -2,7 +2,7 @@
 
 from torch import Tensor
 
-from scl_moa.learners.neural.either import EitherTask
+from scl_moa.learners.neural.core.regression import EitherTask
 
 
 class Naive(EitherTask):

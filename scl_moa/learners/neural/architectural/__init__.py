@@ -1,0 +1,1 @@
+"""Strategies that give each concept parameters of its own."""

@@ -1,0 +1,71 @@
+"""Progressive neural networks."""
+
+from collections.abc import Sequence
+from functools import partial
+from itertools import pairwise
+from typing import Any
+
+import torch
+from capymoa.stream import Schema
+from torch import Tensor, nn
+
+from scl_moa.errors import InputError, several, whole_number
+from scl_moa.learners.neural.architectural.progressive import Progressive, frozen_copy
+
+
+class PNN(Progressive):
+    """A new column for each concept, which also reads the frozen layers of the earlier ones.
+
+    After Rusu et al. (2016), with linear lateral connections. With ids, each concept is answered
+    by its own column, so nothing is forgotten; one that returns trains its column further. With
+    boundaries alone, each segment gets a column and the newest answers. Each column adds to the
+    time per row.
+
+    :param hidden: The width of a column's hidden layer, or a list of widths.
+
+    >>> import scl_moa as scl
+    >>> scenario = scl.scenarios.real_drift(seed=0)
+    >>> scl.evaluate("PNN", scenario, signals="ids", max_rows=13_000).bwt
+    0.0
+    """
+
+    fixed_options = ("model",)
+
+    def __init__(
+        self, schema: Schema, *, hidden: int | Sequence[int] = 100, **options: Any
+    ) -> None:
+        widths = [whole_number("hidden", width, 1, 100_000) for width in several(hidden)]
+        if not widths:
+            raise InputError("hidden is empty, and a column needs a hidden layer. Give a width.")
+        super().__init__(schema, model=partial(Column, widths=widths), **options)
+
+    def update(self, x: Tensor, y: Tensor) -> None:
+        self.step(self.network.gradient(x, y))
+
+
+class Column(nn.Module):
+    """Each layer but the first reads the layer below in every column so far, as one vector."""
+
+    layers: nn.ModuleList
+
+    def __init__(self, schema: Schema, widths: list[int], after: "Column | None" = None) -> None:
+        super().__init__()
+        # In a plain list, so that they are no parameters of this module.
+        self.earlier: list[nn.ModuleList] = []
+        if after is not None:
+            self.earlier = [*after.earlier, frozen_copy(after.layers[:-1])]
+        columns = len(self.earlier) + 1
+        sizes = pairwise([*widths, schema.get_num_classes()])
+        above = (nn.Linear(columns * inputs, outputs) for inputs, outputs in sizes)
+        self.layers = nn.ModuleList([nn.Linear(schema.get_num_attributes(), widths[0]), *above])
+
+    def forward(self, x: Tensor) -> Tensor:
+        columns: list[Any] = [*self.earlier, self.layers]
+        x = x.flatten(1)
+        # Inputs that came after a column was frozen are at the end, and it does not read them.
+        below = torch.cat([own[0](x[:, : own[0].in_features]) for own in columns], 1).relu()
+        for depth in range(1, len(self.layers) - 1):
+            layers = [own[depth] for own in columns]
+            below = torch.cat([layer(below[:, : layer.in_features]) for layer in layers], 1).relu()
+        logits: Tensor = self.layers[-1](below)
+        return logits

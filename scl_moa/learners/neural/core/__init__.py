@@ -1,0 +1,1 @@
+"""What every neural strategy is written against: the network, its optimisers, memories."""

@@ -1,0 +1,71 @@
+"""The built-in network."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from scl_moa.learners.neural.core import kernels
+from scl_moa.learners.neural.core.network import Network, Slope
+
+
+def perceptron(widths: Sequence[int]) -> nn.Sequential:
+    """Linear layers from each width to the next, with ReLUs between them."""
+    layers: list[nn.Module] = []
+    for inputs, outputs in pairwise(widths):
+        layers += [nn.Linear(inputs, outputs), nn.ReLU()]
+    return nn.Sequential(*layers[:-1])
+
+
+class CompiledMLP(Network):
+    """A `perceptron` with one hidden layer, on the CPU, with its gradient in closed form.
+
+    On small batches, PyTorch spends more on calling its operations than on their arithmetic.
+    """
+
+    def _flatten(self) -> None:
+        super()._flatten()
+        self._arrays = self._as_arrays(self.parameters)
+        self._gradient_arrays = self._as_arrays(self._gradient)
+        self._gradient_array = self._gradient.numpy()
+        # Numba compiles, or loads, on the first call. That is no part of a run's time.
+        x, y = np.zeros((1, len(self._arrays[0])), np.float32), np.zeros(1, np.int64)
+        kernels.backward(x, *kernels.forward(x, self._arrays), self._arrays, self._gradient_arrays)
+        kernels.losses(x, y, self._arrays)
+        kernels.gradient(x, y, self._arrays, self._gradient_arrays)
+
+    def _cut(self, flat: Tensor, shapes: Sequence[torch.Size]) -> list[Tensor]:
+        first, *others = super()._cut(flat, shapes)
+        return [first.view(first.shape[::-1]).T, *others]
+
+    def _as_arrays(self, flat: Tensor) -> tuple[np.ndarray, ...]:
+        first, *others = self.views(flat)
+        return tuple(part.numpy() for part in (first.T, *others))
+
+    def logits(self, x: Tensor) -> Tensor:
+        return torch.from_numpy(kernels.forward(self._rows(x), self._arrays)[1])
+
+    def _cross_entropy_gradient(self, x: Tensor, y: Tensor) -> Tensor:
+        self._gradient_array.fill(0)
+        labels = np.ascontiguousarray(y.numpy())
+        witness = kernels.gradient(self._rows(x), labels, self._arrays, self._gradient_arrays)
+        return self._checked(witness, x)
+
+    def backward(self, x: Tensor, slope: Slope) -> Tensor:
+        self._gradient_array.fill(0)
+        rows = self._rows(x)
+        hidden, logits = kernels.forward(rows, self._arrays)
+        error = np.ascontiguousarray(slope(torch.from_numpy(logits)).numpy(), np.float32)
+        witness = kernels.backward(rows, hidden, error, self._arrays, self._gradient_arrays)
+        return self._checked(witness, x)
+
+    def losses(self, x: Tensor, y: Tensor) -> Tensor:
+        labels = np.ascontiguousarray(y.numpy())
+        return torch.from_numpy(kernels.losses(self._rows(x), labels, self._arrays))
+
+    def _rows(self, x: Tensor) -> np.ndarray:
+        if self.preprocessor:
+            return self.preprocessor.transform(x.numpy()).astype(np.float32)
+        return np.ascontiguousarray(x.numpy())

@@ -1,0 +1,242 @@
+"""A network as strategies see it: one flat vector of parameters, and flat gradients."""
+
+import copy
+import math
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, Self
+
+import torch
+from torch import Tensor, nn
+
+from scl_moa.data.preprocessing import Preprocessor
+from scl_moa.data.rows import Layout
+from scl_moa.errors import InputError
+from scl_moa.learners.neural.core import growth
+from scl_moa.learners.neural.core.generator import OwnGenerator
+from scl_moa.learners.neural.core.losses import row_losses
+from scl_moa.learners.neural.core.optimizers import Flat, FlatSGD
+from scl_moa.learners.neural.core.target_scaler import Target
+
+Slope = Callable[[Tensor], Tensor]
+"""From the logits to a loss's derivative by each of them. It leaves the logits as they are."""
+
+Regrown = Callable[[Tensor], Tensor]
+"""From a flat vector for the network before it grew to one for it now, with zeros between."""
+
+
+class Network:
+    """Any module, through autograd. Its trainable parameters become views of one vector."""
+
+    preprocessor: Preprocessor | None = None
+    """Applied at every call, so rows from a memory are scaled as the latest ones are."""
+
+    target: Target | None = None
+    """For regression."""
+
+    def __init__(
+        self,
+        module: nn.Module,
+        optimizer: Flat | torch.optim.Optimizer,
+        shape: Sequence[int],
+        generator: OwnGenerator,
+    ) -> None:
+        self.module = module
+        self.optimizer = optimizer
+        self._shape = tuple(shape)
+        self._generator = generator
+        self._flatten()
+
+    def _flatten(self) -> None:
+        self._parts = [part for part in self.module.parameters() if part.requires_grad]
+        size = sum(part.numel() for part in self._parts)
+        self.parameters = self._parts[0].new_empty(size)
+        for part, view in zip(self._parts, self.views(self.parameters), strict=True):
+            part.data = view.copy_(part.detach())
+        self._gradient = torch.zeros_like(self.parameters)
+        self._gradient_parts = self.views(self._gradient)
+        self._has_buffers = any(True for _ in self.module.buffers())
+
+    def views(self, flat: Tensor) -> list[Tensor]:
+        """A flat vector, in the shapes of the module's trainable parameters."""
+        return self._cut(flat, [part.shape for part in self._parts])
+
+    def _cut(self, flat: Tensor, shapes: Sequence[torch.Size]) -> list[Tensor]:
+        pieces = flat.split_with_sizes([shape.numel() for shape in shapes])
+        return [piece.view(shape) for piece, shape in zip(pieces, shapes, strict=True)]
+
+    def _forward(self, x: Tensor, training: bool) -> Tensor:
+        if self.preprocessor:
+            x = torch.from_numpy(self.preprocessor.transform(x.cpu().numpy())).to(self.parameters)
+        if self.module.training != training:
+            self.module.train(training)
+        if training and x.shape[0] == 1:
+            return self._forward_one(x)
+        return self._call(x)
+
+    def _forward_one(self, x: Tensor) -> Tensor:
+        """A lone row, such as a segment's last, has no statistics: it gets the running ones."""
+        norms = [m for m in self.module.modules() if isinstance(m, nn.BatchNorm1d) and m.training]
+        for norm in norms:
+            norm.eval()
+        try:
+            return self._call(x)
+        finally:
+            for norm in norms:
+                norm.train()
+
+    def _call(self, x: Tensor) -> Tensor:
+        logits: Tensor = self.module(x if len(self._shape) == 1 else x.reshape(-1, *self._shape))
+        return logits
+
+    def logits(self, x: Tensor) -> Tensor:
+        # What a module draws while it predicts is not kept, so predicting changes nothing.
+        with torch.no_grad(), copy.copy(self._generator):
+            return self._forward(x, training=False)
+
+    def gradient(self, x: Tensor, y: Tensor) -> Tensor:
+        """The gradient of the mean cross-entropy; for regression, of half the mean squared error.
+
+        The next call writes over it.
+        """
+        if self.target:
+            wanted = self.target.outputs(y).to(self.parameters)
+            return self.backward(x, lambda outputs: (outputs - wanted) / len(wanted))
+        return self._cross_entropy_gradient(x, y)
+
+    def _cross_entropy_gradient(self, x: Tensor, y: Tensor) -> Tensor:
+        with torch.enable_grad(), self._generator:
+            loss = nn.functional.cross_entropy(self._forward(x, training=True), y)
+            self._differentiate(loss, None)
+        return self._checked(loss.item(), x)
+
+    def backward(self, x: Tensor, slope: Slope) -> Tensor:
+        """The gradient of any loss of the logits. The next call writes over it."""
+        with torch.enable_grad(), self._generator:
+            logits = self._forward(x, training=True)
+            error = slope(logits.detach())
+            self._differentiate(logits, error)
+        return self._checked(error.sum().item() + logits.sum().item(), x)
+
+    def _differentiate(self, output: Tensor, slope: Tensor | None) -> None:
+        parts = torch.autograd.grad(output, self._parts, slope, materialize_grads=True)
+        for part, target in zip(parts, self._gradient_parts, strict=True):
+            target.copy_(part.to_dense() if part.is_sparse else part)
+
+    def losses(self, x: Tensor, y: Tensor) -> Tensor:
+        """Each row's cross-entropy, as it would be predicted."""
+        return row_losses(self.logits(x), y)
+
+    def _checked(self, witness: float, x: Tensor) -> Tensor:
+        if math.isfinite(witness):
+            return self._gradient
+        if self.preprocessor:
+            raise InputError(
+                "The loss is no longer finite, though the inputs are standardised. "
+                "The learning rate is probably too high: lower it."
+            )
+        if not x.isfinite().all():
+            raise InputError(
+                "The network was given missing or infinite inputs, so its loss is not finite. "
+                "Fill them in, or build the learner with preprocess=True."
+            )
+        raise InputError(
+            f"The loss is no longer finite; the batch has inputs as large as {x.abs().max():.3g}. "
+            "Standardise the inputs, as preprocess=True does, or lower the learning rate."
+        )
+
+    def step(self, gradient: Tensor) -> None:
+        if isinstance(self.optimizer, Flat):
+            self.optimizer.step(self.parameters, gradient)
+            return
+        self._gradient.copy_(gradient)
+        for part, part_gradient in zip(self._parts, self._gradient_parts, strict=True):
+            part.grad = part_gradient
+        with self._generator:
+            self.optimizer.step()
+
+    @property
+    def learning_rate(self) -> float:
+        """Where an optimiser has several, the first. Setting it scales them all."""
+        if isinstance(self.optimizer, Flat):
+            return self.optimizer.learning_rate
+        return float(self.optimizer.param_groups[0]["lr"])
+
+    @learning_rate.setter
+    def learning_rate(self, rate: float) -> None:
+        if isinstance(self.optimizer, Flat):
+            self.optimizer.learning_rate = rate
+            return
+        old = self.learning_rate
+        for group in self.optimizer.param_groups:
+            group["lr"] = rate * (group["lr"] / old if old else 1)
+
+    def reset_optimizer(self) -> None:
+        if isinstance(self.optimizer, Flat):
+            self.optimizer.reset()
+        else:
+            self.optimizer.state.clear()
+
+    @contextmanager
+    def trial(self) -> Iterator[None]:
+        """Afterwards the parameters, running statistics and generator are as they were."""
+        state = [self.parameters, *(self.module.buffers() if self._has_buffers else ())]
+        kept, generator = [part.clone() for part in state], copy.copy(self._generator)
+        try:
+            yield
+        finally:
+            self._generator = generator
+            for part, values in zip(state, kept, strict=True):
+                part.copy_(values)
+
+    def frozen(self) -> Self:
+        """A copy that nothing learned later changes, not even the scale of its inputs."""
+        twin = copy.deepcopy(self)
+        twin.reset_optimizer()
+        return twin
+
+    def split(self, layers: int) -> tuple["Network", nn.Module]:
+        """Copies of an `nn.Sequential`'s first layers, as a network that gives their outputs as
+        its `logits`, and of the rest."""
+        module, preprocessor = copy.deepcopy((self.module, self.preprocessor))
+        assert isinstance(module, nn.Sequential)
+        lower = Network(
+            module[:layers].requires_grad_(), FlatSGD(0, 0), self._shape, self._generator
+        )
+        lower.preprocessor = preprocessor
+        return lower, module[layers:]
+
+    def grow(self, layout: Layout, old_classes: int) -> Regrown:
+        """Make room for the layout's new classes and nominal values."""
+        old_inputs = math.prod(self._shape)
+        if self.preprocessor:
+            self.preprocessor.grow(layout)
+            if self.preprocessor.width > old_inputs:
+                self._shape = (self.preprocessor.width,)
+        old_shapes = [part.shape for part in self._parts]
+        inputs, classes = (old_inputs, math.prod(self._shape)), (old_classes, layout.outputs)
+        growth.grow_module(self.module, inputs, classes)
+        self._flatten()
+
+        def regrown(old: Tensor) -> Tensor:
+            new = old.new_zeros(len(self.parameters))
+            for view, kept in zip(self.views(new), self._cut(old, old_shapes), strict=True):
+                view.copy_(growth.padded(kept, view.shape))
+            return new
+
+        if isinstance(self.optimizer, Flat):
+            self.optimizer.grow(regrown)
+        else:
+            for part, old in zip(self._parts, old_shapes, strict=True):
+                growth.grow_state(self.optimizer, part, old)
+        return regrown
+
+    def __getstate__(self) -> dict[str, Any]:
+        # Copied, since a pickle would hold the whole vector once for each view of it.
+        kept = ("module", "optimizer", "_shape", "_generator", "target")
+        state = copy.deepcopy({name: getattr(self, name) for name in kept})
+        return state | {"preprocessor": self.preprocessor}  # which networks may share
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._flatten()

@@ -1,0 +1,136 @@
+"""The strategies of `capymoa.ocl`, in this loop."""
+
+import inspect
+from collections.abc import Callable, Mapping
+from importlib import import_module
+from typing import Any
+
+import torch
+from capymoa.base import BatchClassifier
+from capymoa.classifier import Finetune
+from capymoa.stream import Schema
+from torch import Tensor, nn
+
+from scl_moa.errors import InputError, check_names, one_of, real_number, whole_number
+from scl_moa.generators import kept_generators
+from scl_moa.jvm.cloning import clone
+from scl_moa.learners.batched import Batched
+from scl_moa.learners.neural.core import factory
+from scl_moa.learners.neural.core.mlp import perceptron
+
+
+def _ocl(name: str) -> Any:
+    try:
+        return import_module(f"capymoa.ocl.{name}")
+    except (ImportError, RuntimeError) as error:
+        raise InputError(
+            f"CapyMOA's strategies need torchvision ({error.__cause__ or error}). Install the "
+            "release that matches your torch: pip install torch torchvision."
+        ) from None
+
+
+class OCL(Batched):
+    """Runs a strategy of `capymoa.ocl`, such as SI, MAS, RWalk or NCM. It needs torchvision.
+
+    Each segment is a task to the strategy, which is told when one begins and ends. It gets none
+    of CapyMOA's test events, since those carry held-out labels.
+
+    :param strategy: Its name, or one that is built already, of which a copy is trained.
+    :param settings: Arguments for its constructor. Those that it must have and does not get are
+        an MLP, SGD with momentum, `Finetune` on those, and a `lambda_` of 1.
+    :param hidden: The width of that MLP's hidden layer.
+    :param learning_rate: That of that SGD.
+
+    >>> import scl_moa as scl
+    >>> spec = "OCL(strategy='SI', settings={'lambda_': 0.5})"
+    >>> scl.evaluate(spec, scl.scenarios.real_drift(seed=0), max_rows=10_000).k_avg > 0.7
+    True
+    """
+
+    needs_preprocessing = True
+
+    def __init__(
+        self,
+        schema: Schema,
+        *,
+        strategy: str | BatchClassifier = "SI",
+        settings: Mapping[str, Any] | None = None,
+        hidden: int = factory.HIDDEN,
+        learning_rate: float = factory.LEARNING_RATE,
+        **options: Any,
+    ) -> None:
+        super().__init__(schema, **options)
+        if not isinstance(strategy, BatchClassifier):
+            width = whole_number("hidden", hidden, 1, 100_000)
+            with kept_generators(self.random_seed):
+                model = perceptron([self._features, width, self._classes])
+                rate = real_number("learning_rate", learning_rate, 0)
+                strategy = self._built(strategy, settings or {}, model, rate)
+        elif settings:
+            raise InputError("This strategy is built already. Give it its settings yourself.")
+        self.strategy = clone(strategy)
+        parts = (self.strategy, getattr(self.strategy, "learner", None))
+        if any(type(p).__name__ == "GDumb" or getattr(p, "_mask_test", False) for p in parts):
+            raise InputError(
+                f"{self.strategy} acts on test events, which this loop keeps from learners. "
+                "Use the built-in GDumb, or leave out mask_test."
+            )
+        if hasattr(parts[1] or parts[0], "attach_with"):  # a wrapper only hands events on
+            self.needs_signals = "boundaries"
+        self.device, self.x_dtype = self.strategy.device, self.strategy.x_dtype
+        self._task = self._batches = 0
+        self._in_task = False
+
+    def _built(self, name: str, settings: Mapping[str, Any], model: nn.Module, rate: float) -> Any:
+        if not isinstance(settings, Mapping):
+            raise InputError(f"settings must be a dict of arguments; got {settings!r}.")
+        known = {k: v for k, v in vars(_ocl("strategy")).items() if inspect.isclass(v)}
+        kind = known[one_of("strategy", name, known)]
+        declared = inspect.signature(kind).parameters
+        check_names(f"A setting of {kind.__name__}", settings, declared)
+        model = settings.get("model", model)
+        optimiser = torch.optim.SGD(model.parameters(), rate, factory.MOMENTUM)
+        usual: dict[str, Callable[[], Any]] = {
+            "schema": lambda: self.schema,
+            "model": lambda: model,
+            "optimiser": lambda: optimiser,
+            "learner": lambda: Finetune(
+                self.schema, model, optimiser, random_seed=self.random_seed
+            ),
+            "lambda_": lambda: 1.0,
+        }
+        given = {key: make() for key, make in usual.items() if key in declared} | dict(settings)
+        try:
+            return kind(**given)
+        except (TypeError, ValueError) as error:
+            reason = str(error).rstrip(".")
+            raise InputError(f"Cannot build {kind.__name__}: {reason}. Mend settings.") from None
+
+    def _step(self, x: Tensor, y: Tensor) -> None:
+        self.on_segment_start()
+        self.strategy.batch_train(x.clone(), y.clone())
+        self._batches += 1
+
+    def batch_predict_proba(self, x: Tensor) -> Tensor:
+        votes: Tensor = self.strategy.batch_predict_proba(self._inputs(x)).detach()
+        return votes
+
+    def on_segment_start(self) -> None:
+        if not self._in_task:
+            self._in_task = True
+            self._send("TrainTaskBegin")
+
+    def on_segment_end(self) -> None:
+        super().on_segment_end()
+        if self._in_task:
+            self._send("TrainTaskEnd")
+            self._in_task, self._task = False, self._task + 1
+
+    def _send(self, event: str) -> None:
+        if hasattr(self.strategy, "attach_with"):
+            dispatcher = _ocl("events").Dispatcher()
+            self.strategy.attach_with(dispatcher)
+            dispatcher.notify(getattr(_ocl("evaluation.events"), event)(self._task, self._batches))
+
+    def __str__(self) -> str:
+        return f"OCL({type(self.strategy).__name__})" if hasattr(self, "strategy") else "OCL"

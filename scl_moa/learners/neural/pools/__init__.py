@@ -1,0 +1,1 @@
+"""Strategies that train several networks, and predict with the best."""

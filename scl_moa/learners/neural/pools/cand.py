@@ -1,0 +1,74 @@
+"""Continuously adaptive neural networks for data streams."""
+
+from collections.abc import Sequence
+from itertools import product
+from typing import Any
+
+from capymoa.stream import Schema
+from torch import Tensor
+
+from scl_moa.errors import real_number, whole_number
+from scl_moa.learners.neural.pools.base import Contest, choices
+
+_WARM_UP_ROWS = 100
+
+
+class CAND(Contest):
+    """A pool of MLPs with different settings, of which the lately best one predicts.
+
+    After Gunasekara, Gomes, Pfahringer and Bifet (2022), on PyTorch. It adapts, and does nothing
+    against forgetting. They take one row at a time, as `batch_size=1` does.
+
+    :param widths: The pool has a network for each width, optimiser and learning rate.
+    :param optimizers: Names from `torch.optim`. SGD has no momentum here.
+    :param trained: After the first 100 rows, so many train on a batch: half of them the best,
+        and the others in turn.
+    :param skip_below: A network takes no step on a batch whose loss is at most this.
+
+    >>> import scl_moa as scl
+    >>> scl.evaluate("CAND", scl.scenarios.virtual_drift(seed=0), max_rows=5000).k_avg > 0.8
+    True
+    """
+
+    fixed_options = ("model", "hidden", "optimizer", "learning_rate", "momentum")
+
+    def __init__(
+        self,
+        schema: Schema,
+        *,
+        widths: Sequence[int] = (256, 512, 1024),
+        optimizers: Sequence[str] = ("sgd", "adam"),
+        learning_rates: Sequence[float] = (0.5, 0.05, 0.005, 0.0005, 0.00005),
+        trained: int = 10,
+        skip_below: float = 0.3,
+        **options: Any,
+    ) -> None:
+        super().__init__(schema, **options)
+        self.trained = whole_number("trained", trained, 1)
+        self.skip_below = real_number("skip_below", skip_below, 0)
+        grid = product(
+            choices("widths", widths),
+            choices("optimizers", optimizers),
+            choices("learning_rates", learning_rates),
+        )
+        settings = [
+            {"hidden": width, "optimizer": name, "learning_rate": rate}
+            | ({"momentum": 0} if str(name).lower() == "sgd" else {})
+            for width, name, rate in grid
+        ]
+        self._enlist(settings)
+        self._rows = self._turn = 0
+
+    def update(self, x: Tensor, y: Tensor) -> None:
+        self._watch(x, y)
+        chosen = self.members
+        if self._rows >= _WARM_UP_ROWS and self.trained < len(chosen):
+            ranked = sorted(chosen, key=lambda member: member.estimate)
+            best, turns = ranked[: self.trained - self.trained // 2], self.trained // 2
+            others = [member for member in chosen if member not in best]
+            chosen = best + [others[(self._turn + i) % len(others)] for i in range(turns)]
+            self._turn += turns
+        for member in chosen:
+            if member.loss > self.skip_below:
+                member.train(x, y)
+        self._rows += len(y)

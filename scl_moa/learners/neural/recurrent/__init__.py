@@ -1,0 +1,1 @@
+"""Strategies for series, whose labels depend on earlier rows."""

@@ -1,0 +1,86 @@
+"""The continuous LSTM."""
+
+from functools import partial
+from typing import Any
+
+import torch
+from capymoa.stream import Schema
+from torch import Tensor
+
+from scl_moa.errors import whole_number
+from scl_moa.learners.neural.core.losses import errors
+from scl_moa.learners.neural.core.network import Network
+from scl_moa.learners.neural.core.strategy import Strategy
+from scl_moa.learners.neural.recurrent.lstm import WindowedLSTM
+
+_RATE = 0.01
+
+
+class CLSTM(Strategy):
+    """cLSTM: an LSTM trained on the sliding windows of each batch, for labels that lag.
+
+    After Giannini, Ziffer and Della Valle (2023), who also predict a row by the mean over its
+    windows. Here the window that ends with the row answers, and reaches back into earlier batches.
+    It does nothing against forgetting.
+
+    :param window: The consecutive rows that a prediction reads.
+    :param hidden: The LSTM's units.
+    :param epochs: Steps on each batch.
+
+    >>> import scl_moa as scl
+    >>> scl.evaluate("CLSTM", scl.scenarios.series(), max_rows=3000).k_avg > 0.6
+    True
+    """
+
+    fixed_options = ("model",)
+    reads_series = True
+    takes_unlabelled = True
+
+    def __init__(
+        self,
+        schema: Schema,
+        *,
+        window: int = 10,
+        hidden: int = 50,
+        epochs: int = 10,
+        batch_size: int = 128,
+        optimizer: Any = "adam",
+        learning_rate: float = _RATE,
+        **options: Any,
+    ) -> None:
+        self.window = whole_number("window", window, 1, 10_000)
+        self.epochs = whole_number("epochs", epochs, 1)
+        whole_number("batch_size, which holds the windows,", batch_size, self.window)
+        units = whole_number("hidden", hidden, 1, 10_000)
+        if isinstance(optimizer, str) or learning_rate != _RATE:
+            options["learning_rate"] = learning_rate
+        model = partial(WindowedLSTM, hidden=units, window=self.window)
+        super().__init__(schema, model=model, batch_size=batch_size, optimizer=optimizer, **options)
+        self._history = torch.empty(0, self._features, dtype=self.x_dtype, device=self.device)
+
+    def update(self, x: Tensor, y: Tensor) -> None:
+        self._history = self._latest(self._history, x)
+        if not (labelled := y >= 0).any():
+            return
+        weights, y = (labelled / labelled.sum())[:, None], y.clamp(min=0)
+        for _ in range(self.epochs):
+            self.step(self.network.backward(x, lambda logits: errors(logits, y).mul_(weights)))
+
+    def on_series_start(self) -> None:
+        self.on_batch_end()
+        self._history = self._history[:0]
+
+    def on_rows_passed(self, x: Tensor) -> None:
+        self.on_batch_end()
+        self._history = self._latest(self._history, self._inputs(x))
+
+    def logits(self, x: Tensor) -> Tensor:
+        return self._logits_of(self.network, x)
+
+    def _logits_of(self, network: Network, x: Tensor) -> Tensor:
+        before = self._latest(self._history, self._waiting[0]) if self._waiting else self._history
+        return network.logits(torch.cat((before, x)))[len(before) :]
+
+    def _latest(self, *parts: Tensor) -> Tensor:
+        rows = torch.cat(parts)
+        return rows[max(0, len(rows) - self.window + 1) :].clone()

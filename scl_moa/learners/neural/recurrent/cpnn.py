@@ -1,0 +1,24 @@
+"""Continuous progressive neural networks."""
+
+from torch import Tensor
+
+from scl_moa.learners.neural.architectural.progressive import Progressive
+from scl_moa.learners.neural.core.network import Network
+from scl_moa.learners.neural.recurrent.clstm import CLSTM
+
+
+class CPNN(Progressive, CLSTM):
+    """cPNN: a new cLSTM for each concept, which reads the hidden state of the frozen one before.
+
+    After Giannini, Ziffer and Della Valle (2023). With ids, each concept is answered by its own
+    column, and one that returns trains it further. With boundaries alone, each segment gets a
+    column and the newest answers. Its parameters are CLSTM's.
+
+    >>> import scl_moa as scl
+    >>> scenario = scl.scenarios.series(features=2, rows=1500, held_out=300)
+    >>> scl.evaluate("CPNN", scenario, signals="ids").bwt
+    0.0
+    """
+
+    def _logits_of(self, network: Network, x: Tensor) -> Tensor:
+        return CLSTM._logits_of(self, network, x)

@@ -1,0 +1,1 @@
+"""Strategies that penalise moving away from what was learned."""

@@ -1,0 +1,29 @@
+"""Strategies that are fine-tuning with a penalty."""
+
+from capymoa.stream import Schema
+from torch import Tensor
+
+from scl_moa.errors import InputError, listed
+from scl_moa.learners.neural.core.strategy import Regulariser, Strategy
+from scl_moa.learners.parts import Part, own_copy
+
+
+class Regularised(Strategy):
+    needs_signals = "boundaries"
+    regulariser: Regulariser
+
+    def update(self, x: Tensor, y: Tensor) -> None:
+        self.step(self.network.gradient(x, y))
+
+
+def regulariser_of(part: Part, schema: Schema, seed: int) -> Regulariser:
+    """The penalty of a regularised learner, for another strategy's network."""
+    learner = own_copy("regulariser", part, schema, seed)
+    if not isinstance(learner, Regularised) or learner.steps:
+        raise InputError(f"regulariser must be an untrained EWC, OnlineEWC or LwF; got {learner}.")
+    if stray := learner._params.get("options", {}).keys() - {"random_seed"}:
+        raise InputError(
+            f"A regulariser has no network of its own. Give {listed(sorted(stray))} to the "
+            f"strategy, not to {learner}."
+        )
+    return learner.regulariser

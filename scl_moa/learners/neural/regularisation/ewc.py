@@ -1,0 +1,66 @@
+"""Elastic weight consolidation."""
+
+from typing import Any
+
+import torch
+from capymoa.stream import Schema
+from torch import Tensor
+
+from scl_moa.errors import real_number, whole_number
+from scl_moa.learners.neural.core.memory import Memory
+from scl_moa.learners.neural.core.network import Network, Regrown
+from scl_moa.learners.neural.regularisation.base import Regularised
+from scl_moa.learners.neural.regularisation.quadratic_penalty import Springs
+
+
+class EWC(Regularised):
+    """Ties each weight to its value at every earlier boundary, as firmly as it mattered there.
+
+    After Kirkpatrick et al. (2017), with the empirical Fisher of a sample of the segment. It
+    does not keep classes apart that never come together: on a class-incremental stream it
+    forgets as Naive does, so use replay there.
+
+    :param strength: λ in the penalty (λ/2)·Σ F·(θ − θ*)².
+    :param fisher_rows: The size of the sample.
+
+    >>> import scl_moa as scl
+    >>> scenario = scl.scenarios.split_classes(scl.scenarios.mnist_features())
+    >>> scl.evaluate("EWC", scenario, max_rows=15_000).bwt < -0.5
+    True
+    """
+
+    def __init__(
+        self, schema: Schema, *, strength: float = 100.0, fisher_rows: int = 500, **options: Any
+    ) -> None:
+        super().__init__(schema, **options)
+        sample = Memory(whole_number("fisher_rows", fisher_rows, 1), self.random_seed)
+        self.regulariser = _Consolidation(real_number("strength", strength, 0), sample)
+
+
+class _Consolidation:
+    def __init__(self, strength: float, sample: Memory) -> None:
+        self.strength, self._sample, self.springs = strength, sample, Springs()
+
+    def observe(self, x: Tensor, y: Tensor) -> None:
+        self._sample.offer(x, y)
+
+    def penalised(self, network: Network, gradient: Tensor) -> Tensor:
+        return self.springs.added_to(network, gradient)
+
+    def consolidate(self, network: Network) -> None:
+        if len(self._sample):
+            self.springs.add(self.strength * fisher(network, *self._sample.rows()), network)
+            self._sample.clear()
+
+    def grow(self, regrown: Regrown) -> None:
+        self.springs.grow(regrown)
+
+
+def fisher(network: Network, x: Tensor, y: Tensor) -> Tensor:
+    """The mean square of each row's own gradient."""
+    total = torch.zeros_like(network.parameters)
+    with network.trial():
+        for row in zip(x[:, None], y[:, None], strict=True):
+            gradient = network.gradient(*row)
+            total.addcmul_(gradient, gradient)
+    return total / len(y)

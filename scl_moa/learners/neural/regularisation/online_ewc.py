@@ -1,0 +1,80 @@
+"""Elastic weight consolidation with a running Fisher."""
+
+from typing import Any
+
+import torch
+from capymoa.stream import Schema
+from torch import Tensor
+
+from scl_moa.errors import real_number, whole_number
+from scl_moa.learners.neural.core.network import Network, Regrown
+from scl_moa.learners.neural.regularisation.base import Regularised
+from scl_moa.learners.neural.regularisation.quadratic_penalty import Springs
+
+# Squares that are smaller would be denormal numbers, on which processors crawl.
+_VANISHED = 1e-25
+
+
+class OnlineEWC(Regularised):
+    """EWC++: one anchor, at the latest boundary, with a Fisher that is averaged as it trains.
+
+    After Chaudhry, Dokania, Ajanthan and Torr (2018). As in the code of Mai et al. (2022), the
+    Fisher is rescaled to run from 0 to 1; unlike there, it leaves out the penalty's own gradient.
+    It is not the online EWC of Schwarz et al. (2018).
+
+    :param strength: λ in the penalty λ·Σ F·(θ − θ*)².
+    :param alpha: The weight of each new estimate in the running Fisher.
+    :param fisher_steps: The steps whose squared gradients make one estimate.
+
+    >>> import scl_moa as scl
+    >>> scl.evaluate("OnlineEWC", scl.scenarios.real_drift(seed=0), max_rows=10_000).k_avg > 0.8
+    True
+    """
+
+    def __init__(
+        self,
+        schema: Schema,
+        *,
+        strength: float = 100.0,
+        alpha: float = 0.9,
+        fisher_steps: int = 50,
+        **options: Any,
+    ) -> None:
+        super().__init__(schema, **options)
+        self.regulariser = _RunningFisher(
+            real_number("strength", strength, 0),
+            real_number("alpha", alpha, 0, 1),
+            whole_number("fisher_steps", fisher_steps, 1),
+        )
+
+
+class _RunningFisher:
+    def __init__(self, strength: float, alpha: float, period: int) -> None:
+        self.strength, self.alpha, self.period = strength, alpha, period
+        self.springs, self._steps = Springs(), 0
+        self.fisher = self._squares = torch.empty(0)
+
+    def observe(self, x: Tensor, y: Tensor) -> None:
+        """It needs no rows."""
+
+    def penalised(self, network: Network, gradient: Tensor) -> Tensor:
+        if not self._steps:
+            self.fisher, self._squares = torch.zeros_like(gradient), torch.zeros_like(gradient)
+        self._squares += gradient.square().clamp_(min=_VANISHED)
+        self._steps += 1
+        if self._steps % self.period == 0:
+            self.fisher.lerp_(self._squares / self.period, self.alpha)
+            self._squares.zero_()
+        return self.springs.added_to(network, gradient)
+
+    def consolidate(self, network: Network) -> None:
+        if self._steps and (spread := self.fisher.max() - self.fisher.min()) > 0:
+            self.springs = Springs()
+            self.springs.add(
+                (self.fisher - self.fisher.min()) / spread * 2 * self.strength, network
+            )
+
+    def grow(self, regrown: Regrown) -> None:
+        self.springs.grow(regrown)
+        if self._steps:
+            self.fisher, self._squares = regrown(self.fisher), regrown(self._squares)

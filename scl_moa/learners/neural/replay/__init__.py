@@ -1,0 +1,1 @@
+"""Strategies that keep past rows, and train on them again."""

@@ -1,0 +1,69 @@
+"""What the strategies with a memory have in common."""
+
+from collections.abc import Mapping
+from typing import Any, ClassVar
+
+import torch
+from capymoa.stream import Schema
+from torch import Tensor
+
+from scl_moa.errors import InputError, one_of, whole_number
+from scl_moa.learners.neural.core.memory import ClassBalancedMemory, ConceptBalancedMemory, Memory
+from scl_moa.learners.neural.core.strategy import Strategy
+from scl_moa.learners.neural.regularisation.base import regulariser_of
+from scl_moa.learners.parts import Part
+
+
+class Replay(Strategy):
+    """A strategy with a memory of past rows.
+
+    :param memory_size: The most rows that are kept.
+    :param replay_size: Rows drawn from the memory for each step.
+    :param memory: "reservoir", "class-balanced", or "concept-balanced", which needs boundaries.
+        For a numeric target, the first two are the same.
+    :param regulariser: EWC, OnlineEWC or LwF, as a spec or a learner, whose penalty is added to
+        every step. It needs boundaries.
+    """
+
+    _memories: ClassVar[Mapping[str, type[Memory]]] = {
+        "reservoir": Memory,
+        "class-balanced": ClassBalancedMemory,
+        "concept-balanced": ConceptBalancedMemory,
+    }
+
+    def __init__(
+        self,
+        schema: Schema,
+        *,
+        memory_size: int = 500,
+        replay_size: int = 10,
+        memory: str = "reservoir",
+        regulariser: Part | None = None,
+        **options: Any,
+    ) -> None:
+        super().__init__(schema, **options)
+        if isinstance(memory, int):
+            raise InputError(
+                f"memory names a kind of memory; got {memory}. Did you mean memory_size?"
+            )
+        kind = self._memories[one_of("memory", memory, self._memories)]
+        if kind is ClassBalancedMemory and self.network.target:
+            kind = Memory
+        self.memory = kind(memory_size, self.random_seed)
+        self.replay_size = whole_number("replay_size", replay_size, 1)
+        if isinstance(self.memory, ConceptBalancedMemory):
+            self.on_concept_ids = self.memory.note_ids
+            self.on_segment_start = self.memory.note_boundary
+            self.needs_signals = "boundaries"
+        if regulariser is not None:
+            self.regulariser = regulariser_of(regulariser, schema, self.random_seed)
+            self.needs_signals = "boundaries"
+
+    def joined(self, x: Tensor, y: Tensor, slots: Tensor | None = None) -> tuple[Tensor, Tensor]:
+        """The batch, followed by the rows in these slots; by default, `replay_size` at random."""
+        if not len(self.memory):
+            return x, y
+        old_x, old_y = self.memory.rows(
+            self.memory.draw(self.replay_size) if slots is None else slots
+        )
+        return torch.cat((x, old_x)), torch.cat((y, old_y))

@@ -1,0 +1,59 @@
+"""Dark experience replay."""
+
+import math
+from typing import Any
+
+import torch
+from capymoa.stream import Schema
+from torch import Tensor
+
+from scl_moa.errors import real_number
+from scl_moa.learners.neural.core.losses import errors
+from scl_moa.learners.neural.core.network import Regrown
+from scl_moa.learners.neural.replay.base import Replay
+
+
+class DERPP(Replay):
+    """DER++: replays old rows twice over, with their labels and with the logits they had then.
+
+    After Buzzega, Boschini, Porrello, Abati and Calderara (2020). A row says nothing about the
+    logits of classes that the stream gained after it was stored.
+
+    :param alpha: The weight of the mean squared error on the stored logits.
+    :param beta: The weight of the cross-entropy on a second draw. With 0, this is DER.
+
+    >>> import scl_moa as scl
+    >>> scl.evaluate("DERPP", scl.scenarios.virtual_drift(seed=0), max_rows=15_000).bwt > -0.2
+    True
+    """
+
+    def __init__(
+        self, schema: Schema, *, alpha: float = 0.1, beta: float = 1.0, **options: Any
+    ) -> None:
+        super().__init__(schema, **options)
+        self.alpha, self.beta = real_number("alpha", alpha, 0), real_number("beta", beta, 0)
+
+    def update(self, x: Tensor, y: Tensor) -> None:
+        memory, rows = self.memory, len(y)
+        with_labels, with_logits = memory.draw(self.replay_size), memory.draw(self.replay_size)
+        all_x, all_y = self.joined(x, y, torch.cat((with_labels, with_logits)))
+        drawn, own_logits = len(with_labels), []
+
+        def slope(logits: Tensor) -> Tensor:
+            own_logits.append(logits[:rows])
+            slope = errors(logits, all_y)
+            slope[:rows] /= rows
+            if memory.notes is not None:
+                gaps = (logits[-drawn:] - memory.notes[with_logits]).nan_to_num_(0)
+                slope[rows:-drawn] *= self.beta / drawn
+                slope[-drawn:] = gaps.mul_(2 * self.alpha / gaps.numel())
+            return slope
+
+        self.step(self.network.backward(all_x, slope))
+        memory.offer(x, y, own_logits[0])
+
+    def _grow(self, regrown: Regrown) -> None:
+        super()._grow(regrown)
+        if (notes := self.memory.notes) is not None:
+            new = self._classes - notes.shape[1]
+            self.memory.notes = torch.nn.functional.pad(notes, (0, new), value=math.nan)

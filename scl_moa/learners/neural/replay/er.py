@@ -1,0 +1,89 @@
+"""Experience replay."""
+
+from typing import Any
+
+from capymoa.stream import Schema
+from torch import Tensor
+
+from scl_moa.errors import InputError, real_number, switch
+from scl_moa.learners.neural.core.memory import LossAwareMemory
+from scl_moa.learners.neural.core.regression import EitherTask
+from scl_moa.learners.neural.replay.augmentation import Augment, Augmentation
+from scl_moa.learners.neural.replay.base import Replay
+from scl_moa.learners.neural.replay.bias_control import BiasControl
+
+
+class ER(EitherTask, Replay):
+    """Experience replay: each batch is joined by rows drawn from a memory of the past.
+
+    After Chaudhry et al. (2019), with a class-balanced memory in place of their plain reservoir,
+    as in the reference study. The options are those of Buzzega, Boschini, Porrello and Calderara
+    (2021); noise is our stand-in for their crops and flips.
+
+    :param memory: As for any `Replay`, or "loss-aware".
+    :param augment: Varies each replayed row afresh: by noise of so many standard deviations, or
+        by a function from a batch of inputs to another.
+    :param bias_control: At each boundary, rescale the logits of that segment's classes to fit
+        the memory. For segments that bring new classes.
+    :param decay: The factor by which the learning rate falls with each row.
+
+    >>> import scl_moa as scl
+    >>> scenario = scl.scenarios.virtual_drift(seed=0)
+    >>> scl.evaluate(ER(scenario.schema), scenario).bwt > -0.2
+    True
+    """
+
+    _memories = {**Replay._memories, "loss-aware": LossAwareMemory}
+    _augmentation: Augmentation | None = None
+    _bias: BiasControl | None = None
+    decay = 1.0
+
+    def __init__(
+        self,
+        schema: Schema,
+        *,
+        memory: str = "class-balanced",
+        augment: Augment = 0.0,
+        bias_control: bool = False,
+        decay: float = 1.0,
+        **options: Any,
+    ) -> None:
+        super().__init__(schema, memory=memory, **options)
+        if augment != 0:
+            self._augmentation = Augmentation(augment, schema, self.random_seed, self.device)
+        if switch("bias_control", bias_control):
+            self._bias, self.needs_signals = BiasControl(), "boundaries"
+        if self.network.target and (self._bias or isinstance(self.memory, LossAwareMemory)):
+            raise InputError(
+                "bias_control and the loss-aware memory weigh classes, and the target is numeric. "
+                "Leave them out."
+            )
+        self.decay = real_number("decay", decay, 0, 1)
+
+    def update(self, x: Tensor, y: Tensor) -> None:
+        memory, rows = self.memory, len(y)
+        slots = memory.draw(self.replay_size)
+        all_x, all_y = self.joined(x, y, slots)
+        if self._augmentation:
+            self._augmentation.learn(x)
+            if len(slots):
+                all_x[rows:] = self._augmentation(all_x[rows:])
+        losses = self.network.losses(all_x, all_y) if isinstance(memory, LossAwareMemory) else None
+        self.step(self.network.gradient(all_x, all_y))
+        if losses is not None and memory.notes is not None:
+            memory.notes[slots] = losses[rows:]
+        memory.offer(x, y, None if losses is None else losses[:rows])
+        if self.decay < 1:
+            self.network.learning_rate *= self.decay**rows
+        if self._bias:
+            self._bias.observe(y)
+
+    def on_segment_end(self) -> None:
+        super().on_segment_end()
+        if self._bias and len(self.memory):
+            x, y = self.memory.rows()
+            self._bias.fit(self.network.logits(x), y)
+
+    def logits(self, x: Tensor) -> Tensor:
+        logits = self.network.logits(x)
+        return self._bias(logits) if self._bias else logits

@@ -1,0 +1,39 @@
+"""Experience replay with an asymmetric cross-entropy."""
+
+import math
+
+from torch import Tensor
+
+from scl_moa.learners.neural.core.losses import summed_means
+from scl_moa.learners.neural.replay.base import Replay
+
+
+class ERACE(Replay):
+    """Replay in which new rows do not push down the earlier classes that their batch lacks.
+
+    After Caccia et al. (2022). The classes seen are tracked, so they may come in any order. A
+    batch with every class is not masked at all. A batch of one row, once all classes are known,
+    teaches nothing until it is replayed.
+
+    >>> import scl_moa as scl
+    >>> scenario = scl.scenarios.split_classes(scl.scenarios.mnist_features())
+    >>> scl.evaluate("ERACE", scenario, max_rows=15_000).bwt > -0.2
+    True
+    """
+
+    _seen: frozenset[int] = frozenset()
+
+    def update(self, x: Tensor, y: Tensor) -> None:
+        present = set(y.tolist())
+        absent = sorted(self._seen - present)
+        self._seen |= present
+        all_x, all_y = self.joined(x, y)
+
+        def slope(logits: Tensor) -> Tensor:
+            if absent:
+                logits = logits.clone()
+                logits[: len(y), absent] = -math.inf
+            return summed_means(logits, all_y, len(y))
+
+        self.step(self.network.backward(all_x, slope))
+        self.memory.offer(x, y)

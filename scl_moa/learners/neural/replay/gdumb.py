@@ -1,0 +1,49 @@
+"""A greedy sampler and a dumb learner."""
+
+from typing import Any
+
+from capymoa.stream import Schema
+
+from scl_moa.errors import whole_number
+from scl_moa.learners.neural.core.memory import GreedyMemory
+from scl_moa.learners.neural.replay.refitted import Refitted
+
+
+class GDumb(Refitted):
+    """Keeps the first rows of each class, and trains a network from scratch on those alone.
+
+    After Prabhu, Torr and Dokania (2020), without their CutMix and cosine schedule. Once every
+    class has its share the memory stops changing, so it learns new classes and no other drift.
+
+    :param memory_size: The most rows that are kept.
+    :param epochs: Passes over the memory in a fit.
+    :param fit_batch_size: Rows per step of a fit.
+    :param refit_every: The fewest rows between fits, or fewer while the stream is shorter. It
+        also refits at a boundary; and only ever if the memory has changed. None leaves just those.
+
+    >>> import scl_moa as scl
+    >>> scenario = scl.scenarios.split_classes(scl.scenarios.mnist_features())
+    >>> scl.evaluate("GDumb", scenario, max_rows=15_000).bwt > -0.2
+    True
+    """
+
+    def __init__(
+        self,
+        schema: Schema,
+        *,
+        memory_size: int = 500,
+        epochs: int = 30,
+        fit_batch_size: int = 32,
+        refit_every: int | None = 200,
+        **options: Any,
+    ) -> None:
+        super().__init__(schema, epochs=epochs, fit_batch_size=fit_batch_size, **options)
+        self.memory = GreedyMemory(whole_number("memory_size", memory_size, 1), self.random_seed)
+        self.refit_every = (
+            None if refit_every is None else whole_number("refit_every", refit_every, 1)
+        )
+        if refit_every is None:
+            self.needs_signals = "boundaries"
+
+    def _is_due(self, since: int, before: int) -> bool:
+        return self.refit_every is not None and since >= min(self.refit_every, before)

@@ -1,0 +1,36 @@
+"""Offline training on all rows so far."""
+
+from typing import Any
+
+from capymoa.stream import Schema
+
+from scl_moa.learners.neural.core.memory import Memory
+from scl_moa.learners.neural.replay.refitted import Refitted
+
+
+class Joint(Refitted):
+    """Keeps every row, and trains from scratch on all of them: what not forgetting would give.
+
+    The usual upper bound under virtual drift (van de Ven, Tuytelaars and Tolias, 2022), and none
+    under real drift, where the rows contradict each other. It is fitted at each boundary, so that
+    checkpoints find it up to date, and whenever the rows have doubled. Between fits it learns
+    nothing, so its prequential scores are no bound. Its memory follows the length of the stream.
+
+    :param epochs: Passes over the rows in a fit.
+    :param fit_batch_size: Rows per step of a fit.
+
+    >>> import scl_moa as scl
+    >>> scl.evaluate("Joint", scl.scenarios.virtual_drift(seed=0), max_rows=15_000).bwt > -0.1
+    True
+    """
+
+    needs_signals = "boundaries"
+
+    def __init__(
+        self, schema: Schema, *, epochs: int = 5, fit_batch_size: int = 64, **options: Any
+    ) -> None:
+        super().__init__(schema, epochs=epochs, fit_batch_size=fit_batch_size, **options)
+        self.memory = Memory(2**31 - 1, self.random_seed)
+
+    def _is_due(self, since: int, before: int) -> bool:
+        return since >= before

@@ -1,0 +1,53 @@
+"""Maximally interfered retrieval."""
+
+import math
+from typing import Any
+
+from capymoa.stream import Schema
+from torch import Tensor
+
+from scl_moa.errors import switch, whole_number
+from scl_moa.learners.neural.replay.base import Replay
+
+
+class MIR(Replay):
+    """Replays the remembered rows whose loss a step on the new batch would raise most.
+
+    After Aljundi et al. (2019). The trial step is one of plain SGD, whatever the optimiser.
+
+    :param candidates: Rows drawn from the memory, of which `replay_size` are chosen. They draw 50,
+        which on a stream with noisy labels replays little but the noise.
+    :param from_best: Measure the rise from the lowest loss that the row has had as a candidate,
+        which is their second criterion. Otherwise it is from the present loss; a row that is
+        forgotten already then shows no rise, and with few classes much is lost.
+
+    >>> import scl_moa as scl
+    >>> scl.evaluate("MIR", scl.scenarios.virtual_drift(seed=0), max_rows=15_000).bwt > -0.2
+    True
+    """
+
+    def __init__(
+        self, schema: Schema, *, candidates: int = 20, from_best: bool = True, **options: Any
+    ) -> None:
+        super().__init__(schema, **options)
+        self.candidates = whole_number("candidates", candidates, self.replay_size)
+        self.from_best = switch("from_best", from_best)
+
+    def update(self, x: Tensor, y: Tensor) -> None:
+        slots = self.memory.draw(self.candidates)
+        if len(slots) > self.replay_size:
+            slots = slots[self.interference(x, y, slots).topk(self.replay_size).indices]
+        self.step(self.network.gradient(*self.joined(x, y, slots)))
+        self.memory.offer(x, y, self.network.parameters.new_full(y.shape, math.inf))
+
+    def interference(self, x: Tensor, y: Tensor, slots: Tensor) -> Tensor:
+        """How far a step on the batch would raise the loss of the row in each slot."""
+        network, old, best = self.network, self.memory.rows(slots), self.memory.notes
+        before = network.losses(*old)
+        if self.from_best and best is not None:
+            best[slots] = before = before.minimum(best[slots])
+        with network.trial():
+            gradient = network.gradient(x, y)
+        with network.trial():  # anew, without the running statistics of that pass
+            network.parameters.sub_(gradient, alpha=network.learning_rate)
+            return network.losses(*old) - before
