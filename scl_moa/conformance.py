@@ -19,10 +19,10 @@ from capymoa.core import Instance, LabeledInstance, RegressionInstance
 from capymoa.evaluation import prequential_evaluation
 from capymoa.stream import NumpyStream
 
+from scl_moa.bridge.kinds import BatchPredictor, Predictor
 from scl_moa.catalogue import TASKS
 from scl_moa.errors import one_of
 from scl_moa.jvm.cloning import clone
-from scl_moa.jvm.kinds import BatchPredictor, Predictor
 from scl_moa.learners.base import Learner
 from scl_moa.learners.building import Recipe, build
 from scl_moa.persistence.pickling import dumps

@@ -13,7 +13,7 @@ from moa_helpers import wait_for
 from sklearn.metrics import cohen_kappa_score
 
 import scl_moa as scl
-from scl_moa.jvm.host import Host
+from scl_moa.bridge.host import Host
 from scl_moa.jvm.runtime import java_class
 
 

@@ -13,7 +13,7 @@ from scl_moa.errors import InputError, JavaError, explain
 from scl_moa.processes import leave_with
 
 if TYPE_CHECKING:
-    from scl_moa.jvm.host import Host
+    from scl_moa.bridge.host import Host
 
 _GREETING = b"\0scl-moa worker 1"
 _REQUEST = struct.Struct("=5i")
@@ -75,7 +75,7 @@ class Worker:
                 self._frames[number] = memoryview(bytearray())
                 return b"%d" % host.features
             case "traits":
-                from scl_moa.jvm.traits import traits_of
+                from scl_moa.bridge.traits import traits_of
 
                 return json.dumps(traits_of(self._hosts[number].learner)).encode()
             case "grow":
@@ -98,9 +98,9 @@ class Worker:
             return self._hosts[json.loads(argument)[0]].copy()
         import torch
 
-        from scl_moa.generators import seed_generators
-        from scl_moa.jvm.host import restore
+        from scl_moa.bridge.host import restore
         from scl_moa.learners.serving import host_spec
+        from scl_moa.randomness import seed_generators
 
         torch.set_num_threads(1)  # as in `evaluate`, so that both round alike
         if verb == "restore":

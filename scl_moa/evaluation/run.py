@@ -13,24 +13,24 @@ import torch
 from capymoa.stream import Schema
 from tqdm import tqdm
 
+from scl_moa.bridge.kinds import Predictor
+from scl_moa.bridge.new_classes import NewClasses
+from scl_moa.bridge.preprocessing import add_intake, wants_intake
+from scl_moa.data.schemas import schema_for
 from scl_moa.errors import InputError, ScoreWarning, whole_number
 from scl_moa.evaluation.feed import Feed
 from scl_moa.evaluation.identity import DataDigest, settings_of
 from scl_moa.evaluation.options import Options
 from scl_moa.evaluation.saving import Saved, StateFile
 from scl_moa.files import PathLike, check_writable
-from scl_moa.generators import kept_generators, set_generator_states
 from scl_moa.jvm.callbacks import implement, reraising
-from scl_moa.jvm.intake import add_intake, wants_intake
-from scl_moa.jvm.kinds import Predictor
 from scl_moa.jvm.runtime import java_class, java_errors, reclaim_interrupt
-from scl_moa.jvm.schemas import schema_for
 from scl_moa.learners.building import Recipe, build
 from scl_moa.learners.entry import check_fit, in_loop, was_trained
-from scl_moa.learners.new_classes import NewClasses
 from scl_moa.models.model import Model
 from scl_moa.models.storage import Facts
 from scl_moa.persistence.formats import library_versions
+from scl_moa.randomness import kept_generators, set_generator_states
 from scl_moa.results import Result
 from scl_moa.scenarios.scenario import Scenario
 

@@ -4,12 +4,12 @@ import os
 from dataclasses import dataclass
 from typing import Any
 
+from scl_moa.bridge.kinds import Predictor
 from scl_moa.errors import InputError, listed
 from scl_moa.files import PathLike
-from scl_moa.generators import generator_states
-from scl_moa.jvm.kinds import Predictor
 from scl_moa.persistence.archives import STATE_FILE
 from scl_moa.persistence.pickling import dumps
+from scl_moa.randomness import generator_states
 
 
 @dataclass(frozen=True)

@@ -6,12 +6,8 @@ from scl_moa.jvm import runtime
 
 runtime.start()  # before CapyMOA is imported, which would start one unchecked
 
-from scl_moa.learners.arf import ARF
-from scl_moa.learners.disagreement import Disagreement
 from scl_moa.learners.drift.concept_pool import ConceptPool
-from scl_moa.learners.drift.detected import Detected
 from scl_moa.learners.drift.fast_slow import FastSlow
-from scl_moa.learners.memory_forest import MemoryForest
 from scl_moa.learners.neural.architectural.cndpm import CNDPM
 from scl_moa.learners.neural.architectural.packnet import PackNet
 from scl_moa.learners.neural.architectural.pnn import PNN
@@ -37,13 +33,9 @@ from scl_moa.learners.neural.replay.mir import MIR
 from scl_moa.learners.neural.replay.rar import RAR
 from scl_moa.learners.neural.replay.remind import REMIND
 from scl_moa.learners.neural.replay.triggered_rehearsal import TriggeredRehearsal
-from scl_moa.learners.oracle import Oracle
-from scl_moa.learners.regressors import FIMTDD, SOKNL, ARFReg, HoeffdingTreeReg, KNNReg
-from scl_moa.learners.samknn import SAMKNN
-from scl_moa.learners.self_training import SelfTraining
 from scl_moa.learners.serving import serve_this_jvm
-from scl_moa.learners.slda import SLDA
-from scl_moa.learners.stream import (
+from scl_moa.learners.stream.arf import ARF
+from scl_moa.learners.stream.classifiers import (
     HAT,
     KNN,
     SRP,
@@ -54,7 +46,15 @@ from scl_moa.learners.stream import (
     NoChange,
     OzaBag,
 )
-from scl_moa.learners.temporal import TemporallyAugmented
+from scl_moa.learners.stream.disagreement import Disagreement
+from scl_moa.learners.stream.memory_forest import MemoryForest
+from scl_moa.learners.stream.regressors import FIMTDD, SOKNL, ARFReg, HoeffdingTreeReg, KNNReg
+from scl_moa.learners.stream.samknn import SAMKNN
+from scl_moa.learners.stream.slda import SLDA
+from scl_moa.learners.wrappers.detected import Detected
+from scl_moa.learners.wrappers.oracle import Oracle
+from scl_moa.learners.wrappers.self_training import SelfTraining
+from scl_moa.learners.wrappers.temporal import TemporallyAugmented
 
 serve_this_jvm()
 

@@ -9,8 +9,8 @@ from capymoa.core import Instance
 from capymoa.stream import Schema
 from torch import Tensor
 
+from scl_moa.data.schemas import layout_of
 from scl_moa.errors import InputError, whole_number
-from scl_moa.jvm.schemas import layout_of
 from scl_moa.learners.base import Learner, check_schema
 
 _BATCH_SIZE = 10

@@ -8,12 +8,12 @@ from typing import Any
 
 from capymoa.stream import Schema
 
+from scl_moa.bridge.kinds import Predictor
+from scl_moa.bridge.preprocessing import add_intake, encoded_schema, wants_intake
 from scl_moa.catalogue import COUNTERPARTS, LEARNERS, REGRESSORS
 from scl_moa.errors import InputError, check_names, one_of, suggestion
-from scl_moa.jvm.intake import add_intake, encoded_schema, wants_intake
-from scl_moa.jvm.kinds import Predictor
+from scl_moa.learners.adapters.moa import moa_learner
 from scl_moa.learners.base import parameters
-from scl_moa.learners.moa import moa_learner
 from scl_moa.learners.specs import Spec, parse
 
 Recipe = str | Callable[..., Predictor]

@@ -6,13 +6,13 @@ from typing import Any
 from capymoa.base import MOAClassifier, MOARegressor, Regressor
 from capymoa.stream import Schema
 
+from scl_moa.bridge.host import host_for
+from scl_moa.bridge.kinds import MoaPredictor, Predictor
+from scl_moa.bridge.preprocessing import intake_of, stream_schema
+from scl_moa.bridge.proxy import transport
+from scl_moa.bridge.traits import traits_of
 from scl_moa.errors import InputError
-from scl_moa.jvm.host import host_for
-from scl_moa.jvm.intake import intake_of, stream_schema
-from scl_moa.jvm.kinds import MoaPredictor, Predictor
-from scl_moa.jvm.proxy import transport
 from scl_moa.jvm.runtime import java_class
-from scl_moa.jvm.traits import traits_of
 from scl_moa.learners.base import Learner, check_task
 
 _HOOKS = ("on_segment_start", "on_segment_end", "on_concept_ids")

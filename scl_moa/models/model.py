@@ -9,19 +9,19 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
+from scl_moa.bridge.kinds import Predictor
+from scl_moa.bridge.new_classes import NewClasses
+from scl_moa.bridge.votes import as_shares
 from scl_moa.data import cells
 from scl_moa.data.coding import Coder
 from scl_moa.data.rows import Layout, Rows
+from scl_moa.data.schemas import schema_for
 from scl_moa.errors import InputError, ScoreWarning, listed
 from scl_moa.files import PathLike
 from scl_moa.jvm.callbacks import reraising
 from scl_moa.jvm.cloning import clone
-from scl_moa.jvm.kinds import Predictor
 from scl_moa.jvm.runtime import java_class, java_errors
-from scl_moa.jvm.schemas import schema_for
 from scl_moa.learners.entry import in_loop
-from scl_moa.learners.new_classes import NewClasses
-from scl_moa.learners.votes import as_shares
 from scl_moa.models import storage
 from scl_moa.models.inputs import is_one_row, tables_of
 from scl_moa.persistence.pickling import loads

@@ -84,7 +84,7 @@ class Scenario:
     @cached_property
     def schema(self) -> "Schema":
         """The schema to build learners with. Asking for it starts the JVM."""
-        from scl_moa.jvm.schemas import schema_for
+        from scl_moa.data.schemas import schema_for
 
         return schema_for(self.layout, self.name)
 

@@ -10,11 +10,11 @@ from capymoa.stream import Schema
 
 from scl_moa.errors import InputError, one_of, real_number, whole_number
 from scl_moa.jvm.runtime import java_class
+from scl_moa.learners.adapters.detectors import Choice
+from scl_moa.learners.adapters.moa import moa_object
 from scl_moa.learners.base import check_schema
-from scl_moa.learners.drift.detectors import Choice
 from scl_moa.learners.drift.pool import Pool
-from scl_moa.learners.moa import moa_object
-from scl_moa.learners.parts import Part
+from scl_moa.learners.nested import Part
 
 _RECOGNITIONS = ("likelihood", "equivalence", "similarity")
 

@@ -8,16 +8,16 @@ import pandas as pd
 from capymoa.base import MOAClassifier
 from capymoa.stream import Schema
 
+from scl_moa.bridge.kinds import MoaPredictor
+from scl_moa.bridge.preprocessing import moa_name
+from scl_moa.bridge.traits import traits_of
 from scl_moa.errors import InputError, whole_number
 from scl_moa.jvm.callbacks import reraising
-from scl_moa.jvm.intake import moa_name
-from scl_moa.jvm.kinds import MoaPredictor
 from scl_moa.jvm.runtime import java_errors
-from scl_moa.jvm.traits import traits_of
-from scl_moa.learners.drift.detectors import Choice, moa_detector
+from scl_moa.learners.adapters.detectors import Choice, moa_detector
 from scl_moa.learners.entry import is_java_alone
-from scl_moa.learners.parts import Part, own_copy
-from scl_moa.learners.reporting import Reporting
+from scl_moa.learners.events import Reporting
+from scl_moa.learners.nested import Part, own_copy
 from scl_moa.learners.serving import as_moa
 
 _Z_95 = 1.96

@@ -9,8 +9,8 @@ from capymoa.stream import Schema
 from torch import Tensor
 
 from scl_moa.data.preprocessing import Preprocessor
+from scl_moa.data.schemas import layout_of
 from scl_moa.errors import real_number, whole_number
-from scl_moa.jvm.schemas import layout_of
 from scl_moa.learners.by_concept import ByConcept
 from scl_moa.learners.neural.core.epochs import shuffled_batches
 from scl_moa.learners.neural.core.memory import Memory

@@ -10,8 +10,8 @@ from capymoa.stream import Schema
 from torch import Tensor, nn
 
 from scl_moa.data.preprocessing import Preprocessor
+from scl_moa.data.schemas import layout_of, schema_for
 from scl_moa.errors import InputError
-from scl_moa.jvm.schemas import layout_of, schema_for
 from scl_moa.learners.batched import Batched
 from scl_moa.learners.neural.core import factory
 from scl_moa.learners.neural.core.network import Network, Regrown

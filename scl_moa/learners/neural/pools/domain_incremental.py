@@ -10,10 +10,10 @@ from torch import Tensor
 
 from scl_moa.errors import whole_number
 from scl_moa.jvm.runtime import java_class
+from scl_moa.learners.events import Reporting
 from scl_moa.learners.neural.core.moments import Moments, log_density
 from scl_moa.learners.neural.core.network import Network
 from scl_moa.learners.neural.pools.base import Contest
-from scl_moa.learners.reporting import Reporting
 
 _SOME_WEIGHT = 0.001
 

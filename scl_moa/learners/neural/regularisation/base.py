@@ -4,8 +4,8 @@ from capymoa.stream import Schema
 from torch import Tensor
 
 from scl_moa.errors import InputError, listed
+from scl_moa.learners.nested import Part, own_copy
 from scl_moa.learners.neural.core.strategy import Regulariser, Strategy
-from scl_moa.learners.parts import Part, own_copy
 
 
 class Regularised(Strategy):

@@ -7,8 +7,8 @@ import torch
 from capymoa.stream import Schema
 from torch import Tensor
 
+from scl_moa.data.schemas import layout_of
 from scl_moa.errors import InputError, real_number
-from scl_moa.jvm.schemas import layout_of
 from scl_moa.learners.neural.core.generator import OwnGenerator
 from scl_moa.learners.neural.core.moments import Moments
 

@@ -6,15 +6,15 @@ from capymoa.base import Classifier
 from capymoa.stream import Schema
 from torch import Tensor
 
+from scl_moa.bridge import host
+from scl_moa.bridge.hosted import Hosted
+from scl_moa.bridge.traits import traits_of
+from scl_moa.data.schemas import layout_of
 from scl_moa.errors import InputError
-from scl_moa.jvm import host
 from scl_moa.jvm.cloning import clone
-from scl_moa.jvm.schemas import layout_of
-from scl_moa.jvm.traits import traits_of
 from scl_moa.learners.base import check_schema
 from scl_moa.learners.by_concept import ByConcept
-from scl_moa.learners.hosted import Hosted
-from scl_moa.learners.parts import Part, own_copy
+from scl_moa.learners.nested import Part, own_copy
 
 
 class Oracle(ByConcept):

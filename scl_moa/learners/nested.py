@@ -4,12 +4,12 @@ from typing import TypeAlias
 
 from capymoa.stream import Schema
 
+from scl_moa.bridge.kinds import MoaPredictor, Predictor
+from scl_moa.bridge.preprocessing import add_intake, wants_intake
+from scl_moa.bridge.traits import traits_of
+from scl_moa.data.schemas import layout_of
 from scl_moa.errors import InputError
 from scl_moa.jvm.cloning import clone
-from scl_moa.jvm.intake import add_intake, wants_intake
-from scl_moa.jvm.kinds import MoaPredictor, Predictor
-from scl_moa.jvm.schemas import layout_of
-from scl_moa.jvm.traits import traits_of
 from scl_moa.learners.building import Recipe, build
 from scl_moa.learners.entry import check_fit, was_trained
 

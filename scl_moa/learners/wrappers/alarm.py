@@ -5,7 +5,7 @@ from capymoa.stream import Schema
 
 from scl_moa.errors import InputError, one_of, whole_number
 from scl_moa.jvm.runtime import java_class
-from scl_moa.learners.drift.detectors import Choice, Detector
+from scl_moa.learners.adapters.detectors import Choice, Detector
 
 
 class Alarm:

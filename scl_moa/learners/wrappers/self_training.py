@@ -5,12 +5,12 @@ import torch
 from capymoa.stream import Schema
 from torch import Tensor
 
+from scl_moa.bridge import host
+from scl_moa.bridge.traits import traits_of
 from scl_moa.errors import InputError, real_number, switch, whole_number
-from scl_moa.jvm import host
-from scl_moa.jvm.traits import traits_of
-from scl_moa.learners.drift.detected import Detected
-from scl_moa.learners.parts import Part
-from scl_moa.learners.wrapper import Wrapper, as_rows
+from scl_moa.learners.nested import Part
+from scl_moa.learners.wrappers.base import Wrapper, as_rows
+from scl_moa.learners.wrappers.detected import Detected
 
 _ADAPT_EVERY, _ADAPTED_SHARE = 1000, 0.95
 

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from scl_moa.bridge.kinds import Predictor
+from scl_moa.bridge.preprocessing import moa_name, stream_schema
 from scl_moa.data.rows import Layout
+from scl_moa.data.schemas import layout_of
 from scl_moa.errors import InputError, JavaError
-from scl_moa.jvm.intake import moa_name, stream_schema
-from scl_moa.jvm.kinds import Predictor
-from scl_moa.jvm.schemas import layout_of
 
 # These would go on without complaint, and never predict the class.
 _DEAF = ("SGDMultiClass", "WEKAClassifier")

@@ -7,12 +7,12 @@ from capymoa.core import Instance
 from capymoa.stream import Schema
 from torch import Tensor
 
+from scl_moa.bridge.hosted import Hosted
+from scl_moa.bridge.traits import traits_of
+from scl_moa.data.schemas import layout_of
 from scl_moa.errors import whole_number
-from scl_moa.jvm.schemas import layout_of
-from scl_moa.jvm.traits import traits_of
 from scl_moa.learners.base import Learner, check_schema
-from scl_moa.learners.hosted import Hosted
-from scl_moa.learners.parts import Part, own_copy
+from scl_moa.learners.nested import Part, own_copy
 
 
 class Wrapper(Learner, BatchClassifier):

@@ -9,8 +9,8 @@ from scipy.special import softmax
 from torch import Tensor
 
 from scl_moa.data.preprocessing import Preprocessor
+from scl_moa.data.schemas import layout_of
 from scl_moa.errors import real_number, whole_number
-from scl_moa.jvm.schemas import layout_of
 from scl_moa.learners.batched import Batched
 
 _SCALE_ROWS = 200

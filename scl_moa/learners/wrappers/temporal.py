@@ -7,7 +7,7 @@ from scl_moa.errors import InputError, whole_number
 from scl_moa.jvm.runtime import java_class
 from scl_moa.learners.base import Learner, check_schema
 from scl_moa.learners.entry import is_java_alone
-from scl_moa.learners.parts import Part, own_copy
+from scl_moa.learners.nested import Part, own_copy
 
 
 class TemporallyAugmented(Learner, MOAClassifier):

@@ -13,15 +13,15 @@ import torch
 from capymoa.base import BatchClassifier, Classifier
 from capymoa.core import Instance, LabeledInstance, RegressionInstance
 
+from scl_moa.bridge.kinds import BatchPredictor, MoaPredictor, Predictor
+from scl_moa.bridge.preprocessing import grow, intake_of, stream_schema
+from scl_moa.bridge.traits import event_log_of
 from scl_moa.data.rows import Layout
 from scl_moa.errors import InputError
-from scl_moa.generators import kept_generators
 from scl_moa.jvm.cloning import clone
-from scl_moa.jvm.intake import grow, intake_of, stream_schema
-from scl_moa.jvm.kinds import BatchPredictor, MoaPredictor, Predictor
 from scl_moa.jvm.runtime import java_class
-from scl_moa.jvm.traits import event_log_of
 from scl_moa.persistence.pickling import dumps, export_learner, restore_learner
+from scl_moa.randomness import kept_generators
 
 PREDICT, TRAIN, END_SEGMENT, START_SEGMENT, START_SERIES, PASS = 1, 2, 4, 8, 16, 32
 

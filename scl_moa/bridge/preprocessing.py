@@ -7,12 +7,12 @@ import numpy as np
 from capymoa.stream import Schema
 from torch import nn
 
+from scl_moa.bridge.kinds import BatchPredictor, MoaPredictor, SKPredictor
 from scl_moa.data.preprocessing import Preprocessor
 from scl_moa.data.rows import Layout
+from scl_moa.data.schemas import layout_of, schema_for
 from scl_moa.errors import InputError
-from scl_moa.jvm.kinds import BatchPredictor, MoaPredictor, SKPredictor
 from scl_moa.jvm.runtime import java_class
-from scl_moa.jvm.schemas import layout_of, schema_for
 
 # MOA's learners that compute with raw values: a large one swamps them, and a missing one can
 # silence them for good.

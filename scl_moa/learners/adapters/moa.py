@@ -6,8 +6,8 @@ import jpype
 from capymoa.base import MOAClassifier, MOARegressor
 from capymoa.stream import Schema
 
+from scl_moa.bridge.kinds import MoaPredictor
 from scl_moa.errors import InputError, suggestion
-from scl_moa.jvm.kinds import MoaPredictor
 from scl_moa.jvm.runtime import java_class, java_errors
 
 # For each kind: its package, its interface there, and an example.

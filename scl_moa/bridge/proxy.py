@@ -4,11 +4,11 @@ import json
 from collections.abc import Callable
 from typing import Any
 
+from scl_moa.bridge.host import Host
+from scl_moa.bridge.traits import traits_of
 from scl_moa.errors import InputError
 from scl_moa.jvm.callbacks import Refusal, implement
-from scl_moa.jvm.host import Host
 from scl_moa.jvm.runtime import java_class
-from scl_moa.jvm.traits import traits_of
 
 
 def transport(host: Host) -> Any:

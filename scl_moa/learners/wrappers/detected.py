@@ -7,17 +7,17 @@ import torch
 from capymoa.stream import Schema
 from torch import Tensor
 
+from scl_moa.bridge import host
+from scl_moa.bridge.traits import traits_of
+from scl_moa.data.schemas import layout_of
 from scl_moa.errors import InputError, several, switch
-from scl_moa.jvm import host
 from scl_moa.jvm.cloning import clone
 from scl_moa.jvm.runtime import java_class
-from scl_moa.jvm.schemas import layout_of
-from scl_moa.jvm.traits import traits_of
-from scl_moa.learners.drift.alarm import Alarm
-from scl_moa.learners.drift.detectors import Choice
-from scl_moa.learners.parts import Part
-from scl_moa.learners.reporting import Reporting
-from scl_moa.learners.wrapper import Wrapper, as_rows
+from scl_moa.learners.adapters.detectors import Choice
+from scl_moa.learners.events import Reporting
+from scl_moa.learners.nested import Part
+from scl_moa.learners.wrappers.alarm import Alarm
+from scl_moa.learners.wrappers.base import Wrapper, as_rows
 
 
 class Detected(Reporting, Wrapper):

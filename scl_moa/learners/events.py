@@ -4,7 +4,7 @@ import json
 
 import pandas as pd
 
-from scl_moa.jvm.traits import event_log_of
+from scl_moa.bridge.traits import event_log_of
 from scl_moa.learners.base import Learner
 from scl_moa.results.events import event_frame
 

@@ -10,7 +10,7 @@ from capymoa.drift.detectors import ABCD, STUDD
 from scl_moa.catalogue import DETECTORS
 from scl_moa.errors import InputError, one_of
 from scl_moa.jvm.cloning import clone
-from scl_moa.learners.moa import moa_object
+from scl_moa.learners.adapters.moa import moa_object
 
 Choice: TypeAlias = str | BaseDriftDetector | Callable[[], BaseDriftDetector]
 

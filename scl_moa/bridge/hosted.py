@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 from capymoa.base import Classifier
 
+from scl_moa.bridge import host, preprocessing
+from scl_moa.bridge.new_classes import refuse_if_deaf
+from scl_moa.bridge.traits import traits_of
+from scl_moa.bridge.votes import as_shares
 from scl_moa.data.rows import Layout
-from scl_moa.jvm import host, intake
-from scl_moa.jvm.traits import traits_of
-from scl_moa.learners.new_classes import refuse_if_deaf
-from scl_moa.learners.votes import as_shares
 
 
 class Hosted:
@@ -48,7 +48,7 @@ class Hosted:
 
     def grow(self, layout: Layout) -> None:
         refuse_if_deaf(self.learner, layout)
-        intake.grow(self.learner, layout)
+        preprocessing.grow(self.learner, layout)
         self._host = self._predicted = None
 
     def __reduce__(self) -> tuple[Any, ...]:

@@ -8,9 +8,9 @@ from capymoa.stream import Schema
 
 from scl_moa.errors import switch, whole_number
 from scl_moa.jvm.runtime import java_class, java_errors
-from scl_moa.learners.arf import forest_options
 from scl_moa.learners.base import Learner, check_schema
-from scl_moa.learners.stream import NO_DRAWS, FromCapyMOA
+from scl_moa.learners.stream.arf import forest_options
+from scl_moa.learners.stream.classifiers import NO_DRAWS, FromCapyMOA
 
 
 class FIMTDD(FromCapyMOA, regressor.FIMTDD):

@@ -4,9 +4,9 @@ from typing import Any
 
 from capymoa.base import ClassifierSSL
 
+from scl_moa.bridge.kinds import BatchPredictor, MoaPredictor, Predictor
 from scl_moa.catalogue import SIGNALS
 from scl_moa.errors import one_of, whole_number
-from scl_moa.jvm.kinds import BatchPredictor, MoaPredictor, Predictor
 from scl_moa.jvm.runtime import java_class
 
 _SEMI_SUPERVISED = "moa.classifiers.SemiSupervisedLearner"

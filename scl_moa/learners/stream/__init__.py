@@ -1,0 +1,1 @@
+"""Learners from stream learning: trees, ensembles, neighbours and linear models."""

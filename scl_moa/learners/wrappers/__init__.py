@@ -1,0 +1,1 @@
+"""Learners that add something to any other learner."""
