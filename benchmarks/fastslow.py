@@ -25,7 +25,7 @@ from findings import report
 
 import scl_moa as scl
 from scl_moa import scenarios
-from scl_moa.data.embedding import MNIST, load_embedding
+from scl_moa.data.features.embedding import MNIST, load_embedding
 from scl_moa.report.text import columns
 
 PROBE, VISIT, AFTER_RETURN = 20, 3000, 500

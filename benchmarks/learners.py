@@ -27,7 +27,7 @@ from joblib import Parallel, delayed
 import scl_moa as scl
 from scl_moa import scenarios
 from scl_moa.catalogue import LEARNERS
-from scl_moa.data.embedding import MNIST
+from scl_moa.data.features.embedding import MNIST
 from scl_moa.files import replacing
 from scl_moa.report.text import columns
 

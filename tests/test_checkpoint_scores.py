@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from sklearn import metrics
 
 import scl_moa as scl
-from scl_moa.results.transfer import Transfer
+from scl_moa.scores.transfer import Transfer
 
 NAN = np.nan
 METRICS = {

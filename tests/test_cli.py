@@ -8,7 +8,7 @@ from helpers import command
 import scl_moa as scl
 from scl_moa import catalogue
 from scl_moa.cli import main
-from scl_moa.results.reference import PUBLISHED, SLACK
+from scl_moa.scores.reference import PUBLISHED, SLACK
 
 CHATTY = """
 from scl_moa.jvm.runtime import java_class

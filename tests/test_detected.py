@@ -15,7 +15,7 @@ from scl_moa import conformance
 from scl_moa.catalogue import DETECTORS
 from scl_moa.learners import Detected
 from scl_moa.persistence.pickling import dumps
-from scl_moa.results.events import detection_scores
+from scl_moa.scores.events import detection_scores
 
 BAYES = "moa:bayes.NaiveBayes"
 STEP = [0] * 1000 + [1] * 1000

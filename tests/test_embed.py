@@ -8,8 +8,8 @@ from sklearn.datasets import load_digits
 from sklearn.neighbors import KNeighborsClassifier
 
 import scl_moa as scl
-from scl_moa.data.embedding import load_embedding
-from scl_moa.data.idx import read_images
+from scl_moa.data.features.embedding import load_embedding
+from scl_moa.data.readers.idx import read_images
 
 
 def idx(array):

@@ -11,8 +11,8 @@ from torch import nn
 
 import scl_moa as scl
 from scl_moa.catalogue import LEARNERS
-from scl_moa.data import reading, table
-from scl_moa.data.preprocessing import Preprocessor
+from scl_moa.data import loading, table
+from scl_moa.data.features.preprocessing import Preprocessor
 from scl_moa.data.rows import Layout
 from scl_moa.scenarios import from_data
 
@@ -121,7 +121,7 @@ def late_class():
 @pytest.mark.parametrize("learner", [*GROWING, "ER(hidden=[8, 8], optimizer='adam')"])
 @pytest.mark.parametrize("endless", [False, True])
 def test_a_class_that_appears_late_gets_predicted(learner, endless, monkeypatch):
-    monkeypatch.setattr(reading, "_LOOK_AHEAD", 100)
+    monkeypatch.setattr(loading, "_LOOK_AHEAD", 100)
     monkeypatch.setattr(table, "_CHUNK_CELLS", 500)
     frame = late_class()
     scenario = from_data(iter(frame.to_dict("records")) if endless else frame, period=300)

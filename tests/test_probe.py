@@ -195,7 +195,7 @@ def test_a_learner_that_came_trained_has_no_untrained_floor():
 
 
 def test_concepts_and_classes_that_come_later_are_probed(monkeypatch):
-    monkeypatch.setattr("scl_moa.data.reading._LOOK_AHEAD", 100)
+    monkeypatch.setattr("scl_moa.data.loading._LOOK_AHEAD", 100)
     monkeypatch.setattr("scl_moa.data.table._CHUNK_CELLS", 200)
     rows = (
         {"x": (k := i % (2 if i < 3000 else 3)) + i % 7 / 70, "y": "abc"[k]} for i in range(6000)

@@ -11,7 +11,7 @@ from sklearn import metrics
 import scl_moa as scl
 from scl_moa.learners.building import build
 from scl_moa.report.folder import write_folder
-from scl_moa.results.transfer import Transfer
+from scl_moa.scores.transfer import Transfer
 
 SKLEARN = {
     "rmse": metrics.root_mean_squared_error,

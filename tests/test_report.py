@@ -11,7 +11,7 @@ from study_helpers import compare, compare_quietly, small
 
 import scl_moa as scl
 from scl_moa.report import tables
-from scl_moa.results import statistics
+from scl_moa.scores import statistics
 
 ODD = ["<script>alert(1)</script>", r"=SUM(1) $x^{ \input{a}_%&#~", "[a](b) | *c*\nd"]
 

@@ -18,7 +18,7 @@ from test_embed import idx
 from torch import nn
 
 import scl_moa as scl
-from scl_moa.data import features
+from scl_moa.data.features import extraction
 from scl_moa.scenarios import from_generators, idx_images, image_folders, labelled, schedule
 
 
@@ -140,7 +140,7 @@ def test_umap_is_fitted_on_training_rows_alone_and_once_for_the_same_content(tmp
         fitted.append(len(train))
         return train[:, :dimensions] + seed, test[:, :dimensions] - 1
 
-    monkeypatch.setattr(features, "fit_umap", fit_umap)
+    monkeypatch.setattr(extraction, "fit_umap", fit_umap)
     data = wave().umap(1, cache=tmp_path)
     assert np.corrcoef(data.held_out.x[:, 0], wave().held_out.x[:, 0])[0, 1] > 0.999
     wave().contradict(0.5).umap(1, cache=tmp_path)

@@ -7,7 +7,7 @@ import pytest
 from sklearn.neighbors import KNeighborsClassifier
 
 import scl_moa as scl
-from scl_moa.data.embedding import load_embedding
+from scl_moa.data.features.embedding import load_embedding
 from scl_moa.scenarios import from_segments, real_drift, virtual_drift
 
 RULES = {

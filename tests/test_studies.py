@@ -13,7 +13,7 @@ from study_helpers import compare, scores, small
 
 import scl_moa as scl
 from scl_moa import catalogue
-from scl_moa.results import reference
+from scl_moa.scores import reference
 from scl_moa.studies.workers import run_on_processes
 
 

@@ -16,7 +16,7 @@ from study_helpers import compare, compare_quietly, scores, small, stamps
 import scl_moa as scl
 from scl_moa.cli import main
 from scl_moa.learners.specs import with_arguments
-from scl_moa.scenarios.validation import for_validation
+from scl_moa.scenarios.compose.validation import for_validation
 
 SMALL = 'scenarios = ["study_helpers:small"]\n'
 

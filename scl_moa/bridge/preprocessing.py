@@ -8,7 +8,7 @@ from capymoa.stream import Schema
 from torch import nn
 
 from scl_moa.bridge.kinds import BatchPredictor, MoaPredictor, SKPredictor
-from scl_moa.data.preprocessing import Preprocessor
+from scl_moa.data.features.preprocessing import Preprocessor
 from scl_moa.data.rows import Layout
 from scl_moa.data.schemas import layout_of, schema_for
 from scl_moa.errors import InputError

@@ -59,7 +59,7 @@ def _java() -> str:
 
 
 def _features() -> str:
-    from scl_moa.data.embedding import load_embedding
+    from scl_moa.data.features.embedding import load_embedding
 
     features = load_embedding()
     return f"{len(features.train_y) + len(features.test_y):,} MNIST digits"

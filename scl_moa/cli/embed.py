@@ -25,7 +25,7 @@ def embed(folder: Path, out: Path, dimensions: int, seed: int) -> None:
     FOLDER holds the four IDX files of MNIST, or of a data set laid out like it. UMAP is fitted
     on the training images alone, which takes minutes for MNIST.
     """
-    from scl_moa.data import embedding
+    from scl_moa.data.features import embedding
 
     check_writable(out.parent)
     with chatter_to_stderr():

@@ -106,7 +106,7 @@ def evaluate(
         for note in first.notes if as_json else ():
             click.echo(note, err=True)
 
-        from scl_moa.report.own_text import own_table
+        from scl_moa.report.evaluation_text import own_table
         from scl_moa.studies.comparison import conduct
         from scl_moa.studies.grid import Entry, Grid, options_of
         from scl_moa.studies.runner import Runner

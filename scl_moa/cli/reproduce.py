@@ -41,7 +41,7 @@ def reproduce(
     """
     with chatter_to_stderr():
         from scl_moa.report import text
-        from scl_moa.results.reference import LEARNERS, OURS, paper_name
+        from scl_moa.scores.reference import LEARNERS, OURS, paper_name
         from scl_moa.studies.comparison import conduct
         from scl_moa.studies.grid import Entry, Grid, options_of
         from scl_moa.studies.runner import Runner

@@ -6,7 +6,7 @@ import pandas as pd
 
 from scl_moa.bridge.traits import event_log_of
 from scl_moa.learners.base import Learner
-from scl_moa.results.events import event_frame
+from scl_moa.scores.events import event_frame
 
 
 class Reporting(Learner):

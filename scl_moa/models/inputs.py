@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from scl_moa.data.loading import file_options, finite
 from scl_moa.data.readers.iterables import has_parts
 from scl_moa.data.readers.libsvm import Libsvm
 from scl_moa.data.readers.opening import is_paths, open_tables
-from scl_moa.data.reading import file_options, finite
 from scl_moa.data.rows import Layout
 from scl_moa.data.table import Table
 from scl_moa.errors import InputError

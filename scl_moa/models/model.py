@@ -13,7 +13,7 @@ from scl_moa.bridge.kinds import Predictor
 from scl_moa.bridge.new_classes import NewClasses
 from scl_moa.bridge.votes import as_shares
 from scl_moa.data import cells
-from scl_moa.data.coding import Coder
+from scl_moa.data.encoding import Coder
 from scl_moa.data.rows import Layout, Rows
 from scl_moa.data.schemas import schema_for
 from scl_moa.errors import InputError, ScoreWarning, listed

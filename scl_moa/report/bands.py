@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from scl_moa.results import Result
-from scl_moa.results.tasks import BY_NAME
+from scl_moa.scores.tasks import BY_NAME
 
 _POINTS = 1200
 

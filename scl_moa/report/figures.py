@@ -16,7 +16,7 @@ from scl_moa.report.text import beside, sample
 from scl_moa.report.timeline import mark_alarms, timeline_panel
 from scl_moa.report.words import capitalised, number, short
 from scl_moa.results import Result, Study
-from scl_moa.results.tasks import BY_NAME, CLASSIFICATION, Task
+from scl_moa.scores.tasks import BY_NAME, CLASSIFICATION, Task
 
 Runs = Mapping[str, Sequence[Result]]
 Panel = Callable[[Axes, Runs, Styles], None]

@@ -12,7 +12,7 @@ from scl_moa.report import figures, overview_figures, page, tables
 from scl_moa.report.drawing import rendered
 from scl_moa.results import Result, Study
 from scl_moa.results.store import Store
-from scl_moa.results.tasks import BY_NAME
+from scl_moa.scores.tasks import BY_NAME
 
 # Only some studies have these, and an earlier one's must not pass for the latest's.
 _OPTIONAL = ("reevaluation.csv", "reevaluation.png", "reevaluation.pdf", "tuning.csv")

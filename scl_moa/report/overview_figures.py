@@ -12,7 +12,7 @@ from scl_moa.report.drawing import add_legend, frame, heat_map, new_figure, styl
 from scl_moa.report.tables import titles
 from scl_moa.report.words import capitalised, short
 from scl_moa.results import Result, Study
-from scl_moa.results.tasks import BY_NAME, REGRESSION
+from scl_moa.scores.tasks import BY_NAME, REGRESSION
 
 _MARKERS = "osD^vP"
 _MOST_COLUMNS = 5

@@ -10,7 +10,7 @@ import pandas as pd
 
 from scl_moa.report import tables
 from scl_moa.results import Result, Study
-from scl_moa.results.tasks import BY_NAME
+from scl_moa.scores.tasks import BY_NAME
 
 _TEMPLATES = jinja2.Environment(
     loader=jinja2.PackageLoader("scl_moa.report"),

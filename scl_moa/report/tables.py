@@ -9,7 +9,7 @@ import pandas as pd
 
 from scl_moa.report.words import number, one_line
 from scl_moa.results import Result, Study
-from scl_moa.results.tasks import BY_NAME, Task
+from scl_moa.scores.tasks import BY_NAME, Task
 
 MEANS_CAPTION = "Means over seeds, with their 95% confidence intervals in brackets."
 

@@ -7,9 +7,10 @@ import pandas as pd
 
 from scl_moa.report.tables import MEANS_CAPTION, mean_tables
 from scl_moa.report.words import number
-from scl_moa.results import Study, reference
-from scl_moa.results.schedule import Schedule
-from scl_moa.results.tasks import BY_NAME, Task
+from scl_moa.results import Study
+from scl_moa.scores import reference
+from scl_moa.scores.label_schedule import Schedule
+from scl_moa.scores.tasks import BY_NAME, Task
 
 _RECALL = {
     "recall_bwt": "Recall BWT",

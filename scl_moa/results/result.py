@@ -9,14 +9,15 @@ import pandas as pd
 from scl_moa.errors import InputError, one_of, whole_number
 from scl_moa.files import PathLike
 from scl_moa.persistence.formats import damaged
-from scl_moa.results import cautions, storage
-from scl_moa.results.events import detection_scores, event_frame
-from scl_moa.results.metrics import NAN, mean
-from scl_moa.results.prequential import prequential_scores, recovery
-from scl_moa.results.schedule import Schedule
-from scl_moa.results.summary import summary
-from scl_moa.results.tasks import BY_NAME
-from scl_moa.results.transfer import Transfer
+from scl_moa.results import storage
+from scl_moa.scores import cautions
+from scl_moa.scores.events import detection_scores, event_frame
+from scl_moa.scores.label_schedule import Schedule
+from scl_moa.scores.metrics import NAN, mean
+from scl_moa.scores.prequential import prequential_scores, recovery
+from scl_moa.scores.summary import summary
+from scl_moa.scores.tasks import BY_NAME
+from scl_moa.scores.transfer import Transfer
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

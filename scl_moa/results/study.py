@@ -8,9 +8,9 @@ import pandas as pd
 
 from scl_moa.errors import InputError, one_of
 from scl_moa.files import PathLike
-from scl_moa.results import statistics
 from scl_moa.results.result import Result
-from scl_moa.results.tasks import BY_NAME, CLASSIFICATION, REGRESSION
+from scl_moa.scores import statistics
+from scl_moa.scores.tasks import BY_NAME, CLASSIFICATION, REGRESSION
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -6,16 +6,16 @@ from itertools import chain, groupby
 
 import numpy as np
 
-from scl_moa.data.coding import Coder
+from scl_moa.data.encoding import Coder
+from scl_moa.data.inference.layout import Survey
 from scl_moa.data.rows import Layout, Rows
-from scl_moa.data.survey import Survey
+from scl_moa.data.splitting import test_set
+from scl_moa.data.splitting.holdout import Holdout
+from scl_moa.data.splitting.periods import PERIODS, Cuts, all_chunks
+from scl_moa.data.splitting.splitters import ByCount, Cutter, evenly
+from scl_moa.data.splitting.timeline import Timeline
 from scl_moa.data.table import Chunk, Table, chunk_rows
 from scl_moa.errors import InputError
-from scl_moa.scenarios import own_given
-from scl_moa.scenarios.cutting import ByCount, Cutter, evenly
-from scl_moa.scenarios.holdout import Holdout
-from scl_moa.scenarios.own_periods import PERIODS, Cuts, all_chunks
-from scl_moa.scenarios.own_timeline import Timeline
 from scl_moa.scenarios.scenario import Block, Concept, Scenario, blocks
 
 _FIRST_PERIOD = 10_000
@@ -66,7 +66,7 @@ class EndlessData:
             )
         self._given: dict[str, Rows] = {}
         if tests:
-            self._given, how = own_given.deal(tests, Coder(self.layout), self._cutter(), [])
+            self._given, how = test_set.deal(tests, Coder(self.layout), self._cutter(), [])
             self._notes.append(f"Held out: the rows given, {how}.")
         else:
             self._notes.append(
@@ -95,7 +95,7 @@ class EndlessData:
             if name not in known:
                 known.add(name)
                 held_out, streamed = self._hold_out(name, parts, rng)
-                own_given.check_size(held := held + len(held_out), layout, "Lower --holdout-cap")
+                test_set.check_size(held := held + len(held_out), layout, "Lower --holdout-cap")
                 if coder.layout is not layout:
                     yield (layout := coder.layout)
                 yield Concept(name, held_out)

@@ -7,16 +7,16 @@ from typing import Any
 
 import numpy as np
 
-from scl_moa.data.coding import Coder
 from scl_moa.data.delays import delays_of
+from scl_moa.data.encoding import Coder
+from scl_moa.data.inference.layout import Survey
 from scl_moa.data.rows import Layout, Rows
-from scl_moa.data.survey import Survey
+from scl_moa.data.splitting import test_set
+from scl_moa.data.splitting.holdout import Holdout
+from scl_moa.data.splitting.periods import Cuts, all_chunks, cut_whole
+from scl_moa.data.splitting.timeline import Timeline
 from scl_moa.data.table import Chunk, Derived, Table
 from scl_moa.errors import InputError, listed
-from scl_moa.scenarios import own_given
-from scl_moa.scenarios.holdout import Holdout
-from scl_moa.scenarios.own_periods import Cuts, all_chunks, cut_whole
-from scl_moa.scenarios.own_timeline import Timeline
 from scl_moa.scenarios.scenario import Block, Concept, Scenario, Segment, blocks
 
 
@@ -53,7 +53,7 @@ class FiniteData:
             self._notes.append(f"Rows without a label, which are not scored: {unlabelled:,}.")
         self._given: dict[str, Rows] = {}
         if tests:
-            self._given, how = own_given.deal(tests, Coder(self.layout), cutter, concepts)
+            self._given, how = test_set.deal(tests, Coder(self.layout), cutter, concepts)
             self._notes.append(f"Held out: the rows of {listed(t.title for t in tests)}, {how}.")
             if labels := sorted(survey.labels_met() - streamed):
                 self._notes.append(f"Labels that only held-out rows have: {listed(labels)}.")
@@ -61,7 +61,7 @@ class FiniteData:
                 self._notes.append(f"Concepts that only held-out rows have: {listed(unseen)}.")
         else:
             counts = (holdout.count(sum(map(len, stays))) for stays in self._timeline.stays())
-            own_given.check_size(sum(counts), self.layout, "Lower --holdout-cap")
+            test_set.check_size(sum(counts), self.layout, "Lower --holdout-cap")
             self._notes.append(f"Held out: {holdout}.")
 
     def __call__(self, seed: int) -> Scenario:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from scl_moa.errors import one_of
-from scl_moa.scenarios import friedman, mnist
+from scl_moa.scenarios.builtin import friedman, mnist
 from scl_moa.scenarios.scenario import Scenario
 
 BUILT_IN: dict[str, Callable[..., Scenario]] = {

@@ -104,13 +104,13 @@ class Scenario:
 
         :param sample: The most rows of a segment to use. More of them show smaller drifts.
         """
-        from scl_moa.scenarios.description import describe
+        from scl_moa.scenarios.inspect.description import describe
 
         return describe(self, sample)
 
     def plot(self) -> "Figure":
         """The schedule, and a 2-D view of each of the first twelve concepts."""
-        from scl_moa.scenarios.overview import plot
+        from scl_moa.scenarios.inspect.overview import plot
 
         return plot(self)
 
@@ -122,7 +122,7 @@ class Scenario:
         :param held_out: A second file, for every concept's held-out rows.
         :param concept: The name of the column of concepts.
         """
-        from scl_moa.scenarios.exporting import export
+        from scl_moa.scenarios.inspect.export import export
 
         export(self, path, held_out, concept)
 

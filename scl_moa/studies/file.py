@@ -12,9 +12,9 @@ from scl_moa.data.readers.options import FileOptions
 from scl_moa.errors import InputError, check_names, several, whole_number
 from scl_moa.evaluation.options import Options
 from scl_moa.learners.building import imported
-from scl_moa.scenarios.own import open_data
 from scl_moa.scenarios.registry import named_scenario
 from scl_moa.scenarios.scenario import Scenario
+from scl_moa.scenarios.user_data import open_data
 from scl_moa.studies.grid import Entry, Grid, Source, blaming, options_of, scenario_of
 from scl_moa.studies.tuning import Tuning
 

@@ -7,11 +7,11 @@ from typing import Any
 
 from scl_moa.errors import InputError, one_of, whole_number
 from scl_moa.results import Study
-from scl_moa.results.statistics import less_is_better
 from scl_moa.results.store import Store
-from scl_moa.results.tasks import CLASSIFICATION, REGRESSION
+from scl_moa.scenarios.compose.validation import for_validation
 from scl_moa.scenarios.scenario import Scenario
-from scl_moa.scenarios.validation import for_validation
+from scl_moa.scores.statistics import less_is_better
+from scl_moa.scores.tasks import CLASSIFICATION, REGRESSION
 from scl_moa.studies.grid import MOST_RUNS, Entry, Grid, Source, jobs_of, scenario_of
 from scl_moa.studies.runner import Runner
 

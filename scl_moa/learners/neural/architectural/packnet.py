@@ -8,7 +8,7 @@ import torch
 from capymoa.stream import Schema
 from torch import Tensor
 
-from scl_moa.data.preprocessing import Preprocessor
+from scl_moa.data.features.preprocessing import Preprocessor
 from scl_moa.data.schemas import layout_of
 from scl_moa.errors import real_number, whole_number
 from scl_moa.learners.by_concept import ByConcept

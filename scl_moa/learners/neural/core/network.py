@@ -9,7 +9,7 @@ from typing import Any, Self
 import torch
 from torch import Tensor, nn
 
-from scl_moa.data.preprocessing import Preprocessor
+from scl_moa.data.features.preprocessing import Preprocessor
 from scl_moa.data.rows import Layout
 from scl_moa.errors import InputError
 from scl_moa.learners.neural.core import growth

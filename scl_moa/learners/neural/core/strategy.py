@@ -9,7 +9,7 @@ import torch
 from capymoa.stream import Schema
 from torch import Tensor, nn
 
-from scl_moa.data.preprocessing import Preprocessor
+from scl_moa.data.features.preprocessing import Preprocessor
 from scl_moa.data.schemas import layout_of, schema_for
 from scl_moa.errors import InputError
 from scl_moa.learners.batched import Batched

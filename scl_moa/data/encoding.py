@@ -1,0 +1,137 @@
+"""Turns chunks of a user's tables into rows of a layout, matching the columns by name."""
+
+from dataclasses import replace
+from typing import Any, Literal
+
+import numpy as np
+
+from scl_moa.data import cells
+from scl_moa.data.delays import delays_of
+from scl_moa.data.inference.columns import check_class, numbers_of, too_many
+from scl_moa.data.inference.numeric_target import numeric_labels
+from scl_moa.data.limits import MOST_VALUES
+from scl_moa.data.rows import Layout, Rows
+from scl_moa.data.table import Chunk, Table
+from scl_moa.data.vocabulary import Vocabulary
+from scl_moa.errors import InputError
+
+Novelty = Literal["refuse", "add", "missing"]
+
+_TARGET = -1
+
+
+class Coder:
+    """`novelty` says what becomes of a label or a nominal value that the layout lacks."""
+
+    def __init__(
+        self, layout: Layout, novelty: Novelty = "refuse", delay_column: Any = None
+    ) -> None:
+        self._delay_column = delay_column
+        self.layout = layout
+        self.unknown: dict[str, str] = {}
+        """For each column in which a value counted as missing for being new, the first such."""
+        self._novelty = novelty
+        self._vocabularies = {i: Vocabulary(values) for i, values in layout.nominal.items()}
+        self._vocabularies[_TARGET] = Vocabulary(layout.classes)
+        self._table: Table | None = None
+
+    def rows(self, table: Table, chunk: Chunk, *, labelled: bool = True) -> Rows:
+        if table is not self._table:
+            self._table, self._positions = table, np.array(_positions(self.layout, table))
+        x = np.empty((len(chunk), self.layout.features))
+        plain = self._positions < chunk.leading
+        plain[list(self.layout.nominal)] = False
+        if chunk.matrix is not None and np.isinf(chunk.matrix).any():
+            plain[:] = False
+        elif chunk.matrix is not None:
+            taken = chunk.matrix[:, self._positions[plain]]
+            x[:, plain] = cells.without_sentinels(taken, table.spelling)
+        for feature in np.flatnonzero(~plain).tolist():
+            position = self._positions[feature]
+            if feature in self.layout.nominal:
+                x[:, feature] = self._indices(feature, table, chunk, position)
+            else:
+                x[:, feature] = numbers_of(table, chunk, position)
+        y = np.full(len(chunk), np.nan)
+        if labelled and self.layout.is_regression:
+            y = numeric_labels(table, chunk, _target_position(self.layout, table))
+        elif labelled:
+            y = self._indices(_TARGET, table, chunk, _target_position(self.layout, table))
+        weight = chunk.weight
+        if weight is not None and not (np.isfinite(weight) & (weight >= 0)).all():
+            raise InputError(f"{table.title} has negative or infinite weights. Correct them.")
+        return Rows(x, y, weight, delay=delays_of(table, chunk, self._delay_column))
+
+    def _indices(self, feature: int, table: Table, chunk: Chunk, position: int) -> np.ndarray:
+        values, codes = cells.distinct(chunk.column(position))
+        vocabulary, name = self._vocabularies[feature], table.names[position]
+        known = len(vocabulary)
+        labels = list(self.layout.labels or self.layout.classes)
+        indices = np.full(len(values) + 1, np.nan)
+        for code in np.unique(codes[codes >= 0]).tolist():
+            value = values[code]
+            if cells.is_missing(value, table.spelling):
+                continue
+            index = vocabulary.find(value)
+            if index is None and cells.spelled(value).lower() not in cells.NOT_NUMBERS:
+                place = table.place(chunk, int(np.argmax(codes == code)))
+                index = self._novel(feature, name, cells.spelled(value), place)
+                labels += [_like(labels, value, table.untyped)] if feature == _TARGET else []
+            indices[code] = np.nan if index is None else index
+        if len(vocabulary) > known and feature == _TARGET:
+            self.layout = replace(self.layout, classes=(*vocabulary.texts,), labels=(*labels,))
+        elif len(vocabulary) > known:
+            nominal = self.layout.nominal | {feature: tuple(vocabulary.texts)}
+            self.layout = replace(self.layout, nominal=nominal)
+        return indices[codes]
+
+    def _novel(self, feature: int, name: str, text: str, place: str) -> int | None:
+        vocabulary = self._vocabularies[feature]
+        if self._novelty == "missing":
+            self.unknown.setdefault(name, text)
+            return None
+        if self._novelty == "refuse":
+            raise InputError(
+                f"The column {name!r} has {text!r} in {place}, which it did not have when it was "
+                "first read. Give data that stays the same."
+            )
+        if len(vocabulary) == MOST_VALUES:
+            raise too_many(name, feature == _TARGET)
+        if feature == _TARGET and all(isinstance(c, int) for c in cells.typed(vocabulary.texts)):
+            check_class(name, text, place)
+        return vocabulary.add(text)
+
+
+def _like(labels: list[Any], value: Any, untyped: bool) -> Any:
+    """A new label, as a whole number if the others are."""
+    whole = all(isinstance(label, int | np.integer) for label in labels)
+    if whole and (untyped or isinstance(value, float)):
+        return cells.typed([cells.spelled(value)])[0]
+    return cells.spelled(value) if untyped else value
+
+
+def _positions(layout: Layout, table: Table) -> list[int]:
+    names = layout.feature_names
+    made_up = names[0] == "x0" and all(name[0] == "x" and name[1:].isdigit() for name in names)
+    by_name = [table.find(name) for name in names]
+    if table.named and not (made_up and set(by_name) == {None}):
+        return [table.index(name, "a feature") for name in names]
+    others = (table.target, layout.target, *table.aside)
+    inputs = [i for i, name in enumerate(table.names) if name not in others]
+    if table.target is None and not table.named and len(table.names) == len(names):
+        inputs = list(range(len(names)))
+    if len(inputs) == len(names):
+        if table.shape and len(layout.shape) > 1 and table.shape != layout.shape:
+            raise InputError(f"Inputs must have the shape {layout.shape}; got {table.shape}.")
+        return inputs
+    if not table.named and len(inputs) == layout.array_width:
+        return [table.index(name, "a feature") for name in names]
+    raise InputError(
+        f"{table.title} has {len(inputs):,} features in a row, and {len(names):,} are needed. "
+        "Give them all, in their order."
+    )
+
+
+def _target_position(layout: Layout, table: Table) -> int:
+    given_apart = table.target is not None and table.find(layout.target) is None
+    return table.index(table.target if given_apart else layout.target, "the labels")

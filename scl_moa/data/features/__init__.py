@@ -1,0 +1,1 @@
+"""Scaling, encoding and embedding of features."""

@@ -1,0 +1,196 @@
+"""One pass over a user's tables, which settles the layout of their rows."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from scl_moa.catalogue import TASKS
+from scl_moa.data import cells
+from scl_moa.data.inference.columns import Profile, numbers_of
+from scl_moa.data.inference.numeric_target import NumericTarget
+from scl_moa.data.limits import MOST_VALUES
+from scl_moa.data.rows import Layout
+from scl_moa.data.table import Chunk, Table
+from scl_moa.data.vocabulary import Vocabulary
+from scl_moa.errors import InputError, listed, one_of, several
+
+
+@dataclass
+class Roles:
+    """What a user says about the columns. See `scl.scenarios.from_data`."""
+
+    target: Any = None
+    concept: Any = None
+    time: Any = None
+    ignore: Any = ()
+    nominal: Any = ()
+    classes: Sequence[Any] | None = None
+    delay_column: Any = None
+    task: str = "classification"
+
+
+class Survey:
+    """Takes the columns from the first table; the others may have them in any order."""
+
+    def __init__(self, table: Table, roles: Roles, *, preprocess: bool = True) -> None:
+        self._first = table
+        self._preprocess = preprocess
+        self._classes = None if roles.classes is None else several(roles.classes)
+        self.notes: list[str] = []
+
+        def names(option: str) -> list[str]:
+            given = several(getattr(roles, option.replace("-", "_")))
+            return [table.names[table.index(name, f"from --{option}")] for name in given]
+
+        roles_apart = ("ignore", "time", "concept", "delay-column")
+        others = {name: role for role in roles_apart for name in names(role)}
+        self.delay_column = next(iter(names("delay-column")), None)
+        left = [name for name in table.names if name not in others and name not in table.aside]
+        if len(left) < 2 and not (left and set(names("target")) & set(table.aside)):
+            raise InputError(
+                f"{table.title} needs a target and at least one feature, but has only "
+                f"{listed(left) or 'ignored columns'}. If that is a whole row, give --separator."
+            )
+        target = [*names("target"), table.target or left[-1]][0]
+        if target in others:
+            raise InputError(f"{target!r} is both the target and given to --{others[target]}.")
+        nominal = set(names("nominal"))
+        vouched = target in nominal or self._classes is not None
+        self._target: Profile | NumericTarget = Profile(target, nominal=vouched, target=True)
+        if one_of("--task", roles.task, TASKS) == "regression":
+            if vouched:
+                raise InputError(
+                    f"The target {target!r} is given classes, or to --nominal, but the task is "
+                    "regression. Drop one of the two."
+                )
+            self._target = NumericTarget(target)
+        # Labels that came with the data are no feature, even if another column is the target.
+        features = [name for name in left if name not in (target, table.target)]
+        self._features = [Profile(name, nominal=name in nominal) for name in features]
+        self._others = set(others)
+        if unused := [name for name in table.aside if name not in others and name != target]:
+            self.notes.append(f"Left out as the rows' index: {listed(unused)}.")
+        self._table: Table | None = None
+
+    def check_alike(self, table: Table) -> None:
+        known = (*table.aside, *self._others)
+        if extra := [n for n in table.names if self._first.find(n) is None and n not in known]:
+            raise InputError(
+                f"{table.title} has the columns {listed(extra)}, which {self._first.title} lacks. "
+                "Give the files the same columns."
+            )
+
+    def add(self, table: Table, chunk: Chunk) -> None:
+        if table is not self._table:
+            self._table = table
+            profiles: list[Any] = [self._target, *self._features]
+            self._positions = [
+                (profile, table.index(profile.name, f"which {self._first.title} has"))
+                for profile in profiles
+            ]
+        # A matrix needs no look at single columns, which for images would be slow.
+        plain = chunk.matrix is None or not np.isinf(chunk.matrix).any()
+        for profile, position in self._positions:
+            if position >= chunk.leading or profile is self._target or profile.kind == "nominal":
+                profile.add(table, chunk, position)
+            elif not plain:
+                numbers_of(table, chunk, position)
+
+    def labelled_rows(self) -> int:
+        if isinstance(self._target, NumericTarget):
+            return self._target.rows
+        return sum(value.rows for value in self._target.values())
+
+    def labels_met(self) -> set[str]:
+        if isinstance(self._target, NumericTarget):
+            return set()
+        return {value.text for value in self._target.values() if value.rows}
+
+    def check_target_varies(self) -> None:
+        target, classes = self._target, self._labels()[0]
+        if isinstance(target, NumericTarget):
+            fault = f"is always {target.least:g}" if target.least == target.most else None
+        else:
+            fault = f"has one class, {listed(self.labels_met())}" if len(classes) < 2 else None
+        if fault:
+            raise InputError(
+                f"The target {target.name!r} {fault}. "
+                "Name the labels' column with --target, or give more rows."
+            )
+
+    def layout(self) -> Layout:
+        classes, labels = self._labels()
+        values = {p.name: p.values() for p in self._features if p.kind == "nominal"}
+        dates = [p.name for p in self._features if p.kind == "date"]
+        ids = [p.name for p in self._features if p.name in values and p.is_id()]
+        unused = {*dates, *ids}
+        kept = [profile for profile in self._features if profile.name not in unused]
+        if not kept:
+            raise InputError(
+                f"{self._first.title} has no feature but dates and ids: {listed([*dates, *ids])}. "
+                "Add features, or name a column of categories with --nominal."
+            )
+        self._explain(kept, dates, ids)
+        shape = self._first.shape
+        return Layout(
+            shape if shape and np.prod(shape) == len(kept) else (len(kept),),
+            classes,
+            tuple(profile.name for profile in kept),
+            {
+                position: tuple(value.text for value in values[profile.name])
+                for position, profile in enumerate(kept)
+                if values.get(profile.name)
+            },
+            labels,
+            self._target.name,
+            preprocess=self._preprocess,
+            batch_size=1,
+            array_width=None if self._first.named else len(self._first.names) - 1,
+            missing=self._first.spelling.missing,
+        )
+
+    def _explain(self, kept: list[Profile], dates: list[str], ids: list[str]) -> None:
+        if dates:
+            self.notes.append(f"Left out as dates or times: {listed(dates)}.")
+        if ids:
+            self.notes.append(f"Left out as text that never repeats: {listed(ids)}.")
+        if counters := [p.name for p in kept if p.kind == "number" and p.counts_rows]:
+            self.notes.append(
+                f"Used as a feature, though it only counts the rows: {listed(counters)}. "
+                "To leave it out, use --ignore."
+            )
+        for profile in (self._target, *kept):
+            if isinstance(profile, Profile) and profile.kind == "nominal":
+                self.notes += profile.cautions()
+
+    def _labels(self) -> tuple[tuple[str, ...], tuple[Any, ...]]:
+        name = self._target.name
+        empty = InputError(f"The target {name!r} is empty. Name the labels' column with --target.")
+        if isinstance(self._target, NumericTarget):
+            if not self._target.rows:
+                raise empty
+            return (), ()
+        found = self._target.values()
+        if self._classes is not None:
+            declared = Vocabulary(map(cells.spelled, self._classes))
+            if not 0 < len(set(declared.texts)) == len(declared) <= MOST_VALUES:
+                raise InputError(f"classes must be from 1 to {MOST_VALUES:,} distinct labels.")
+            for value in found:
+                if value.rows and declared.find(value.text) is None:
+                    raise InputError(
+                        f"{value.place} has the label {value.text!r}. Add it to classes."
+                    )
+            return tuple(declared.texts), tuple(self._classes)
+        if self._target.is_id():
+            raise InputError(
+                f"The target {name!r} has {len(found):,} classes, most of them in one row. Is it "
+                f"an id or a date? Name the labels' column with --target; if this is it, add "
+                f"--nominal {name!r}, or --task regression for a quantity."
+            )
+        if not found:
+            raise empty
+        texts = tuple(value.text for value in found)
+        originals = cells.typed(texts) if self._first.untyped else [v.original for v in found]
+        return texts, tuple(originals)

@@ -1,0 +1,1 @@
+"""Splits a user's rows into concepts, segments and held-out rows."""

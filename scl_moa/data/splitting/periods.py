@@ -1,0 +1,105 @@
+"""From what a user says about concepts to a cutter, and to the timeline of finite tables."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from scl_moa.data.limits import MOST_CONCEPTS
+from scl_moa.data.splitting.splitters import ByColumn, ByCount, ByTable, ByTime, Cutter, evenly
+from scl_moa.data.splitting.timeline import FEW, Timeline
+from scl_moa.data.table import Chunk, Table
+from scl_moa.errors import InputError, whole_number
+
+PERIODS = 5
+
+
+@dataclass
+class Cuts:
+    """See `from_data`."""
+
+    concept: Any = None
+    time: Any = None
+    time_format: str | None = None
+    periods: int | None = None
+    period: Any = None
+
+    def __post_init__(self) -> None:
+        given = [name for name in ("time", "periods", "period") if getattr(self, name) is not None]
+        if self.concept is not None and given:
+            raise InputError(f"--concept and --{given[0]} both say where concepts end. Keep one.")
+        if self.periods is not None and self.period is not None:
+            raise InputError("--periods is a number of periods, and --period a length. Keep one.")
+        if self.time_format is not None and self.time is None:
+            raise InputError("--time-format needs the times' column. Name it with --time.")
+        if self.periods is not None:
+            self.periods = whole_number("--periods", self.periods, 1, MOST_CONCEPTS)
+        if self.period is not None and self.time is None:
+            if not str(self.period).isdecimal():
+                raise InputError(
+                    f"Without --time, --period is a number of rows; got {self.period!r}. "
+                    "For a length of time, name the times' column with --time."
+                )
+            self.period = whole_number("--period", int(self.period), 1, 2**53)
+
+    def cutter(self, tables: Sequence[Table]) -> Cutter | None:
+        """None if the periods depend on the number of rows."""
+        if self.concept is not None:
+            return ByColumn(self.concept)
+        if self.time is not None:
+            return ByTime(self.time, self.time_format, self.period)
+        if self.period is not None:
+            return ByCount(lambda _: self.period)
+        return ByTable(tables) if len(tables) > 1 and self.periods is None else None
+
+    def describe(self, tables: Sequence[Table], concepts: int | None) -> list[str]:
+        if self.concept is not None:
+            return []
+        if isinstance(self.cutter(tables), ByTable):
+            return [f"Each of the {len(tables)} parts of the data is one concept."]
+        if concepts == 1:
+            return ["No concepts are marked, and the stream is one period."]
+        if self.time is None:
+            how = "of equal length" if self.period is None else f"of {self.period:,} rows"
+        else:
+            how = "of equal duration" if self.period is None else f"({self.period})"
+            how += f" by {str(self.time)!r}"
+        count = "periods" if concepts is None else f"{concepts:,} periods"
+        return [f"No concepts are marked, so the stream is cut into {count} {how}."]
+
+
+def cut_whole(
+    tables: Sequence[Table], cuts: Cuts, look: Callable[[Table, Chunk], None]
+) -> tuple[Timeline, Cutter]:
+    """Reads the tables through, and shows each chunk to `look`."""
+    cutter, rows = cuts.cutter(tables), 0
+    timeline = Timeline(ByCount.way_out if cutter is None else cutter.way_out)
+    clock = cutter if isinstance(cutter, ByTime) and cuts.period is None else None
+    for table, chunk in all_chunks(tables):
+        if clock:
+            clock.read(table, chunk)
+        elif cutter:
+            timeline.extend(cutter.cut(table, chunk))
+        look(table, chunk)
+        rows += len(chunk)
+    periods = cuts.periods or min(PERIODS, max(1, rows // FEW))
+    if cutter is None:
+        if periods > rows:
+            raise InputError(f"{rows:,} rows cannot make {periods:,} periods. Ask for fewer.")
+        cutter = evenly(rows, periods)
+        timeline.extend(cutter.take(rows))
+    elif clock:
+        clock.divide(periods)
+        for table, chunk in all_chunks(tables):
+            timeline.extend(clock.cut(table, chunk))
+    elif cuts.concept is not None:
+        timeline.check_lasting()
+    return timeline, cutter
+
+
+def all_chunks(tables: Sequence[Table]) -> Iterator[tuple[Table, Chunk]]:
+    for table in tables:
+        chunk = None
+        for chunk in table.chunks():
+            yield table, chunk
+        if chunk is None:
+            raise InputError(f"{table.title} has no rows. Check that it is whole, or leave it out.")

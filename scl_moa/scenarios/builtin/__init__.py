@@ -1,0 +1,1 @@
+"""Scenarios that need no data of the user's."""

@@ -1,0 +1,1 @@
+"""Builds scenarios with chosen drifts from labelled data."""

@@ -1,0 +1,1 @@
+"""Describes, draws and exports a scenario."""

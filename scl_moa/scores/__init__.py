@@ -1,0 +1,1 @@
+"""Scores, computed from the counts that a run keeps. Needs no JVM."""

@@ -1,0 +1,85 @@
+"""Confidence intervals, paired tests and ranks over the runs of a study."""
+
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+from scipy import stats
+
+from scl_moa.scores.metrics import NAN
+
+TESTS = ("t", "wilcoxon")
+LEVEL = 0.95
+
+
+def less_is_better(score: str) -> bool:
+    words = score.split("_")
+    return "bwt" not in words and bool({"rmse", "mae", "seconds", "bytes"} & set(words))
+
+
+def samples(runs: pd.DataFrame, score: str) -> dict[str, pd.DataFrame]:
+    """For each scenario, a column per learner and a row per seed.
+
+    A seed's folds share their rows, so they count as one sample; with one seed, each fold counts.
+    """
+    runs = runs.assign(fold=runs.get("fold", 0), value=runs[score].astype(float))
+    runs["fold"] = runs["fold"].astype(float).fillna(0)
+    # Runs on a ready scenario share its seed.
+    runs["turn"] = runs.groupby(["scenario", "learner", "seed", "fold"]).cumcount()
+    found = {}
+    for scenario, own in runs.groupby("scenario", sort=False):
+        unit = ["seed", "turn"] if own.groupby(["seed", "turn"]).ngroups > 1 else ["fold"]
+        means = own.groupby([*unit, "learner"])["value"].mean().unstack("learner")
+        found[scenario] = means[own["learner"].unique()]
+    return found
+
+
+def interval(values: pd.Series) -> dict[str, float]:
+    """Student's, for the mean of those that are defined."""
+    count, mean = values.count(), values.mean()
+    reach = stats.t.ppf((1 + LEVEL) / 2, count - 1) * values.sem() if count > 1 else NAN
+    return {"samples": count, "mean": mean, "low": mean - reach, "high": mean + reach}
+
+
+def intervals(runs: pd.DataFrame, score: str) -> pd.DataFrame:
+    rows = [
+        {"scenario": scenario, "learner": learner, "score": score, **interval(values)}
+        for scenario, table in samples(runs, score).items()
+        for learner, values in table.items()
+    ]
+    return pd.DataFrame(rows)
+
+
+def paired_tests(runs: pd.DataFrame, score: str, test: str) -> pd.DataFrame:
+    columns = ["scenario", "score", "learner", "other", "samples", "difference", "low", "high"]
+    rows = []
+    for scenario, table in samples(runs, score).items():
+        for learner, other in combinations(table, 2):
+            differences = (table[learner] - table[other]).dropna()
+            facts = (scenario, score, learner, other, *interval(differences).values())
+            rows.append((*facts, _chance(differences, test)))
+    frame = pd.DataFrame(rows, columns=[*columns, "p"])
+    frame["p_holm"] = frame.groupby("scenario")["p"].transform(holm).astype(float)
+    return frame
+
+
+def _chance(differences: pd.Series, test: str) -> float:
+    """Undefined if all are the same: then the runs are repeats, and no evidence."""
+    if differences.nunique() < 2:
+        return NAN
+    found = stats.ttest_1samp(differences, 0) if test == "t" else stats.wilcoxon(differences)
+    return float(found.pvalue)
+
+
+def holm(chances: pd.Series) -> pd.Series:
+    """Holm's (1979) adjustment of those that are defined."""
+    rising = chances.dropna().sort_values()
+    adjusted = (rising * np.arange(len(rising), 0, -1)).cummax().clip(upper=1)
+    return adjusted.reindex(chances.index)
+
+
+def ranks(runs: pd.DataFrame, score: str) -> pd.DataFrame:
+    """Learners by scenarios, with 1 for the best mean. Those that lack a learner are left out."""
+    means = pd.DataFrame({name: table.mean() for name, table in samples(runs, score).items()})
+    means = means.dropna(how="all").dropna(axis="columns")
+    return means.rank(ascending=less_is_better(score)).rename_axis("learner")

@@ -1,0 +1,96 @@
+"""A run as plain values, for JSON."""
+
+import dataclasses
+import math
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+from scl_moa.scores.tasks import BY_NAME
+
+if TYPE_CHECKING:
+    from scl_moa.results.result import Result
+
+_FACTS = (
+    "learner",
+    "scenario",
+    "task",
+    "seed",
+    "learner_seed",
+    "signals",
+    "batch_size",
+    "rows",
+    "features",
+)
+
+
+def summary(result: "Result") -> dict[str, Any]:
+    task = BY_NAME[result.task]
+    recall = f"recall_{task.average}"
+    return {
+        **{name: getattr(result, name) for name in _FACTS},
+        "schedule": dataclasses.asdict(result.schedule),
+        "fold": result.fold,
+        "labels_given": result.labels_given,
+        "classes": len(result.classes),
+        "concepts": len(result.concepts),
+        "abstentions": result.abstentions,
+        **(_of_classification if result.classes else _of_regression)(result),
+        "baselines": {name: _named(scores) for name, scores in result.baselines().iterrows()},
+        **{
+            f"{metric}_matrix": _nested(result.matrix(metric))
+            for metric in ([task.main] if result.classes else task.metrics)
+        },
+        "probe": result.probe,
+        recall: _or_none(getattr(result, recall)),
+        "recall_bwt": _or_none(result.recall_bwt),
+        **{f"{name}_floor": _or_none(floor) for name, floor in result.recall_floors.items()},
+        f"recall_{task.main}_matrix": _nested(result.matrix(recall=True)) if result.probe else None,
+        "detection": _named(result.detection()) if result.reports_events else None,
+        f"reevaluation_{task.main}": (
+            list(map(_or_none, result.reevaluation()[task.main]))
+            if result.schedule.reevaluate
+            else None
+        ),
+        "seconds": result.seconds,
+        "model_bytes": result.model_bytes,
+        "holdout": result.holdout,
+        "held_out_counts": {
+            concept: {label: int(count) for label, count in counts.items() if count}
+            for concept, counts in result.held_out_counts().iterrows()
+        },
+        "notes": list(result.notes),
+        "warnings": result.warnings,
+    }
+
+
+def _of_classification(result: "Result") -> dict[str, float | None]:
+    return {
+        "prequential_kappa": _or_none(result.prequential_kappa),
+        "k_avg": _or_none(result.k_avg),
+        "bwt": _or_none(result.bwt),
+        "prequential_accuracy": _or_none(result.prequential()["accuracy"]),
+        "next_concept_kappa": _or_none(result.next_concept_kappa),
+    }
+
+
+def _of_regression(result: "Result") -> dict[str, float | None]:
+    scores = {}
+    for metric, prequential in result.prequential().items():
+        of_matrix = result.scores(metric)
+        scores[f"prequential_{metric}"] = _or_none(prequential)
+        scores[f"{metric}_avg"] = _or_none(of_matrix["average"])
+        scores["bwt" if metric == "rmse" else f"{metric}_bwt"] = _or_none(of_matrix["bwt"])
+    return scores | {"next_concept_rmse": _or_none(result.scores()["next_concept"])}
+
+
+def _named(scores: pd.Series) -> dict[str, float | None]:
+    return {name: _or_none(score) for name, score in scores.items()}
+
+
+def _nested(matrix: pd.DataFrame) -> list[list[float | None]]:
+    return [list(map(_or_none, row)) for row in matrix.to_numpy()]
+
+
+def _or_none(value: float) -> float | None:
+    return None if math.isnan(value) else float(value)

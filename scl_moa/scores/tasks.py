@@ -1,0 +1,86 @@
+"""The scores of each kind of target, and their names."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from scl_moa.errors import one_of
+from scl_moa.scores.metrics import Confusion
+from scl_moa.scores.residuals import Errors
+
+
+@dataclass(frozen=True)
+class Metric:
+    title: str
+    of: Callable[[Any], float]
+    """From a stored tally, or None."""
+    is_error: bool = False
+    """Whether less is better."""
+
+
+@dataclass(frozen=True)
+class Task:
+    name: str
+    metrics: Mapping[str, Metric]
+    main: str
+    """The metric of the headline scores."""
+    average_title: str
+    """That of the main metric's mean over checkpoints and seen concepts."""
+    curves: tuple[str, ...]
+    baselines: tuple[str, ...]
+    scores: tuple[str, ...]
+    """The headlines: adaptation, retention, BWT, and then the others."""
+    form: str
+    """How a score is written. Errors come in any unit, so they get significant digits."""
+
+    @property
+    def title(self) -> str:
+        return self.metrics[self.main].title
+
+    @property
+    def average(self) -> str:
+        return self.average_title.lower()
+
+    @property
+    def recall_scores(self) -> tuple[str, str]:
+        return f"recall_{self.average}", "recall_bwt"
+
+    def metric(self, name: str | None) -> str:
+        """The one that a user means."""
+        return self.main if name is None else one_of("metric", name, self.metrics)
+
+
+CLASSIFICATION = Task(
+    "classification",
+    {
+        "kappa": Metric("kappa", lambda t: Confusion(t).kappa()),
+        "accuracy": Metric("accuracy", lambda t: Confusion(t).accuracy()),
+        "balanced_accuracy": Metric(
+            "balanced accuracy", lambda t: Confusion(t).balanced_accuracy()
+        ),
+    },
+    main="kappa",
+    average_title="K_avg",
+    curves=("kappa", "accuracy"),
+    baselines=("majority", "no_change"),
+    scores=("prequential_kappa", "k_avg", "bwt", "next_concept_kappa", "prequential_accuracy"),
+    form="z.3f",
+)
+REGRESSION = Task(
+    "regression",
+    {
+        "rmse": Metric("RMSE", lambda t: Errors(t).rmse(), is_error=True),
+        "mae": Metric("MAE", lambda t: Errors(t).mae(), is_error=True),
+        "r2": Metric("R²", lambda t: Errors(t).r2()),
+    },
+    main="rmse",
+    average_title="RMSE_avg",
+    curves=("rmse", "mae", "r2"),
+    baselines=("mean", "no_change"),
+    scores=(
+        *("prequential_rmse", "rmse_avg", "bwt", "next_concept_rmse"),
+        *("prequential_mae", "mae_avg", "mae_bwt", "prequential_r2", "r2_avg", "r2_bwt"),
+    ),
+    form="z.4g",
+)
+BY_NAME = {task.name: task for task in (CLASSIFICATION, REGRESSION)}
