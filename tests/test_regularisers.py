@@ -16,8 +16,8 @@ def linear_fisher(module, x, y):
     return torch.cat(((squares.T @ x.square()).flatten(), squares.sum(0))) / len(y)
 
 
-def distance(module, stiffness, anchor):
-    return (stiffness * (flat(module.parameters()) - anchor).square()).sum()
+def distance(module, importance, anchor):
+    return (importance * (flat(module.parameters()) - anchor).square()).sum()
 
 
 @pytest.mark.parametrize("kind", [EWC, OnlineEWC, LwF])

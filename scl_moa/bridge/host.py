@@ -14,7 +14,7 @@ from capymoa.base import BatchClassifier, Classifier
 from capymoa.core import Instance, LabeledInstance, RegressionInstance
 
 from scl_moa.bridge.kinds import BatchPredictor, MoaPredictor, Predictor
-from scl_moa.bridge.preprocessing import grow, intake_of, stream_schema
+from scl_moa.bridge.preprocessing import grow, preprocessing_of, stream_schema
 from scl_moa.bridge.traits import event_log_of
 from scl_moa.data.rows import Layout
 from scl_moa.errors import InputError
@@ -32,7 +32,7 @@ class Host:
     def __init__(self, learner: Any) -> None:
         self.learner = learner
         self.features: int = stream_schema(learner).get_num_attributes()
-        self._intake = intake_of(learner)
+        self._preprocessing = preprocessing_of(learner)
         self._numeric: bool = stream_schema(learner).is_regression()
         self._tell_concepts = getattr(learner, "on_concept_ids", None)
         self._log = event_log_of(learner)
@@ -51,8 +51,8 @@ class Host:
         if steps & PREDICT:
             self._predict()
         if steps & TRAIN:
-            if self._intake:
-                self._intake.preprocessor.learn(self._x)
+            if self._preprocessing:
+                self._preprocessing.preprocessor.learn(self._x)
             self._train()
         if steps & END_SEGMENT:
             self._hook("on_segment_end")
@@ -122,7 +122,7 @@ class Host:
         self._shape = (rows, classes)
 
     def _prepared(self) -> np.ndarray:
-        return self._intake.prepared(self._x) if self._intake else self._x
+        return self._preprocessing.prepared(self._x) if self._preprocessing else self._x
 
     def _hook(self, name: str) -> None:
         if hook := getattr(self.learner, name, None):
@@ -216,7 +216,7 @@ class BatchHost(Host):
 
     def _inputs(self) -> torch.Tensor:
         self._announce(slice(None))
-        x = torch.from_numpy(self._prepared()) if self._intake else self._x_tensor
+        x = torch.from_numpy(self._prepared()) if self._preprocessing else self._x_tensor
         # A copy, since the learner may keep it and the frame is written again.
         return x.to(self.learner.device, self.learner.x_dtype, copy=True)
 
@@ -253,7 +253,7 @@ class BatchHost(Host):
 
 
 class MoaHost(Host):
-    """Serves a MOA learner behind an intake. CapyMOA would drop small or negative votes."""
+    """Serves a MOA learner on preprocessed rows. CapyMOA would drop small or negative votes."""
 
     def _predict(self) -> None:
         learner = self.learner
@@ -282,7 +282,7 @@ def host_for(learner: Predictor) -> Host:
     classifiers = java_class("moa.scl.learner.Classifiers")
     if isinstance(learner, MoaPredictor) and classifiers.readsSeries(learner.moa_learner):
         return TemporalHost(learner)
-    if isinstance(learner, MoaPredictor) and intake_of(learner):
+    if isinstance(learner, MoaPredictor) and preprocessing_of(learner):
         return MoaHost(learner)
     return (BatchHost if isinstance(learner, BatchPredictor) else Host)(learner)
 

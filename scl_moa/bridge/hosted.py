@@ -7,7 +7,7 @@ import numpy as np
 from capymoa.base import Classifier
 
 from scl_moa.bridge import host, preprocessing
-from scl_moa.bridge.new_classes import refuse_if_deaf
+from scl_moa.bridge.new_classes import check_new_classes
 from scl_moa.bridge.traits import traits_of
 from scl_moa.bridge.votes import as_shares
 from scl_moa.data.rows import Layout
@@ -47,7 +47,7 @@ class Hosted:
         return self._host.take(steps, x, y, ids, self.learner.schema.get_num_classes())
 
     def grow(self, layout: Layout) -> None:
-        refuse_if_deaf(self.learner, layout)
+        check_new_classes(self.learner, layout)
         preprocessing.grow(self.learner, layout)
         self._host = self._predicted = None
 

@@ -10,7 +10,7 @@ from scl_moa.data.schemas import layout_of
 from scl_moa.errors import InputError, JavaError
 
 # These would go on without complaint, and never predict the class.
-_DEAF = ("SGDMultiClass", "WEKAClassifier")
+_FIXED_CLASSES = ("SGDMultiClass", "WEKAClassifier")
 
 
 class NewClasses:
@@ -20,7 +20,7 @@ class NewClasses:
 
     def admit(self, layout: Layout) -> None:
         self._new = layout.classes[self._known :]
-        if self._new and _is_deaf(self._learner):
+        if self._new and _ignores_new_classes(self._learner):
             raise _refusal(self._name, self._new[0])
 
     @contextmanager
@@ -34,14 +34,16 @@ class NewClasses:
             raise
 
 
-def refuse_if_deaf(learner: Predictor, layout: Layout) -> None:
+def check_new_classes(learner: Predictor, layout: Layout) -> None:
     """For a learner inside another."""
     NewClasses(learner, str(learner), layout_of(stream_schema(learner))).admit(layout)
 
 
-def _is_deaf(learner: Predictor) -> bool:
+def _ignores_new_classes(learner: Predictor) -> bool:
     """A pool's parts are in Java, so it keeps their names."""
-    return any(name in _DEAF for name in (moa_name(learner), *getattr(learner, "_part_names", ())))
+    return any(
+        name in _FIXED_CLASSES for name in (moa_name(learner), *getattr(learner, "_part_names", ()))
+    )
 
 
 def _refusal(name: str, label: str) -> InputError:

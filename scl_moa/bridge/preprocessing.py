@@ -1,4 +1,4 @@
-"""What stands between the stream and a learner from elsewhere."""
+"""Preprocessing for learners from other libraries. Our strategies do their own."""
 
 from dataclasses import dataclass, replace
 from typing import Any
@@ -20,7 +20,7 @@ _ARITHMETIC = ("AdaGrad", "Perceptron", "SAMkNN", "SGD", "SGDMultiClass", "SPega
 
 
 @dataclass
-class Intake:
+class Preprocessing:
     """Kept on the learner, so that it is copied and saved with it."""
 
     schema: Schema
@@ -33,12 +33,12 @@ class Intake:
         return self.preprocessor.transform(x) if self.scaled else self.preprocessor.filled(x)
 
 
-def intake_of(learner: Any) -> Intake | None:
-    return getattr(learner, "_intake", None)
+def preprocessing_of(learner: Any) -> Preprocessing | None:
+    return getattr(learner, "_intake", None)  # as stored learners of any class have it
 
 
 def stream_schema(learner: Any) -> Schema:
-    return (intake_of(learner) or learner).schema
+    return (preprocessing_of(learner) or learner).schema
 
 
 def moa_name(learner: Any) -> str | None:
@@ -48,15 +48,15 @@ def moa_name(learner: Any) -> str | None:
     return None
 
 
-def wants_intake(learner: Any, schema: Schema, own_data: bool) -> bool:
+def wants_preprocessing(learner: Any, schema: Schema, user_data: bool) -> bool:
     """Networks and scikit-learn's learners do, unless their class says otherwise.
 
     MOA's do on a user's data only, since elsewhere they must score as under MOA's own task.
     """
-    if intake_of(learner):
+    if preprocessing_of(learner):
         return False
     if isinstance(learner, MoaPredictor):
-        return own_data and (moa_name(learner) in _ARITHMETIC or _is_regression_tree(learner))
+        return user_data and (moa_name(learner) in _ARITHMETIC or _is_regression_tree(learner))
     parts = (learner, *vars(learner).values())
     by_kind = any(isinstance(part, nn.Module | SKPredictor) for part in parts)
     return bool(getattr(learner, "needs_preprocessing", by_kind)) and layout_of(schema).preprocess
@@ -74,28 +74,28 @@ def encoded_schema(schema: Schema) -> Schema:
     return schema_for(Preprocessor(layout).output(layout), schema.dataset_name)
 
 
-def add_intake(learner: Any, schema: Schema) -> None:
+def add_preprocessing(learner: Any, schema: Schema) -> None:
     """One-hot only if the learner was built for `encoded_schema`."""
     learner.schema = getattr(learner, "schema", None) or schema
     one_hot = not learner.schema.get_num_nominal_attributes()
     preprocessor = Preprocessor(layout_of(schema), one_hot=one_hot)
-    learner._intake = Intake(schema, preprocessor, scaled=not _is_regression_tree(learner))
+    learner._intake = Preprocessing(schema, preprocessor, scaled=not _is_regression_tree(learner))
 
 
 def grow(learner: Any, layout: Layout) -> None:
     """Tell a learner of new classes or nominal values."""
-    old, intake = stream_schema(learner), intake_of(learner)
+    old, preprocessing = stream_schema(learner), preprocessing_of(learner)
     schema = schema_for(replace(layout, shape=tuple(old.shape)), old.dataset_name)
     hook = getattr(learner, "on_schema_grown", None)
     new_classes = layout.classes[old.get_num_classes() :]
-    fixed = intake or isinstance(learner, BatchPredictor | SKPredictor)
+    fixed = preprocessing or isinstance(learner, BatchPredictor | SKPredictor)
     if new_classes and fixed and not (hook or isinstance(learner, MoaPredictor)):
         raise InputError(
             f"{type(learner).__name__} cannot take the new class {new_classes[0]!r}. List all "
             "classes beforehand, with from_data(classes=...), or give it on_schema_grown()."
         )
-    if intake:  # its inputs stay as they are: a new value counts as missing
-        intake.schema = schema
+    if preprocessing:  # its inputs stay as they are: a new value counts as missing
+        preprocessing.schema = schema
         schema = schema_for(replace(layout_of(learner.schema), classes=layout.classes), "encoded")
     learner.schema = schema
     if hook:

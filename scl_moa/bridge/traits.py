@@ -10,7 +10,7 @@ from scl_moa.errors import one_of, whole_number
 from scl_moa.jvm.runtime import java_class
 
 _SEMI_SUPERVISED = "moa.classifiers.SemiSupervisedLearner"
-_DEAF = (
+_MISSES_OCL_EVENTS = (
     "The learner may listen for the events of capymoa.ocl, which this loop does not send. "
     "Whatever it does at task boundaries was not done. Wrap it: OCL(strategy=...)."
 )
@@ -45,5 +45,5 @@ def traits_of(learner: Predictor) -> dict[str, Any]:
         "takes_unlabelled": bool(early or getattr(learner, "takes_unlabelled", False)),
         "takes_rows_early": bool(early),
         "reports_events": event_log_of(learner) is not None,
-        "cautions": [_DEAF] if hasattr(learner, "attach_with") else [],
+        "cautions": [_MISSES_OCL_EVENTS] if hasattr(learner, "attach_with") else [],
     }

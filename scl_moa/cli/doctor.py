@@ -9,7 +9,7 @@ from importlib.metadata import PackageNotFoundError, version
 import click
 
 from scl_moa.errors import InputError, JavaError
-from scl_moa.jvm.jars import moa_jar, own_jar
+from scl_moa.jvm.jars import moa_jar, scl_jar
 from scl_moa.jvm.java import find_java
 from scl_moa.version import __version__
 
@@ -28,7 +28,7 @@ def doctor() -> None:
         "packages": _packages,
         "Java": _java,
         "MOA's jar": moa_jar,
-        "our jar": own_jar,
+        "our jar": scl_jar,
         "features": _features,
     }
     passed = [_report(name, check) for name, check in checks.items()]

@@ -106,8 +106,8 @@ def evaluate(
         for note in first.notes if as_json else ():
             click.echo(note, err=True)
 
-        from scl_moa.report.evaluation_text import own_table
-        from scl_moa.studies.comparison import conduct
+        from scl_moa.report.evaluation_text import evaluation_table
+        from scl_moa.studies.comparison import run_study
         from scl_moa.studies.grid import Entry, Grid, options_of
         from scl_moa.studies.runner import Runner
 
@@ -116,8 +116,8 @@ def evaluate(
         told = options_of({"signals": signals, "probe": probe, "batch_size": batch_size} | schedule)
         entries = [Entry(spec, spec, told) for spec in specs]
         saving = bool(save or save_every)
-        study = conduct(Grid(entries, [first if runs == 1 else make], runs, seed, saving), runner)
-    print_runs(study) if as_json else click.echo(own_table(study))
+        study = run_study(Grid(entries, [first if runs == 1 else make], runs, seed, saving), runner)
+    print_runs(study) if as_json else click.echo(evaluation_table(study))
     if save:
         _save_best(study, save)
     conclude(study, out)

@@ -8,7 +8,7 @@ import sys
 import click
 
 from scl_moa.errors import InputError
-from scl_moa.jvm.jars import moa_jar, own_jar
+from scl_moa.jvm.jars import moa_jar, scl_jar
 from scl_moa.jvm.java import find_java
 
 _show_option = click.option(
@@ -46,9 +46,9 @@ def _launch(main: list[str], show_command: bool) -> None:
         java.command,
         *os.environ.get("CAPYMOA_JVM_ARGS", "-Xmx8g -Xss10M").split(),
         *(["--enable-native-access=ALL-UNNAMED"] if java.version >= 17 else []),
-        f"-javaagent:{own_jar()}",
+        f"-javaagent:{scl_jar()}",
         f"-Dscl.python={sys.executable}",
-        *("-cp", f"{moa_jar()}{os.pathsep}{own_jar()}"),
+        *("-cp", f"{moa_jar()}{os.pathsep}{scl_jar()}"),
         *main,
     ]
     if show_command:

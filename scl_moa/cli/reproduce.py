@@ -42,7 +42,7 @@ def reproduce(
     with chatter_to_stderr():
         from scl_moa.report import text
         from scl_moa.scores.reference import LEARNERS, OURS, paper_name
-        from scl_moa.studies.comparison import conduct
+        from scl_moa.studies.comparison import run_study
         from scl_moa.studies.grid import Entry, Grid, options_of
         from scl_moa.studies.runner import Runner
 
@@ -53,7 +53,7 @@ def reproduce(
         entries = [Entry(spec, spec, told) for spec in specs.values()]
         if not learners and not {name.lower() for name in chosen} & set(REGRESSION_SCENARIOS):
             entries.append(Entry(OURS, OURS, options_of(options | {"signals": "none"})))
-        study = conduct(Grid(entries, chosen, runs, seed, saving=bool(save_every)), runner)
+        study = run_study(Grid(entries, chosen, runs, seed, saving=bool(save_every)), runner)
     if as_json:
         print_runs(study)
     else:

@@ -32,7 +32,7 @@ def study(
     sys.path.append(str(file.parent.absolute()))  # for the user's own modules
     with chatter_to_stderr():
         from scl_moa.report.text import study_table
-        from scl_moa.studies.comparison import conduct
+        from scl_moa.studies.comparison import run_study
         from scl_moa.studies.file import StudyFile
         from scl_moa.studies.runner import Runner
 
@@ -40,7 +40,7 @@ def study(
         out, save_every = out or described.out, save_every or described.save_every
         grid, tuning = described.plan(runs, saving=bool(save_every))
         if not check:
-            done = conduct(grid, Runner(out=out, save_every=save_every, **how), tuning)
+            done = run_study(grid, Runner(out=out, save_every=save_every, **how), tuning)
     if check:
         click.echo(
             f"{file} is in order. Scenarios: {len(grid.sources)}; learners, with their variants: "

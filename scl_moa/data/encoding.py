@@ -20,7 +20,7 @@ Novelty = Literal["refuse", "add", "missing"]
 _TARGET = -1
 
 
-class Coder:
+class RowEncoder:
     """`novelty` says what becomes of a label or a nominal value that the layout lacks."""
 
     def __init__(
@@ -35,7 +35,7 @@ class Coder:
         self._vocabularies[_TARGET] = Vocabulary(layout.classes)
         self._table: Table | None = None
 
-    def rows(self, table: Table, chunk: Chunk, *, labelled: bool = True) -> Rows:
+    def rows(self, table: Table, chunk: Chunk, *, with_labels: bool = True) -> Rows:
         if table is not self._table:
             self._table, self._positions = table, np.array(_positions(self.layout, table))
         x = np.empty((len(chunk), self.layout.features))
@@ -53,9 +53,9 @@ class Coder:
             else:
                 x[:, feature] = numbers_of(table, chunk, position)
         y = np.full(len(chunk), np.nan)
-        if labelled and self.layout.is_regression:
+        if with_labels and self.layout.is_regression:
             y = numeric_labels(table, chunk, _target_position(self.layout, table))
-        elif labelled:
+        elif with_labels:
             y = self._indices(_TARGET, table, chunk, _target_position(self.layout, table))
         weight = chunk.weight
         if weight is not None and not (np.isfinite(weight) & (weight >= 0)).all():

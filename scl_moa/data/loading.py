@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from scl_moa.data.encoding import Coder
-from scl_moa.data.inference.layout import Roles, Survey
+from scl_moa.data.encoding import RowEncoder
+from scl_moa.data.inference.layout import LayoutInference, Roles
 from scl_moa.data.readers.opening import open_tables, share_features
 from scl_moa.data.readers.options import FileOptions
 from scl_moa.data.rows import Layout, Rows
@@ -29,14 +29,14 @@ def read_all(data: Any, target: Any = None, **options: Any) -> tuple[Layout, Row
     }
     tables = [finite(table) for table in open_tables(data, file_options(options))]
     share_features(tables)
-    survey = Survey(tables[0], Roles(target, **roles))
+    inference = LayoutInference(tables[0], Roles(target, **roles))
     for table in tables:
-        survey.check_alike(table)
+        inference.check_alike(table)
         for chunk in table.chunks():
-            survey.add(table, chunk)
-    coder = Coder(survey.layout())
-    parts = [coder.rows(table, chunk) for table in tables for chunk in table.chunks()]
-    return coder.layout, Rows.joined(parts, coder.layout.features)
+            inference.add(table, chunk)
+    encoder = RowEncoder(inference.layout())
+    parts = [encoder.rows(table, chunk) for table in tables for chunk in table.chunks()]
+    return encoder.layout, Rows.joined(parts, encoder.layout.features)
 
 
 def file_options(given: Mapping[str, Any], also: Iterable[str] = ()) -> FileOptions:

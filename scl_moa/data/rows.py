@@ -48,7 +48,7 @@ class Layout:
         return len(self.classes) or 1
 
     @property
-    def is_own_data(self) -> bool:
+    def is_user_data(self) -> bool:
         """Whether it is that of a user's data, with preprocessing on."""
         return self.preprocess and self.batch_size is not None
 

@@ -14,7 +14,7 @@ from scl_moa.files import inert
 _ESCAPES = str.maketrans({"\\": r"\\", "'": r"\'", "\n": r"\n", "\r": r"\r", "\t": r"\t"})
 
 
-class Csv:
+class CsvWriter:
     @staticmethod
     def header(title: str, layout: Layout, column: str, concepts: Sequence[str]) -> str:
         return _csv_lines([map(inert, (*layout.feature_names, layout.target, column))])
@@ -26,7 +26,7 @@ class Csv:
         return _csv_lines(_cells(layout, rows, concept, inert, ""))
 
 
-class Arff:
+class ArffWriter:
     @staticmethod
     def header(title: str, layout: Layout, column: str, concepts: Sequence[str]) -> str:
         features = [(name, layout.nominal.get(i)) for i, name in enumerate(layout.feature_names)]

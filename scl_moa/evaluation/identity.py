@@ -14,14 +14,14 @@ import numpy as np
 
 from scl_moa.data.rows import Layout
 from scl_moa.errors import InputError
-from scl_moa.evaluation.options import Options
+from scl_moa.evaluation.options import RunOptions
 from scl_moa.learners.building import Recipe
 from scl_moa.learners.specs import Spec, parse
 from scl_moa.persistence.fingerprint import fingerprint
 from scl_moa.scenarios.scenario import Block, Concept, Scenario
 
 
-def settings_of(recipe: Recipe, name: str, options: Options, seed: int) -> dict[str, Any]:
+def settings_of(recipe: Recipe, name: str, options: RunOptions, seed: int) -> dict[str, Any]:
     """As JSON gives it back. The recipe must have been built, so that its modules are loaded."""
     try:
         code = hashlib.sha256(b"" if isinstance(recipe, str) else fingerprint(recipe))
@@ -30,7 +30,7 @@ def settings_of(recipe: Recipe, name: str, options: Options, seed: int) -> dict[
             f"{name} cannot be pickled ({error}), so a stored run could not be told from another. "
             "Put it in a module, and give its spec."
         ) from None
-    for file in own_files(recipe):
+    for file in user_modules(recipe):
         code.update(file.read_bytes())
     settings = {
         "name": name,
@@ -42,15 +42,15 @@ def settings_of(recipe: Recipe, name: str, options: Options, seed: int) -> dict[
     return dict(json.loads(json.dumps(settings)))
 
 
-def own_files(recipe: Recipe) -> list[Path]:
+def user_modules(recipe: Recipe) -> list[Path]:
     """The modules that it names, if they are not ours."""
-    names = {name for name in _modules(recipe) if name.partition(".")[0] not in _NOT_OWN}
+    names = {name for name in _modules(recipe) if name.partition(".")[0] not in _LIBRARIES}
     files = (getattr(sys.modules.get(name), "__file__", None) for name in sorted(names))
     return [Path(file) for file in files if file]
 
 
 # What is defined in __main__ is in the fingerprint, and the rest of a script may change freely.
-_NOT_OWN = ("scl_moa", "capymoa", "moa", "torch", "__main__")
+_LIBRARIES = ("scl_moa", "capymoa", "moa", "torch", "__main__")
 
 
 def _modules(value: Any) -> Iterator[str]:

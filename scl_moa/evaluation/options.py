@@ -11,7 +11,7 @@ from scl_moa.scenarios.scenario import Scenario
 
 
 @dataclass
-class Options:
+class RunOptions:
     """See `evaluate`."""
 
     signals: str | None = None
@@ -58,7 +58,7 @@ class Options:
         elif self.validation is not None or self.fold is not None:
             raise InputError("A validation needs its number of folds. Give folds (--folds).")
 
-    def each_fold(self) -> list["Options"]:
+    def each_fold(self) -> list["RunOptions"]:
         if self.folds is None or self.fold is not None:
             return [self]
         return [replace(self, fold=fold) for fold in range(self.folds)]

@@ -15,12 +15,12 @@ from tqdm import tqdm
 
 from scl_moa.bridge.kinds import Predictor
 from scl_moa.bridge.new_classes import NewClasses
-from scl_moa.bridge.preprocessing import add_intake, wants_intake
+from scl_moa.bridge.preprocessing import add_preprocessing, wants_preprocessing
 from scl_moa.data.schemas import schema_for
 from scl_moa.errors import InputError, ScoreWarning, whole_number
 from scl_moa.evaluation.feed import Feed
 from scl_moa.evaluation.identity import DataDigest, settings_of
-from scl_moa.evaluation.options import Options
+from scl_moa.evaluation.options import RunOptions
 from scl_moa.evaluation.saving import Saved, StateFile
 from scl_moa.files import PathLike, check_writable
 from scl_moa.jvm.callbacks import implement, reraising
@@ -28,7 +28,7 @@ from scl_moa.jvm.runtime import java_class, java_errors, reclaim_interrupt
 from scl_moa.learners.building import Recipe, build
 from scl_moa.learners.entry import check_fit, in_loop, was_trained
 from scl_moa.models.model import Model
-from scl_moa.models.storage import Facts
+from scl_moa.models.storage import Metadata
 from scl_moa.persistence.formats import library_versions
 from scl_moa.randomness import kept_generators, set_generator_states
 from scl_moa.results import Result
@@ -93,7 +93,7 @@ def evaluate(
     :param save_every: Rows between those saves, which wait for the end of a batch.
     :param progress: Show a bar on standard error if the run takes a while.
     """
-    options = Options(
+    options = RunOptions(
         signals=signals,
         probe=probe,
         delay=delay,
@@ -137,7 +137,7 @@ class Run:
         self,
         learner: Predictor | Recipe,
         scenario: Scenario,
-        options: Options,
+        options: RunOptions,
         seed: int | None = None,
         name: str | None = None,
     ) -> None:
@@ -151,7 +151,7 @@ class Run:
         self.options = options
         # For a learner built here, the seed also covers what it draws from global generators.
         self._global_seed = None
-        own_data = scenario.layout.is_own_data
+        user_data = scenario.layout.is_user_data
         if isinstance(learner, Predictor):
             if seed is not None:
                 raise InputError("This learner is built already. Give it random_seed, not seed.")
@@ -160,25 +160,25 @@ class Run:
             self._global_seed = scenario.seed if seed is None else whole_number("seed", seed, 0)
             with kept_generators(self._global_seed):
                 schema = self._schema_to_build()
-                self.learner = build(learner, schema, self._global_seed, own_data=own_data)
+                self.learner = build(learner, schema, self._global_seed, user_data=user_data)
         self.name = name or (learner if isinstance(learner, str) else str(self.learner))
         check_fit(self.learner, self.name, scenario.schema)
-        if wants_intake(self.learner, scenario.schema, own_data) and not was_trained(self.learner):
-            add_intake(self.learner, scenario.schema)
+        if wants_preprocessing(self.learner, scenario.schema, user_data) and not was_trained(
+            self.learner
+        ):
+            add_preprocessing(self.learner, scenario.schema)
         self._settings = self._java_settings()
         with reraising(), java_errors(f"{self.name} cannot start"):
             self._enter(self.learner)
-            java_class("moa.scl.loop.Schedule").vet(self._java_learner, self._settings)
+            java_class("moa.scl.loop.LabelSchedule").vet(self._java_learner, self._settings)
             java_class("moa.scl.loop.Probe").vet(
                 self._java_learner, scenario.schema.get_moa_header(), self._settings
             )
 
     def check_savable(self) -> None:
-        rehearsal, header = java_class("moa.scl.loop.Rehearsal"), self.scenario.schema
+        check, header = java_class("moa.scl.loop.CopyCheck"), self.scenario.schema
         with reraising(), java_errors(f"{self.name} cannot start"):
-            if not rehearsal.canBeSaved(
-                self._java_learner, header.get_moa_header(), self._settings
-            ):
+            if not check.canBeSaved(self._java_learner, header.get_moa_header(), self._settings):
                 raise InputError(
                     f"{self.name} cannot be saved once it has learned. Run it without saving or, "
                     "for a class of your own, give it __getstate__ and __setstate__."
@@ -216,8 +216,10 @@ class Run:
                         self._save(state, loop, str(digest))
                 record = json.loads(str(loop.record().toJson()))
         record["versions"] |= library_versions()
-        facts = Facts(self.name, feed.layout, str(self._settings.signals), (*record["concepts"],))
-        return Result(record, Model(self.learner, facts))
+        metadata = Metadata(
+            self.name, feed.layout, str(self._settings.signals), (*record["concepts"],)
+        )
+        return Result(record, Model(self.learner, metadata))
 
     def _enter(self, learner: Predictor) -> None:
         signals, size = self._settings.signals, self.options.batch_size or 0

@@ -7,7 +7,7 @@ from pathlib import Path
 from scl_moa.errors import JavaError
 
 
-def own_jar() -> Path:
+def scl_jar() -> Path:
     jar = Path(__file__).with_name("scl-moa.jar")
     if not jar.is_file():
         raise JavaError(f"{jar} is missing. In a clone run `make setup`; or reinstall scl_moa.")

@@ -17,14 +17,14 @@ import jpype
 import jpype.config
 
 from scl_moa.errors import InputError, JavaError
-from scl_moa.jvm.jars import moa_jar, own_jar
+from scl_moa.jvm.jars import moa_jar, scl_jar
 from scl_moa.jvm.java import find_java
 
 
 @functools.cache
 def start() -> None:
     """Have a JVM with MOA and our jar, whether or not CapyMOA has started one already."""
-    jar = own_jar()
+    jar = scl_jar()
     moa_jar()
     if not jpype.isJVMStarted():
         java = find_java()

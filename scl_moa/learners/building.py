@@ -9,7 +9,7 @@ from typing import Any
 from capymoa.stream import Schema
 
 from scl_moa.bridge.kinds import Predictor
-from scl_moa.bridge.preprocessing import add_intake, encoded_schema, wants_intake
+from scl_moa.bridge.preprocessing import add_preprocessing, encoded_schema, wants_preprocessing
 from scl_moa.catalogue import COUNTERPARTS, LEARNERS, REGRESSORS
 from scl_moa.errors import InputError, check_names, one_of, suggestion
 from scl_moa.learners.adapters.moa import moa_learner
@@ -24,14 +24,14 @@ def built_in() -> dict[str, type[Predictor]]:
     return {name: getattr(learners, name) for name in LEARNERS + REGRESSORS}
 
 
-def build(recipe: Recipe, schema: Schema, seed: int, *, own_data: bool = False) -> Predictor:
+def build(recipe: Recipe, schema: Schema, seed: int, *, user_data: bool = False) -> Predictor:
     learner = _build(recipe, schema, seed)
-    if wants_intake(learner, schema, own_data):
+    if wants_preprocessing(learner, schema, user_data):
         if schema.get_num_nominal_attributes():
             schema_given = encoded_schema(schema)
             learner = _build(recipe, schema_given, seed)
             learner.schema = getattr(learner, "schema", None) or schema_given
-        add_intake(learner, schema)
+        add_preprocessing(learner, schema)
     return learner
 
 

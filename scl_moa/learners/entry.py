@@ -8,7 +8,7 @@ from capymoa.stream import Schema
 
 from scl_moa.bridge.host import host_for
 from scl_moa.bridge.kinds import MoaPredictor, Predictor
-from scl_moa.bridge.preprocessing import intake_of, stream_schema
+from scl_moa.bridge.preprocessing import preprocessing_of, stream_schema
 from scl_moa.bridge.proxy import transport
 from scl_moa.bridge.traits import traits_of
 from scl_moa.errors import InputError
@@ -68,7 +68,9 @@ def in_loop(learner: Predictor, schema: Schema, signals: Any, batch_size: int) -
 
 def is_java_alone(learner: MoaPredictor) -> bool:
     base = MOARegressor if isinstance(learner, MOARegressor) else MOAClassifier
-    return not (intake_of(learner) or any(hasattr(learner, hook) for hook in _HOOKS)) and all(
+    return not (
+        preprocessing_of(learner) or any(hasattr(learner, hook) for hook in _HOOKS)
+    ) and all(
         inspect.unwrap(getattr(getattr(learner, method), "__func__", base)) is getattr(base, method)
         for method in ("train", "predict", "predict_proba")
         if hasattr(base, method)

@@ -9,7 +9,7 @@ from scl_moa.learners.base import Learner
 from scl_moa.scores.events import event_frame
 
 
-class Reporting(Learner):
+class ReportsEvents(Learner):
     def events(self) -> pd.DataFrame:
         """The latest 10,000, each at its row among all that were given to `train`, from 0."""
         return event_frame(json.loads(str(event_log_of(self).toJson(0, 0))))

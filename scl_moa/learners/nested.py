@@ -5,7 +5,7 @@ from typing import TypeAlias
 from capymoa.stream import Schema
 
 from scl_moa.bridge.kinds import MoaPredictor, Predictor
-from scl_moa.bridge.preprocessing import add_intake, wants_intake
+from scl_moa.bridge.preprocessing import add_preprocessing, wants_preprocessing
 from scl_moa.bridge.traits import traits_of
 from scl_moa.data.schemas import layout_of
 from scl_moa.errors import InputError
@@ -16,7 +16,7 @@ from scl_moa.learners.entry import check_fit, was_trained
 Part: TypeAlias = Recipe | Predictor
 
 
-def own_copy(name: str, part: Part, schema: Schema, seed: int) -> Predictor:
+def inner_learner(name: str, part: Part, schema: Schema, seed: int) -> Predictor:
     """A learner that shares nothing with the caller's, and gets its rows as it would in a run."""
     learner = _made(name, part, schema, seed)
     if traits_of(learner)["cautions"]:
@@ -29,9 +29,9 @@ def own_copy(name: str, part: Part, schema: Schema, seed: int) -> Predictor:
 
 
 def _made(name: str, part: Part, schema: Schema, seed: int) -> Predictor:
-    own_data = layout_of(schema).is_own_data
+    user_data = layout_of(schema).is_user_data
     if not isinstance(part, Predictor):
-        return build(part, schema, seed, own_data=own_data)
+        return build(part, schema, seed, user_data=user_data)
     try:
         learner = clone(part)
     except Exception as error:  # a learner's own code may raise anything
@@ -39,6 +39,6 @@ def _made(name: str, part: Part, schema: Schema, seed: int) -> Predictor:
             f"{name}, {part}, cannot be copied ({str(error)[:200]}). Give it as a spec."
         ) from None
     check_fit(learner, name, schema)
-    if wants_intake(learner, schema, own_data) and not was_trained(learner):
-        add_intake(learner, schema)
+    if wants_preprocessing(learner, schema, user_data) and not was_trained(learner):
+        add_preprocessing(learner, schema)
     return learner

@@ -13,7 +13,7 @@ from scl_moa.bridge.kinds import Predictor
 from scl_moa.bridge.new_classes import NewClasses
 from scl_moa.bridge.votes import as_shares
 from scl_moa.data import cells
-from scl_moa.data.encoding import Coder
+from scl_moa.data.encoding import RowEncoder
 from scl_moa.data.rows import Layout, Rows
 from scl_moa.data.schemas import schema_for
 from scl_moa.errors import InputError, ScoreWarning, listed
@@ -44,11 +44,11 @@ class Model:
     ('big', ['small', 'big'])
     """
 
-    def __init__(self, learner: Predictor, facts: storage.Facts) -> None:
-        layout = facts.layout
+    def __init__(self, learner: Predictor, metadata: storage.Metadata) -> None:
+        layout = metadata.layout
         labels = layout.labels or tuple(cells.typed(layout.classes))
         self._learner = learner
-        self._facts = replace(facts, layout=replace(layout, labels=labels))
+        self._metadata = replace(metadata, layout=replace(layout, labels=labels))
         self._java: tuple[Any, Any] | None = None
 
     @property
@@ -57,16 +57,16 @@ class Model:
 
     @property
     def features(self) -> tuple[str, ...]:
-        return self._facts.layout.feature_names
+        return self._metadata.layout.feature_names
 
     @property
     def target(self) -> str:
-        return self._facts.layout.target
+        return self._metadata.layout.target
 
     @property
     def labels(self) -> tuple[Any, ...]:
         """In the order of their indices. One that is learned later goes at the end."""
-        return self._facts.layout.labels
+        return self._metadata.layout.labels
 
     def predict(self, data: Any, *, concept: object = None, **options: Any) -> Any:
         """A label for one row, and a Series of them for many. None where the learner abstains.
@@ -77,20 +77,20 @@ class Model:
         """
         parts = [answers[:, 0] for answers in self._answers(data, concept, options)]
         chosen = np.concatenate([np.empty(0), *parts])
-        if self._facts.layout.is_regression:
-            if is_one_row(data, self._facts.layout):
+        if self._metadata.layout.is_regression:
+            if is_one_row(data, self._metadata.layout):
                 return None if np.isnan(chosen[0]) else float(chosen[0])
             return pd.Series(chosen, _index(data), float, self.target)
         chosen = chosen.astype(int)
         labels = np.array([*self.labels, None], object)[chosen]
-        if is_one_row(data, self._facts.layout):
+        if is_one_row(data, self._metadata.layout):
             return labels[0]
         series = pd.Series(labels, _index(data), object, self.target)
         return series if (chosen < 0).any() else series.infer_objects()
 
     def predict_proba(self, data: Any, *, concept: object = None, **options: Any) -> Any:
         """The learner's votes as shares of 1, by label. NaN where it abstains."""
-        if self._facts.layout.is_regression:
+        if self._metadata.layout.is_regression:
             raise InputError(
                 f"The model predicts {self.target!r} as a number, which has no probabilities. "
                 "Use predict (leave out --proba)."
@@ -99,41 +99,43 @@ class Model:
         answers = np.concatenate([np.empty((0, len(self.labels) + 1)), *parts])
         votes = as_shares(answers[:, 0].astype(int), answers[:, 1:])
         shares = pd.DataFrame(votes, _index(data), self.labels)
-        return shares.iloc[0].rename(None) if is_one_row(data, self._facts.layout) else shares
+        return shares.iloc[0].rename(None) if is_one_row(data, self._metadata.layout) else shares
 
     def learn(self, data: Any, y: Any = None, *, concept: object = None, **options: Any) -> Self:
         """Train on the rows in their order. If any of them is refused, none is learned.
 
         :param y: The labels, unless they are in the target's column.
         """
-        tables = tables_of(data, y, self._facts.layout, options)
-        coder = Coder(self._facts.layout, "add")
+        tables = tables_of(data, y, self._metadata.layout, options)
+        encoder = RowEncoder(self._metadata.layout, "add")
 
         def rows() -> Iterator[Rows]:
-            return (coder.rows(table, chunk) for table in tables for chunk in table.chunks())
+            return (encoder.rows(table, chunk) for table in tables for chunk in table.chunks())
 
         if not sum(np.count_nonzero(~np.isnan(part.y)) for part in rows()):
             raise InputError(f"No row has a label. Give them in {self.target!r}, or as y.")
-        facts = replace(self._facts, layout=coder.layout)
+        metadata = replace(self._metadata, layout=encoder.layout)
         if concept is not None:
-            facts = replace(facts, concepts=(*dict.fromkeys((*facts.concepts, str(concept))),))
-        if coder.layout == self._facts.layout:
-            self._train(rows(), facts, concept)
+            metadata = replace(
+                metadata, concepts=(*dict.fromkeys((*metadata.concepts, str(concept))),)
+            )
+        if encoder.layout == self._metadata.layout:
+            self._train(rows(), metadata, concept)
             return self
-        new_classes = NewClasses(self._learner, facts.name, self._facts.layout)
-        new_classes.admit(coder.layout)
+        new_classes = NewClasses(self._learner, metadata.name, self._metadata.layout)
+        new_classes.admit(encoder.layout)
         # Not every learner can grow, and one that fails halfway must not stay so.
-        twin = Model(self._learner, self._facts)
+        twin = Model(self._learner, self._metadata)
         with suppress(Exception):
             twin._learner = clone(self._learner)
         with new_classes.blamed():
-            twin._grow(coder.layout)
-            twin._train(rows(), facts, concept)
+            twin._grow(encoder.layout)
+            twin._train(rows(), metadata, concept)
         vars(self).update(vars(twin))
         return self
 
     def save(self, path: PathLike) -> None:
-        storage.write(self._learner, self._facts, path)
+        storage.write(self._learner, self._metadata, path)
 
     def _grow(self, layout: Layout) -> None:
         with self._running() as (learner, _):
@@ -141,28 +143,28 @@ class Model:
             learner.grow(header)
             self._java = learner, java_class("moa.scl.loop.Deployment")(learner, header)
 
-    def _train(self, parts: Iterable[Rows], facts: storage.Facts, concept: object) -> None:
-        told = self._concept(concept, facts)
+    def _train(self, parts: Iterable[Rows], metadata: storage.Metadata, concept: object) -> None:
+        told = self._concept(concept, metadata)
         with self._running() as (learner, deployment):
-            if facts.signals != "none" and not facts.in_segment:
+            if metadata.signals != "none" and not metadata.in_segment:
                 learner.segmentStarts()
-            self._facts = replace(facts, in_segment=True)
+            self._metadata = replace(metadata, in_segment=True)
             for rows in _sliced(parts):
                 deployment.train(rows.packed(told))
             learner.flush()
 
     def _answers(self, data: Any, concept: object, options: dict[str, Any]) -> list[np.ndarray]:
         """For each row, the index of its label or -1, and then the votes; or just its number."""
-        layout, told = self._facts.layout, self._concept(concept, self._facts)
-        coder = Coder(layout, "missing")
+        layout, told = self._metadata.layout, self._concept(concept, self._metadata)
+        encoder = RowEncoder(layout, "missing")
         tables = tables_of(data, None, layout, options)
-        parts = (coder.rows(t, chunk, labelled=False) for t in tables for chunk in t.chunks())
+        parts = (encoder.rows(t, chunk, with_labels=False) for t in tables for chunk in t.chunks())
         with self._running() as (_, deployment), deployment.reader() as reader:
             answers = [
                 np.array(reader.predict(rows.packed(told))).reshape(len(rows), -1)
                 for rows in _sliced(parts)
             ]
-        for column, value in coder.unknown.items():
+        for column, value in encoder.unknown.items():
             warnings.warn(
                 f"The column {column!r} has values that the model has not met, such as {value!r}. "
                 "They count as missing.",
@@ -171,36 +173,36 @@ class Model:
             )
         return answers
 
-    def _concept(self, concept: object, facts: storage.Facts) -> int:
-        if facts.signals != "ids" or not hasattr(self._learner, "on_concept_ids"):
+    def _concept(self, concept: object, metadata: storage.Metadata) -> int:
+        if metadata.signals != "ids" or not hasattr(self._learner, "on_concept_ids"):
             return -1
-        if str(concept) not in facts.concepts or concept is None:
+        if str(concept) not in metadata.concepts or concept is None:
             raise InputError(
-                f"{facts.name} was told each row's concept in its run, and needs it here. "
-                f"Give concept (--concept) as one of {listed(facts.concepts)}; got {concept!r}."
+                f"{metadata.name} was told each row's concept in its run, and needs it here. "
+                f"Give concept (--concept) as one of {listed(metadata.concepts)}; got {concept!r}."
             )
-        return facts.concepts.index(str(concept))
+        return metadata.concepts.index(str(concept))
 
     @contextmanager
     def _running(self) -> Iterator[tuple[Any, Any]]:
         """The learner as the loop has it, and its deployment."""
-        facts = self._facts
-        with reraising(), java_errors(f"{facts.name} failed"):
+        metadata = self._metadata
+        with reraising(), java_errors(f"{metadata.name} failed"):
             if self._java is None:
-                schema = schema_for(facts.layout, "stream")
-                signals = java_class("moa.scl.learner.Signals").named(facts.signals)
+                schema = schema_for(metadata.layout, "stream")
+                signals = java_class("moa.scl.learner.Signals").named(metadata.signals)
                 learner = in_loop(self._learner, schema, signals, 0)
                 deployment = java_class("moa.scl.loop.Deployment")(learner, schema.get_moa_header())
                 self._java = learner, deployment
             yield self._java
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _unpickled, (storage.pickled(self._learner, self._facts), self._facts)
+        return _unpickled, (storage.pickled(self._learner, self._metadata), self._metadata)
 
     def __repr__(self) -> str:
         kind = f"with the labels {listed(self.labels, 5)}" if self.labels else "a number"
         return (
-            f"Model({self._facts.name!r}: {len(self.features):,} features to {self.target!r}, "
+            f"Model({self._metadata.name!r}: {len(self.features):,} features to {self.target!r}, "
             f"{kind})"
         )
 
@@ -210,8 +212,8 @@ def load_model(path: PathLike) -> Model:
     return Model(*storage.read(path))
 
 
-def _unpickled(content: bytes, facts: storage.Facts) -> Model:
-    return Model(loads(content, "the pickle")["learner"], facts)
+def _unpickled(content: bytes, metadata: storage.Metadata) -> Model:
+    return Model(loads(content, "the pickle")["learner"], metadata)
 
 
 def _sliced(parts: Iterable[Rows]) -> Iterator[Rows]:

@@ -11,7 +11,7 @@ from scl_moa.persistence.pickling import dumps
 
 
 @dataclass(frozen=True)
-class Facts:
+class Metadata:
     """All that a model has beside its learner."""
 
     name: str
@@ -22,28 +22,28 @@ class Facts:
     """Whether the learner has been told that a segment starts, since the end of its run."""
 
 
-def pickled(learner: Any, facts: Facts) -> bytes:
+def pickled(learner: Any, metadata: Metadata) -> bytes:
     try:
-        return dumps({"learner": learner, "labels": facts.layout.labels})
+        return dumps({"learner": learner, "labels": metadata.layout.labels})
     except Exception as error:  # a learner's own code may raise anything
         raise InputError(
-            f"{facts.name} cannot be saved ({str(error)[:200]}). Choose another learner or, for "
+            f"{metadata.name} cannot be saved ({str(error)[:200]}). Choose another learner or, for "
             "a class of your own, give it __getstate__ and __setstate__."
         ) from None
 
 
-def write(learner: Any, facts: Facts, path: PathLike) -> None:
-    about = asdict(replace(facts, layout=replace(facts.layout, labels=())))
-    MODEL_FILE.write(path, about, pickled(learner, facts))
+def write(learner: Any, metadata: Metadata, path: PathLike) -> None:
+    about = asdict(replace(metadata, layout=replace(metadata.layout, labels=())))
+    MODEL_FILE.write(path, about, pickled(learner, metadata))
 
 
-def read(path: PathLike) -> tuple[Any, Facts]:
+def read(path: PathLike) -> tuple[Any, Metadata]:
     contents = MODEL_FILE.read(path)
     about, parts = contents.about, contents.objects()
     layout = _layout(about["layout"], parts["labels"])
     concepts = tuple(about["concepts"])
-    facts = Facts(about["name"], layout, about["signals"], concepts, about["in_segment"])
-    return parts["learner"], facts
+    metadata = Metadata(about["name"], layout, about["signals"], concepts, about["in_segment"])
+    return parts["learner"], metadata
 
 
 def _layout(stored: dict[str, Any], labels: tuple[Any, ...]) -> Layout:

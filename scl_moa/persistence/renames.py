@@ -4,6 +4,8 @@ Stored files and users' programs hold the old names, so no line is ever removed.
 moves again, change the right-hand side. Python's names leave out the leading `scl_moa.`.
 """
 
+# ruff: noqa: E501
+
 MODULES: dict[str, str] = {
     "archives": "persistence.archives",
     "data.coding": "data.encoding",
@@ -131,9 +133,30 @@ MODULES: dict[str, str] = {
 
 # For what was renamed, or did not move with its module.
 NAMES: dict[str, str] = {
+    "data.coding:Coder": "data.encoding:RowEncoder",
+    "data.profile:Profile": "data.inference.columns:ColumnProfile",
+    "data.survey:Survey": "data.inference.layout:LayoutInference",
+    "evaluation.options:Options": "evaluation.options:RunOptions",
+    "jvm.intake:Intake": "bridge.preprocessing:Preprocessing",
     "jvm.state:_from_java_bytes": "persistence.pickling:_from_java_bytes",
     "jvm.state:dumps": "persistence.pickling:dumps",
+    "learners.neural.assembly:assemble": "learners.neural.core.factory:build_network",
+    "learners.neural.contest:Contest": "learners.neural.pools.base:NetworkPool",
+    "learners.neural.either:EitherTask": "learners.neural.core.regression:ClassifierOrRegressor",
+    "learners.neural.freezing:Freezing": "learners.neural.pools.domain_incremental:DomainIncremental",
+    "learners.neural.generator:OwnGenerator": "learners.neural.core.generator:LocalGenerator",
+    "learners.neural.springs:Springs": "learners.neural.regularisation.quadratic_penalty:QuadraticPenalty",
+    "learners.neural.target:Target": "learners.neural.core.target_scaler:TargetScaler",
+    "learners.reporting:Reporting": "learners.events:ReportsEvents",
+    "models.storage:Facts": "models.storage:Metadata",
+    "results.schedule:Schedule": "scores.label_schedule:LabelSchedule",
+    "scenarios.cutting:Cutter": "data.splitting.splitters:Splitter",
+    "scenarios.own_periods:Cuts": "data.splitting.periods:SplitOptions",
 }
 
 # Only classes that MOA's own loader never meets can be renamed.
-JAVA_CLASSES: dict[str, str] = {}
+JAVA_CLASSES: dict[str, str] = {
+    "moa.scl.loop.Ledger": "moa.scl.loop.RunState",
+    "moa.scl.loop.Schedule": "moa.scl.loop.LabelSchedule",
+    "moa.scl.task.Metric": "moa.scl.task.ScoreMetric",
+}

@@ -29,16 +29,29 @@ class Step:
 
 
 # By each class's present name. The class must inherit from `Versioned`.
-PYTHON_STEPS: dict[str, list[Step]] = {}
+PYTHON_STEPS: dict[str, list[Step]] = {
+    "learners.neural.regularisation.ewc:_Consolidation": [Step(2, renamed={"springs": "penalty"})],
+    "learners.neural.regularisation.online_ewc:_RunningFisher": [
+        Step(2, renamed={"springs": "penalty"})
+    ],
+    "learners.neural.regularisation.quadratic_penalty:QuadraticPenalty": [
+        Step(2, renamed={"stiffness": "importance"})
+    ],
+}
+
+_STAMPED = Step(2, added={"stamp": None})
 
 # Java leaves an added field null or 0, which its class must expect, and skips a removed one.
 JAVA_STEPS: dict[str, list[Step]] = {
-    f"moa.{name}": [Step(2, added={"stamp": None})]
-    for name in (
-        *("scl.pool.PoolClassifier", "scl.bridge.PythonClassifier", "classifiers.scl.ARF"),
-        *("classifiers.scl.Disagreement", "classifiers.scl.KNNReg", "classifiers.scl.SAMkNN"),
-        *("classifiers.scl.MemoryForest", "classifiers.scl.SOKNL"),
-    )
+    "moa.classifiers.scl.ARF": [_STAMPED],
+    "moa.classifiers.scl.Disagreement": [_STAMPED],
+    "moa.classifiers.scl.KNNReg": [_STAMPED],
+    "moa.classifiers.scl.MemoryForest": [_STAMPED],
+    "moa.classifiers.scl.SAMkNN": [_STAMPED],
+    "moa.classifiers.scl.SOKNL": [_STAMPED],
+    "moa.scl.bridge.PythonClassifier": [_STAMPED],
+    "moa.scl.loop.Paused": [Step(2, renamed={"ledger": "state"})],
+    "moa.scl.pool.PoolClassifier": [_STAMPED],
 }
 
 

@@ -30,7 +30,7 @@ _BASELINES = {"majority": "(majority class)", "mean": "(mean so far)", "no_chang
 _MOST_CONCEPTS, _MOST_CLASSES = 20, 10
 
 
-def own_table(study: Study) -> str:
+def evaluation_table(study: Study) -> str:
     first, table = study.results[0], study.table().droplevel("scenario")
     runs = table["runs"].iloc[0]
     task, titles = BY_NAME[first.task], _SCORES[first.task]

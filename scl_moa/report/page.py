@@ -51,14 +51,14 @@ def result_fragment(result: Result) -> str:
     task, (means,) = BY_NAME[result.task], tables.mean_tables(Study([result]))
     title = f"{result.scenario}, seed {result.seed}"
     title += "" if result.fold is None else f", fold {result.fold}"
-    shown = [tables.Table(title, means.head, means.lines)]
+    shown = [tables.TextTable(title, means.head, means.lines)]
     if max((matrix := result.matrix()).shape) <= 12:
         matrix = matrix.set_axis(pd.RangeIndex(1, len(matrix) + 1, name="segments finished"))
         shown.append(tables.table_of(f"Held-out {task.title} by concept", matrix, task.form))
     return _fragment(shown, result.warnings)
 
 
-def _fragment(shown: list[tables.Table], notes: list[str]) -> str:
+def _fragment(shown: list[tables.TextTable], notes: list[str]) -> str:
     return _TEMPLATES.get_template("fragment.html").render(tables=shown, notes=notes)
 
 

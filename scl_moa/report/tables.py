@@ -23,7 +23,7 @@ _LATEX = str.maketrans(
 
 
 @dataclass(frozen=True)
-class Table:
+class TextTable:
     title: str
     head: list[str]
     lines: list[list[str]]
@@ -45,7 +45,7 @@ def setting(results: list[Result]) -> dict[str, str]:
     return {key: str(value) for key, value in told.items()} | {"Labels": str(first.schedule)}
 
 
-def mean_tables(study: Study) -> list[Table]:
+def mean_tables(study: Study) -> list[TextTable]:
     intervals = study.intervals().set_index(["scenario", "learner", "score"]).sort_index()
     means, tables = study.table(), []
     for scenario, learners in study.groups().items():
@@ -62,11 +62,11 @@ def mean_tables(study: Study) -> list[Table]:
             rows.append(row)
         frame = pd.DataFrame(rows).fillna("")
         frame = frame.loc[:, frame.astype(bool).any()]
-        tables.append(Table(scenario, list(frame.columns), frame.to_numpy().tolist()))
+        tables.append(TextTable(scenario, list(frame.columns), frame.to_numpy().tolist()))
     return tables
 
 
-def test_tables(study: Study) -> list[Table]:
+def test_tables(study: Study) -> list[TextTable]:
     """For each scenario, every two learners, with a column for each score."""
     tasks, tables = {result.scenario: BY_NAME[result.task] for result in study.results}, []
     for scenario, tests in study.tests().groupby("scenario", sort=False):
@@ -77,16 +77,16 @@ def test_tables(study: Study) -> list[Table]:
                 cell
             )
         head = ["Learner", "Minus", *next(iter(rows.values()))]
-        tables.append(Table(scenario, head, [[*k, *v.values()] for k, v in rows.items()], 2))
+        tables.append(TextTable(scenario, head, [[*k, *v.values()] for k, v in rows.items()], 2))
     return tables
 
 
-def rank_table(study: Study) -> Table:
+def rank_table(study: Study) -> TextTable:
     named = {score: title for task in BY_NAME.values() for score, title in titles(task).items()}
     return table_of("Average ranks", study.ranks().rename(columns=named), ".2f")
 
 
-def cost_table(study: Study) -> Table:
+def cost_table(study: Study) -> TextTable:
     runs = study.runs().astype({"model_bytes": float}).groupby(["scenario", "learner"], sort=False)
     means = runs[["seconds", "rows", "model_bytes"]].mean()
     cost = {
@@ -100,13 +100,13 @@ def cost_table(study: Study) -> Table:
     return table_of("Cost", pd.DataFrame(cost), "")
 
 
-def table_of(title: str, frame: pd.DataFrame, form: str) -> Table:
+def table_of(title: str, frame: pd.DataFrame, form: str) -> TextTable:
     """Its index becomes the leading columns."""
     cells = frame.map(lambda v: number(v, form) if isinstance(v, float) else str(v))
     head = [*(str(name).capitalize() for name in frame.index.names), *map(str, frame.columns)]
     keys = frame.index.to_frame().astype(str).to_numpy().tolist()
     lines = [key + line for key, line in zip(keys, cells.to_numpy().tolist(), strict=True)]
-    return Table(title, head, lines, frame.index.nlevels)
+    return TextTable(title, head, lines, frame.index.nlevels)
 
 
 def _estimate(row: pd.Series, centre: str, form: str) -> str:
@@ -118,7 +118,7 @@ def _chance(p: float) -> str:
     return "" if math.isnan(p) else ", p < 0.001" if p < 0.001 else f", p = {p:.3f}"
 
 
-def as_markdown(tables: Iterable[Table], caption: str) -> str:
+def as_markdown(tables: Iterable[TextTable], caption: str) -> str:
     def row(cells: Iterable[str]) -> str:
         return f"| {' | '.join(map(_markdown, cells))} |"
 
@@ -132,7 +132,7 @@ def as_markdown(tables: Iterable[Table], caption: str) -> str:
     return "\n\n".join([*blocks, caption]) + "\n"
 
 
-def as_latex(tables: Iterable[Table], caption: str) -> str:
+def as_latex(tables: Iterable[TextTable], caption: str) -> str:
     def row(cells: Iterable[str], names: int) -> str:
         texts = [_latex(cell) for cell in cells]
         numbers = [re.sub(r"-(?=\d)", "$-$", text) for text in texts[names:]]

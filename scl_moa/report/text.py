@@ -9,7 +9,7 @@ from scl_moa.report.tables import MEANS_CAPTION, mean_tables
 from scl_moa.report.words import number
 from scl_moa.results import Study
 from scl_moa.scores import reference
-from scl_moa.scores.label_schedule import Schedule
+from scl_moa.scores.label_schedule import LabelSchedule
 from scl_moa.scores.tasks import BY_NAME, Task
 
 _RECALL = {
@@ -78,7 +78,7 @@ def sample(runs: Iterable[int]) -> str:
     return "1 run" if counts == [1] else f"mean ± sd of {span} runs"
 
 
-def beside(schedule: Schedule) -> str:
+def beside(schedule: LabelSchedule) -> str:
     """To follow other settings."""
     return f"; {schedule}" if str(schedule) else ""
 

@@ -12,7 +12,7 @@ from scl_moa.persistence.formats import damaged
 from scl_moa.results import storage
 from scl_moa.scores import cautions
 from scl_moa.scores.events import detection_scores, event_frame
-from scl_moa.scores.label_schedule import Schedule
+from scl_moa.scores.label_schedule import LabelSchedule
 from scl_moa.scores.metrics import NAN, mean
 from scl_moa.scores.prequential import prequential_scores, recovery
 from scl_moa.scores.summary import summary
@@ -45,7 +45,7 @@ class Result:
         self.learner_seed: int | None = settings["learner_seed"]
         self.signals: str = settings["signals"]
         self.probe: int | None = settings.get("probe") or None
-        self.schedule = Schedule.of(settings)
+        self.schedule = LabelSchedule.of(settings)
         self.fold: int | None = settings["fold"] if self.schedule.folds else None
         self.labels_given: int | None = record.get("labels_given")
         self.holdout: str | None = settings["holdout"]

@@ -6,13 +6,13 @@ from itertools import chain, groupby
 
 import numpy as np
 
-from scl_moa.data.encoding import Coder
-from scl_moa.data.inference.layout import Survey
+from scl_moa.data.encoding import RowEncoder
+from scl_moa.data.inference.layout import LayoutInference
 from scl_moa.data.rows import Layout, Rows
 from scl_moa.data.splitting import test_set
 from scl_moa.data.splitting.holdout import Holdout
-from scl_moa.data.splitting.periods import PERIODS, Cuts, all_chunks
-from scl_moa.data.splitting.splitters import ByCount, Cutter, evenly
+from scl_moa.data.splitting.periods import PERIODS, SplitOptions, all_chunks
+from scl_moa.data.splitting.splitters import ByCount, Splitter, evenly
 from scl_moa.data.splitting.timeline import Timeline
 from scl_moa.data.table import Chunk, Table, chunk_rows
 from scl_moa.errors import InputError
@@ -32,32 +32,32 @@ class EndlessData:
         table: Table,
         first: Sequence[Chunk],
         tests: Sequence[Table],
-        survey: Survey,
-        cuts: Cuts,
+        inference: LayoutInference,
+        split: SplitOptions,
         holdout: Holdout,
         max_rows: int | None,
     ) -> None:
-        if tests and cuts.concept is None:
+        if tests and split.concept is None:
             raise InputError(
                 "Held-out rows of an endless stream need a column that names their concept. "
                 "Give --concept, or end the stream sooner with --max-rows."
             )
-        if cuts.period is None and (cuts.time is not None or (cuts.periods and not max_rows)):
+        if split.period is None and (split.time is not None or (split.periods and not max_rows)):
             raise InputError(
                 "The stream may be endless, so it cannot be cut into equal parts. Give the length "
                 "of one with --period, or end the stream with --max-rows."
             )
-        self._name, self._table, self._cuts, self._holdout = name, table, cuts, holdout
-        self._max_rows, self._delay_column = max_rows, survey.delay_column
+        self._name, self._table, self._split_options, self._holdout = name, table, split, holdout
+        self._max_rows, self._delay_column = max_rows, inference.delay_column
         for chunk in first:
-            survey.add(table, chunk)
+            inference.add(table, chunk)
         for test, chunk in all_chunks(tests):
-            survey.add(test, chunk)
-        self.layout = survey.layout()
+            inference.add(test, chunk)
+        self.layout = inference.layout()
         self._opening = min(_OPENING_ROWS, 100 * chunk_rows(self.layout.features))
-        self._notes = [*table.notes, *survey.notes]
-        if cuts.cutter([table]) or max_rows:
-            self._notes += cuts.describe([table], None)
+        self._notes = [*table.notes, *inference.notes]
+        if split.splitter([table]) or max_rows:
+            self._notes += split.describe([table], None)
         else:
             self._notes.append(
                 "No concepts are marked and the stream may be endless, so it is cut into periods "
@@ -66,7 +66,7 @@ class EndlessData:
             )
         self._given: dict[str, Rows] = {}
         if tests:
-            self._given, how = test_set.deal(tests, Coder(self.layout), self._cutter(), [])
+            self._given, how = test_set.deal(tests, RowEncoder(self.layout), self._splitter(), [])
             self._notes.append(f"Held out: the rows given, {how}.")
         else:
             self._notes.append(
@@ -78,42 +78,42 @@ class EndlessData:
         fields = (self._name, self.layout, (), (), seed, "none", holdout, self._notes, self)
         return _Endless(*fields, delay_column=self._delay_column)
 
-    def _cutter(self) -> Cutter:
-        if cutter := self._cuts.cutter([self._table]):
-            return cutter
+    def _splitter(self) -> Splitter:
+        if splitter := self._split_options.splitter([self._table]):
+            return splitter
         if self._max_rows:
-            return evenly(self._max_rows, self._cuts.periods or PERIODS)
+            return evenly(self._max_rows, self._split_options.periods or PERIODS)
         return ByCount(lambda period: _FIRST_PERIOD * 2 ** (period // PERIODS))
 
     def parts(self, seed: int) -> Iterator[Concept | Block | Layout]:
         rng = np.random.default_rng([seed, *b"holdout"])
-        coder, layout = Coder(self.layout, "add", self._delay_column), self.layout
+        encoder, layout = RowEncoder(self.layout, "add", self._delay_column), self.layout
         known: set[str] = set()
         held = 0
-        for segment, ((name, concept), stay) in enumerate(groupby(self._stretches(coder), _key)):
+        for segment, ((name, concept), stay) in enumerate(groupby(self._stretches(encoder), _key)):
             parts: Iterator[Rows] = (rows for _, rows in stay)
             if name not in known:
                 known.add(name)
                 held_out, streamed = self._hold_out(name, parts, rng)
                 test_set.check_size(held := held + len(held_out), layout, "Lower --holdout-cap")
-                if coder.layout is not layout:
-                    yield (layout := coder.layout)
+                if encoder.layout is not layout:
+                    yield (layout := encoder.layout)
                 yield Concept(name, held_out)
                 parts = chain([streamed], parts)
             for rows in parts:
-                if coder.layout is not layout:
-                    yield (layout := coder.layout)
+                if encoder.layout is not layout:
+                    yield (layout := encoder.layout)
                 yield from blocks(segment, concept, rows)
 
-    def _stretches(self, coder: Coder) -> Iterator[tuple[tuple[str, int], Rows]]:
-        cutter = self._cutter()
-        timeline = Timeline(cutter.way_out)
+    def _stretches(self, encoder: RowEncoder) -> Iterator[tuple[tuple[str, int], Rows]]:
+        splitter = self._splitter()
+        timeline = Timeline(splitter.way_out)
         for chunk in self._table.chunks():
-            stretches = list(cutter.cut(self._table, chunk))
+            stretches = list(splitter.cut(self._table, chunk))
             timeline.extend(stretches)
-            if self._cuts.concept is not None:
+            if self._split_options.concept is not None:
                 timeline.check_lasting()
-            rows, start = coder.rows(self._table, chunk), 0
+            rows, start = encoder.rows(self._table, chunk), 0
             for name, length in stretches:
                 yield (name, timeline.concepts[name]), rows[start : start + length]
                 start += length

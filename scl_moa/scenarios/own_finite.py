@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 
 from scl_moa.data.delays import delays_of
-from scl_moa.data.encoding import Coder
-from scl_moa.data.inference.layout import Survey
+from scl_moa.data.encoding import RowEncoder
+from scl_moa.data.inference.layout import LayoutInference
 from scl_moa.data.rows import Layout, Rows
 from scl_moa.data.splitting import test_set
 from scl_moa.data.splitting.holdout import Holdout
-from scl_moa.data.splitting.periods import Cuts, all_chunks, cut_whole
+from scl_moa.data.splitting.periods import SplitOptions, all_chunks, split_whole
 from scl_moa.data.splitting.timeline import Timeline
 from scl_moa.data.table import Chunk, Derived, Table
 from scl_moa.errors import InputError, listed
@@ -28,34 +28,34 @@ class FiniteData:
         name: str,
         tables: Sequence[Table],
         tests: Sequence[Table],
-        survey: Survey,
-        cuts: Cuts,
+        inference: LayoutInference,
+        split: SplitOptions,
         holdout: Holdout,
     ) -> None:
         self._name, self._tables, self._holdout = name, tables, holdout
-        self._delay_column = survey.delay_column
+        self._delay_column = inference.delay_column
 
         def look(table: Table, chunk: Chunk) -> None:
-            survey.add(table, chunk)
+            inference.add(table, chunk)
             delays_of(table, chunk, self._delay_column)
 
-        self._timeline, cutter = cut_whole(tables, cuts, look)
-        survey.check_target_varies()
-        unlabelled = self._timeline.rows - survey.labelled_rows()
-        streamed = survey.labels_met()
+        self._timeline, splitter = split_whole(tables, split, look)
+        inference.check_target_varies()
+        unlabelled = self._timeline.rows - inference.labelled_rows()
+        streamed = inference.labels_met()
         for table, chunk in all_chunks(tests):
-            survey.add(table, chunk)
-        self.layout = survey.layout()
+            inference.add(table, chunk)
+        self.layout = inference.layout()
         concepts = list(self._timeline.concepts)
         self._notes = [note for table in (*tables, *tests) for note in table.notes]
-        self._notes += [*survey.notes, *cuts.describe(tables, len(concepts))]
+        self._notes += [*inference.notes, *split.describe(tables, len(concepts))]
         if unlabelled:
             self._notes.append(f"Rows without a label, which are not scored: {unlabelled:,}.")
         self._given: dict[str, Rows] = {}
         if tests:
-            self._given, how = test_set.deal(tests, Coder(self.layout), cutter, concepts)
+            self._given, how = test_set.deal(tests, RowEncoder(self.layout), splitter, concepts)
             self._notes.append(f"Held out: the rows of {listed(t.title for t in tests)}, {how}.")
-            if labels := sorted(survey.labels_met() - streamed):
+            if labels := sorted(inference.labels_met() - streamed):
                 self._notes.append(f"Labels that only held-out rows have: {listed(labels)}.")
             if unseen := [name for name in self._given if name not in concepts]:
                 self._notes.append(f"Concepts that only held-out rows have: {listed(unseen)}.")
@@ -93,10 +93,10 @@ class FiniteData:
         return twin
 
     def _read(self, positions: np.ndarray) -> Rows:
-        coder, parts = Coder(self.layout), []
+        encoder, parts = RowEncoder(self.layout), []
         for table, chunk, start in _numbered(self._tables, self._timeline.rows):
             if len(own := _inside(positions, start, len(chunk))):
-                parts.append(coder.rows(table, chunk.take(own)))
+                parts.append(encoder.rows(table, chunk.take(own)))
         return Rows.joined(parts, self.layout.features)
 
 
@@ -118,10 +118,10 @@ class _Segments(Sequence[Segment]):
         ]
 
     def blocks(self) -> Iterator[Block]:
-        coder = Coder(self.layout, delay_column=self.delay_column)
+        encoder = RowEncoder(self.layout, delay_column=self.delay_column)
         ends = [rows.stop for _, rows in self._segments]
         for table, chunk, start in _numbered(self.tables, self.timeline.rows):
-            rows = coder.rows(table, chunk)
+            rows = encoder.rows(table, chunk)
             kept = np.delete(np.arange(len(chunk)), _inside(self.held_out, start, len(chunk)))
             segments = np.searchsorted(ends, start + kept, side="right")
             for index in np.unique(segments).tolist():

@@ -3,12 +3,12 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from scl_moa.data.inference.layout import Roles, Survey
+from scl_moa.data.inference.layout import LayoutInference, Roles
 from scl_moa.data.loading import file_options, finite, look_ahead, truncated
 from scl_moa.data.readers.file import FileTable
 from scl_moa.data.readers.opening import open_tables, share_features, short_name
 from scl_moa.data.splitting.holdout import Holdout
-from scl_moa.data.splitting.periods import Cuts
+from scl_moa.data.splitting.periods import SplitOptions
 from scl_moa.data.table import Table
 from scl_moa.errors import InputError, whole_number
 from scl_moa.scenarios.own_endless import EndlessData
@@ -81,7 +81,7 @@ def open_data(
     **options: Any,
 ) -> Callable[[int], Scenario]:
     """As `from_data`, but a function from the seed to the scenario, for `compare`."""
-    cuts = Cuts(concept, time, time_format, periods, period)
+    split = SplitOptions(concept, time, time_format, periods, period)
     chosen = Holdout(holdout, holdout_share, holdout_cap)
     written = file_options(options, also=open_data.__kwdefaults__ or ())
     max_rows = None if max_rows is None else whole_number("--max-rows", max_rows, 1, 2**53)
@@ -92,17 +92,17 @@ def open_data(
     share_features([*tables, *tests])
     name = str(name or short_name(tables[0]) + (f" and {len(tables) - 1} more" * (len(tables) > 1)))
     roles = Roles(target, concept, time, ignore, nominal, classes, delay_column, task)
-    survey = Survey(tables[0], roles, preprocess=bool(preprocess))
+    inference = LayoutInference(tables[0], roles, preprocess=bool(preprocess))
     for table in (*tables, *tests):
-        survey.check_alike(table)
+        inference.check_alike(table)
     if max_rows:
         tables = truncated(tables, max_rows)
     if tables[0].unbounded:
         table, first = look_ahead(tables[0], max_rows)
         if table.unbounded:
-            return EndlessData(name, table, first, tests, survey, cuts, chosen, max_rows)
+            return EndlessData(name, table, first, tests, inference, split, chosen, max_rows)
         tables = [table]
-    return FiniteData(name, tables, tests, survey, cuts, chosen)
+    return FiniteData(name, tables, tests, inference, split, chosen)
 
 
 def _check_apart(

@@ -5,7 +5,7 @@ from typing import Any, Self
 
 
 @dataclass(frozen=True)
-class Schedule:
+class LabelSchedule:
     """The fields are `evaluate`'s arguments. Its text is empty for the plain loop."""
 
     delay: int | tuple[int, int] = 0

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from scl_moa.errors import InputError
-from scl_moa.evaluation.identity import own_files
+from scl_moa.evaluation.identity import user_modules
 from scl_moa.scenarios.own_finite import FiniteData
 from scl_moa.scenarios.scenario import Scenario, in_memory
 from scl_moa.studies.grid import Job, Source, scenario_of
@@ -47,7 +47,7 @@ def run_on_cluster(
 
 def _join(ray: Any, address: str, jobs: Sequence[Job]) -> None:
     modules = _to_send(
-        file for recipe in {job.recipe for job in jobs} for file in own_files(recipe)
+        file for recipe in {job.recipe for job in jobs} for file in user_modules(recipe)
     )
     try:
         ray.init(

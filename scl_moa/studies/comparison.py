@@ -61,7 +61,7 @@ def compare(
     entries = [Entry(name, recipe, settings, grid.get(name, {})) for name, recipe in named]
     planned = Grid(entries, _listed(scenarios), runs, seed, saving=bool(save_every))
     tuning = None if tune is None else Tuning(tune, tuning_runs, tuning_seed)
-    study = conduct(planned, runner, tuning)
+    study = run_study(planned, runner, tuning)
     if out is not None:
         try:
             study.save(out)
@@ -70,7 +70,7 @@ def compare(
     return study
 
 
-def conduct(grid: Grid, runner: Runner, tuning: Tuning | None = None) -> Study:
+def run_study(grid: Grid, runner: Runner, tuning: Tuning | None = None) -> Study:
     """Runs and stores the study, but writes no report."""
     if grid.endless and (runner.out is not None or runner.cluster):
         raise InputError(

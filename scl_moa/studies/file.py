@@ -10,15 +10,15 @@ from typing import Any
 
 from scl_moa.data.readers.options import FileOptions
 from scl_moa.errors import InputError, check_names, several, whole_number
-from scl_moa.evaluation.options import Options
+from scl_moa.evaluation.options import RunOptions
 from scl_moa.learners.building import imported
 from scl_moa.scenarios.registry import named_scenario
 from scl_moa.scenarios.scenario import Scenario
 from scl_moa.scenarios.user_data import open_data
-from scl_moa.studies.grid import Entry, Grid, Source, blaming, options_of, scenario_of
+from scl_moa.studies.grid import Entry, Grid, Source, located, options_of, scenario_of
 from scl_moa.studies.tuning import Tuning
 
-_OPTIONS = [field.name for field in dataclasses.fields(Options)]
+_OPTIONS = [field.name for field in dataclasses.fields(RunOptions)]
 _KEYS = ("scenarios", "learners", "runs", "seed", "tuning", "out", "save_every", *_OPTIONS)
 _DATA_KEYS = (
     *("file", "target", *(open_data.__kwdefaults__ or ())),
@@ -44,7 +44,7 @@ class StudyFile:
         self.out = path.parent / self._typed("out", self._given.get("out", path.stem), str)
         self.save_every = self._given.get("save_every")
         if self.save_every is not None:
-            with blaming(str(path)):
+            with located(str(path)):
                 whole_number("save_every", self.save_every, 1, 2**53)
 
     def plan(self, runs: int | None, saving: bool) -> tuple[Grid, Tuning | None]:
@@ -52,13 +52,13 @@ class StudyFile:
         entries = [self._entry(*each, shared) for each in self._list("learners", "spec")]
         sources = [self._source(*each) for each in self._list("scenarios", "source")]
         runs, seed = runs or self._given.get("runs", 10), self._given.get("seed", 0)
-        with blaming(str(self._path)):
+        with located(str(self._path)):
             grid = Grid(entries, sources, runs, seed, saving)
         if "tuning" not in self._given:
             return grid, None
         given = self._typed("tuning", self._given["tuning"], dict)
         self._check_keys("tuning.", given, ("score", "runs", "seed"))
-        with self._blaming("tuning"):
+        with self._located("tuning"):
             tuning = Tuning(**{"score": None} | given)
             tuning.check_for(grid)
         return grid, tuning
@@ -79,13 +79,13 @@ class StudyFile:
         spec = self._typed(f"{place}.spec", given.get("spec"), str)
         name = self._typed(f"{place}.name", given.get("name", spec), str)
         own = self._options(f"{place}.", given)
-        with self._blaming(place):
+        with self._located(place):
             return Entry(name, spec, options_of(shared | own), given.get("grid", {}), place)
 
     def _options(self, prefix: str, given: dict[str, Any]) -> dict[str, Any]:
         options = {key: value for key, value in given.items() if key in _OPTIONS}
         for key, value in options.items():
-            with self._blaming(prefix + key):
+            with self._located(prefix + key):
                 needed = {"folds": 1000} if key in ("validation", "fold") else {}
                 options_of(needed | {key: value})
         return options
@@ -97,10 +97,10 @@ class StudyFile:
                 k: self._paths(f"{place}.{k}", given[k]) for k in ("file", "test") if k in given
             }
             options: dict[Any, Any] = given | paths
-            with blaming(f"{self._path}: {place}", _AS_KEYS):
+            with located(f"{self._path}: {place}", _AS_KEYS):
                 return open_data(options.pop("file"), **options)
         text = self._typed(f"{place}.source (or file)", given.get("source"), str)
-        with self._blaming(f"{place}.source"):
+        with self._located(f"{place}.source"):
             if ":" not in text and Path(text).suffix:
                 raise InputError(f'It looks like a file. Write it as {{ file = "{text}" }}.')
             maker = imported(*text.split(":", 1)) if ":" in text else named_scenario(text)
@@ -116,7 +116,7 @@ class StudyFile:
         if ":" in text or len(given) > 1:
             name = self._typed(f"{place}.name", given.get("name", ""), str)
             source = functools.partial(_renamed, functools.partial(maker, **arguments), name)
-        with self._blaming(place):
+        with self._located(place):
             scenario_of(source, 0)
         return source
 
@@ -127,7 +127,7 @@ class StudyFile:
         self, prefix: str, given: dict[str, Any], known: Iterable[str], hint: str = ""
     ) -> None:
         for key in given:
-            with blaming(f"{self._path}: {prefix}{key}", hint):
+            with located(f"{self._path}: {prefix}{key}", hint):
                 check_names("A key", [key], known)
 
     def _typed(self, key: str, value: Any, kind: type) -> Any:
@@ -137,8 +137,8 @@ class StudyFile:
             raise InputError(f"{self._path}: {key}: It must be {wanted}; got {got}.")
         return value
 
-    def _blaming(self, key: str) -> Any:
-        return blaming(f"{self._path}: {key}")
+    def _located(self, key: str) -> Any:
+        return located(f"{self._path}: {key}")
 
 
 def _renamed(maker: Source, name: str, seed: int) -> Scenario:

@@ -12,7 +12,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, TypeAlias
 
 from scl_moa.errors import InputError, JavaError, one_of, several, whole_number
-from scl_moa.evaluation.options import Options
+from scl_moa.evaluation.options import RunOptions
 from scl_moa.evaluation.run import Run
 from scl_moa.learners.building import Recipe
 from scl_moa.learners.specs import with_arguments
@@ -25,7 +25,7 @@ MOST_RUNS = 100_000
 
 
 @contextmanager
-def blaming(place: str | None, hint: str = "") -> Iterator[None]:
+def located(place: str | None, hint: str = "") -> Iterator[None]:
     """Says where in a study's file a mistake lies."""
     try:
         yield
@@ -35,9 +35,9 @@ def blaming(place: str | None, hint: str = "") -> Iterator[None]:
         raise InputError(f"{place}: {error}{hint}") from None
 
 
-def options_of(given: Mapping[str, Any]) -> Options:
-    known = inspect.signature(Options).parameters
-    return Options(**{one_of("An option", key, known): given[key] for key in given})
+def options_of(given: Mapping[str, Any]) -> RunOptions:
+    known = inspect.signature(RunOptions).parameters
+    return RunOptions(**{one_of("An option", key, known): given[key] for key in given})
 
 
 def scenario_of(source: Source, seed: int) -> Scenario:
@@ -57,7 +57,7 @@ class Entry:
 
     name: str
     recipe: Recipe
-    options: Options
+    options: RunOptions
     grid: Mapping[str, Any] = field(default_factory=dict)
     """The values to try, by parameter."""
     place: str | None = None
@@ -91,7 +91,7 @@ class Job:
 
     name: str
     recipe: Recipe
-    options: Options
+    options: RunOptions
     source: Source
     scenario: str
     """Its name."""
@@ -123,7 +123,7 @@ class Grid:
                 raise InputError(f"There is nothing to compare. Give at least one {what}.")
         self.entries, self.variants = list(entries), list[Entry]()
         for entry in entries:
-            with blaming(entry.place):
+            with located(entry.place):
                 self.variants += entry.variants()
         for some in (self.entries, self.variants):
             _check_distinct((e.name for e in some), "learners", "Give each once, or name them.")
@@ -135,7 +135,7 @@ class Grid:
         self.layouts = {scenario.name: scenario.layout for scenario in first}
         self.endless = [scenario.name for scenario in first if scenario.rows is None]
         for scenario, variant in itertools.product(first, self.variants):
-            with blaming(variant.place):
+            with located(variant.place):
                 options = variant.options.each_fold()[0]
                 _check_probe(scenario, options.probe)
                 run = Run(variant.recipe, scenario, options, seed, variant.name)

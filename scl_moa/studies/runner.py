@@ -57,7 +57,7 @@ class Runner:
 
     def run(self, jobs: Sequence[Job], store: Store | None) -> tuple[list[Result], list[Failure]]:
         """In the order of the jobs. If none has a result, the first one's error is raised."""
-        keeper = _Keeper(store)
+        writer = _ResultWriter(store)
         jobs = self._identified(jobs, store) if store else jobs
         names = [_name(job) for job in jobs]
         results: dict[int, Result] = {}
@@ -69,15 +69,15 @@ class Runner:
         todo = [index for index in range(len(jobs)) if index not in results]
         errors: dict[int, BaseException] = {}
         bar = tqdm(total=len(jobs), initial=len(results), unit="run", disable=not self.progress)
-        with bar, closing(keeper), closing(self._outcomes([jobs[i] for i in todo])) as outcomes:
+        with bar, closing(writer), closing(self._outcomes([jobs[i] for i in todo])) as outcomes:
             for place, outcome in outcomes:
                 index = todo[place]
                 if isinstance(outcome, BaseException):
                     errors[index] = outcome
-                    keeper.add_failure(names[index], _failure(jobs[index], outcome))
+                    writer.add_failure(names[index], _failure(jobs[index], outcome))
                 else:
                     results[index] = outcome[0].with_model(outcome[1])
-                    keeper.add(results[index])
+                    writer.add(results[index])
                 bar.update()
         if not results:
             raise errors[min(errors)]
@@ -164,7 +164,7 @@ def _failure(job: Job, error: BaseException) -> Failure:
     return Failure(job.scenario, job.name, job.seed, job.options.fold, gist, details)
 
 
-class _Keeper:
+class _ResultWriter:
     """What a full disk refuses is tried again after each run, and at last put elsewhere."""
 
     def __init__(self, store: Store | None) -> None:

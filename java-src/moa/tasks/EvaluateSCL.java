@@ -19,9 +19,9 @@ import moa.scl.bridge.Python;
 import moa.scl.learner.Classifiers;
 import moa.scl.learner.LoopLearner;
 import moa.scl.learner.Signals;
+import moa.scl.loop.LabelSchedule;
 import moa.scl.loop.Probe;
 import moa.scl.loop.RunRecord;
-import moa.scl.loop.Schedule;
 import moa.scl.loop.Settings;
 import moa.scl.source.PlainSource;
 import moa.scl.source.ScenarioStream;
@@ -254,7 +254,7 @@ public final class EvaluateSCL extends ClassificationMainTask {
         int batchSize = batchSizeOption.getValue();
         try (LoopLearner learner =
                 Classifiers.inLoop(classifier, source.header(), settings.signals, batchSize, false)) {
-            Schedule.vet(learner, settings);
+            LabelSchedule.vet(learner, settings);
             Probe.vet(learner, source.header(), settings);
             TaskRun run = new TaskRun(source, learner, settings, table, monitor, latest -> record = latest);
             if (trained) {

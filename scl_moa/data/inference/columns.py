@@ -25,7 +25,7 @@ class Value:
     rows: int = 0
 
 
-class Profile:
+class ColumnProfile:
     """`kind` is "number", "nominal" or "date", and None while all cells were missing."""
 
     def __init__(self, name: str, *, nominal: bool, target: bool = False) -> None:

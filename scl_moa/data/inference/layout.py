@@ -8,7 +8,7 @@ import numpy as np
 
 from scl_moa.catalogue import TASKS
 from scl_moa.data import cells
-from scl_moa.data.inference.columns import Profile, numbers_of
+from scl_moa.data.inference.columns import ColumnProfile, numbers_of
 from scl_moa.data.inference.numeric_target import NumericTarget
 from scl_moa.data.limits import MOST_VALUES
 from scl_moa.data.rows import Layout
@@ -31,7 +31,7 @@ class Roles:
     task: str = "classification"
 
 
-class Survey:
+class LayoutInference:
     """Takes the columns from the first table; the others may have them in any order."""
 
     def __init__(self, table: Table, roles: Roles, *, preprocess: bool = True) -> None:
@@ -58,7 +58,9 @@ class Survey:
             raise InputError(f"{target!r} is both the target and given to --{others[target]}.")
         nominal = set(names("nominal"))
         vouched = target in nominal or self._classes is not None
-        self._target: Profile | NumericTarget = Profile(target, nominal=vouched, target=True)
+        self._target: ColumnProfile | NumericTarget = ColumnProfile(
+            target, nominal=vouched, target=True
+        )
         if one_of("--task", roles.task, TASKS) == "regression":
             if vouched:
                 raise InputError(
@@ -68,7 +70,7 @@ class Survey:
             self._target = NumericTarget(target)
         # Labels that came with the data are no feature, even if another column is the target.
         features = [name for name in left if name not in (target, table.target)]
-        self._features = [Profile(name, nominal=name in nominal) for name in features]
+        self._features = [ColumnProfile(name, nominal=name in nominal) for name in features]
         self._others = set(others)
         if unused := [name for name in table.aside if name not in others and name != target]:
             self.notes.append(f"Left out as the rows' index: {listed(unused)}.")
@@ -151,7 +153,7 @@ class Survey:
             missing=self._first.spelling.missing,
         )
 
-    def _explain(self, kept: list[Profile], dates: list[str], ids: list[str]) -> None:
+    def _explain(self, kept: list[ColumnProfile], dates: list[str], ids: list[str]) -> None:
         if dates:
             self.notes.append(f"Left out as dates or times: {listed(dates)}.")
         if ids:
@@ -162,7 +164,7 @@ class Survey:
                 "To leave it out, use --ignore."
             )
         for profile in (self._target, *kept):
-            if isinstance(profile, Profile) and profile.kind == "nominal":
+            if isinstance(profile, ColumnProfile) and profile.kind == "nominal":
                 self.notes += profile.cautions()
 
     def _labels(self) -> tuple[tuple[str, ...], tuple[Any, ...]]:

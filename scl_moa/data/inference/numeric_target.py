@@ -9,7 +9,7 @@ from scl_moa.errors import InputError
 
 
 class NumericTarget:
-    """What a survey notes of it."""
+    """What is noted of it while the layout is inferred."""
 
     def __init__(self, name: str) -> None:
         self.name = name

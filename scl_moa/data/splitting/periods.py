@@ -1,11 +1,11 @@
-"""From what a user says about concepts to a cutter, and to the timeline of finite tables."""
+"""From what a user says about concepts to a splitter, and to the timeline of finite tables."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from scl_moa.data.limits import MOST_CONCEPTS
-from scl_moa.data.splitting.splitters import ByColumn, ByCount, ByTable, ByTime, Cutter, evenly
+from scl_moa.data.splitting.splitters import ByColumn, ByCount, ByTable, ByTime, Splitter, evenly
 from scl_moa.data.splitting.timeline import FEW, Timeline
 from scl_moa.data.table import Chunk, Table
 from scl_moa.errors import InputError, whole_number
@@ -14,7 +14,7 @@ PERIODS = 5
 
 
 @dataclass
-class Cuts:
+class SplitOptions:
     """See `from_data`."""
 
     concept: Any = None
@@ -41,7 +41,7 @@ class Cuts:
                 )
             self.period = whole_number("--period", int(self.period), 1, 2**53)
 
-    def cutter(self, tables: Sequence[Table]) -> Cutter | None:
+    def splitter(self, tables: Sequence[Table]) -> Splitter | None:
         """None if the periods depend on the number of rows."""
         if self.concept is not None:
             return ByColumn(self.concept)
@@ -54,7 +54,7 @@ class Cuts:
     def describe(self, tables: Sequence[Table], concepts: int | None) -> list[str]:
         if self.concept is not None:
             return []
-        if isinstance(self.cutter(tables), ByTable):
+        if isinstance(self.splitter(tables), ByTable):
             return [f"Each of the {len(tables)} parts of the data is one concept."]
         if concepts == 1:
             return ["No concepts are marked, and the stream is one period."]
@@ -67,33 +67,33 @@ class Cuts:
         return [f"No concepts are marked, so the stream is cut into {count} {how}."]
 
 
-def cut_whole(
-    tables: Sequence[Table], cuts: Cuts, look: Callable[[Table, Chunk], None]
-) -> tuple[Timeline, Cutter]:
+def split_whole(
+    tables: Sequence[Table], split: SplitOptions, look: Callable[[Table, Chunk], None]
+) -> tuple[Timeline, Splitter]:
     """Reads the tables through, and shows each chunk to `look`."""
-    cutter, rows = cuts.cutter(tables), 0
-    timeline = Timeline(ByCount.way_out if cutter is None else cutter.way_out)
-    clock = cutter if isinstance(cutter, ByTime) and cuts.period is None else None
+    splitter, rows = split.splitter(tables), 0
+    timeline = Timeline(ByCount.way_out if splitter is None else splitter.way_out)
+    clock = splitter if isinstance(splitter, ByTime) and split.period is None else None
     for table, chunk in all_chunks(tables):
         if clock:
             clock.read(table, chunk)
-        elif cutter:
-            timeline.extend(cutter.cut(table, chunk))
+        elif splitter:
+            timeline.extend(splitter.cut(table, chunk))
         look(table, chunk)
         rows += len(chunk)
-    periods = cuts.periods or min(PERIODS, max(1, rows // FEW))
-    if cutter is None:
+    periods = split.periods or min(PERIODS, max(1, rows // FEW))
+    if splitter is None:
         if periods > rows:
             raise InputError(f"{rows:,} rows cannot make {periods:,} periods. Ask for fewer.")
-        cutter = evenly(rows, periods)
-        timeline.extend(cutter.take(rows))
+        splitter = evenly(rows, periods)
+        timeline.extend(splitter.take(rows))
     elif clock:
         clock.divide(periods)
         for table, chunk in all_chunks(tables):
             timeline.extend(clock.cut(table, chunk))
-    elif cuts.concept is not None:
+    elif split.concept is not None:
         timeline.check_lasting()
-    return timeline, cutter
+    return timeline, splitter
 
 
 def all_chunks(tables: Sequence[Table]) -> Iterator[tuple[Table, Chunk]]:

@@ -19,7 +19,7 @@ Stretches = Iterator[tuple[str, int]]
 _CALENDAR = {"hour": "h", "day": "D", "week": "W", "month": "M", "quarter": "Q", "year": "Y"}
 
 
-class Cutter(ABC):
+class Splitter(ABC):
     """Is given the chunks in their order."""
 
     way_out: str
@@ -33,7 +33,7 @@ class Cutter(ABC):
         """The next chunk is the first of a new pass."""
 
 
-class ByTable(Cutter):
+class ByTable(Splitter):
     way_out = "Join some files, or cut them all into --periods"
 
     def __init__(self, tables: Sequence[Table]) -> None:
@@ -47,7 +47,7 @@ class ByTable(Cutter):
         yield self.names[table.title], len(chunk)
 
 
-class ByColumn(Cutter):
+class ByColumn(Splitter):
     def __init__(self, column: object) -> None:
         self._column = column
         self._names = Vocabulary()
@@ -70,7 +70,7 @@ class ByColumn(Cutter):
             yield self._names.texts[self._names.add(text) if index is None else index], rows
 
 
-class ByCount(Cutter):
+class ByCount(Splitter):
     way_out = "Ask for fewer --periods, or a longer --period"
 
     def __init__(self, length: Callable[[int], int]) -> None:
@@ -98,7 +98,7 @@ def evenly(rows: int, periods: int) -> ByCount:
     return ByCount(lambda i: -(-rows * (i + 1) // periods) - -(-rows * i // periods))
 
 
-class ByTime(Cutter):
+class ByTime(Splitter):
     """Periods of the given length or, after `divide`, equal parts of the whole span."""
 
     way_out = ByCount.way_out

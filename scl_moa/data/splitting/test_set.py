@@ -3,47 +3,47 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-from scl_moa.data.encoding import Coder
+from scl_moa.data.encoding import RowEncoder
 from scl_moa.data.limits import MOST_CONCEPTS, MOST_HELD_OUT_CELLS
 from scl_moa.data.rows import Layout, Rows
 from scl_moa.data.splitting.periods import all_chunks
-from scl_moa.data.splitting.splitters import ByCount, ByTable, ByTime, Cutter, evenly
+from scl_moa.data.splitting.splitters import ByCount, ByTable, ByTime, Splitter, evenly
 from scl_moa.data.table import Table
 from scl_moa.errors import InputError
 
 
 def deal(
-    tests: Sequence[Table], coder: Coder, cutter: Cutter, concepts: Sequence[str]
+    tests: Sequence[Table], encoder: RowEncoder, splitter: Splitter, concepts: Sequence[str]
 ) -> tuple[dict[str, Rows], str]:
     """Each concept's rows, and how they were matched."""
     how = "matched to the concepts by their column"
-    if isinstance(cutter, ByTable) or (
-        isinstance(cutter, ByCount) and 1 < len(tests) == len(concepts)
+    if isinstance(splitter, ByTable) or (
+        isinstance(splitter, ByCount) and 1 < len(tests) == len(concepts)
     ):
         if len(tests) != len(concepts):
             raise InputError(
                 f"There are {len(concepts)} files of data and {len(tests)} of held-out rows. Give "
                 "one --test for each, or mark the concepts of all in a column, with --concept."
             )
-        cutter, how = ByTable(tests), "a file for each concept, in natural order"
-        cutter.names = {table.title: name for table, name in zip(tests, concepts, strict=True)}
-    elif isinstance(cutter, ByCount):
+        splitter, how = ByTable(tests), "a file for each concept, in natural order"
+        splitter.names = {table.title: name for table, name in zip(tests, concepts, strict=True)}
+    elif isinstance(splitter, ByCount):
         rows = sum(len(chunk) for _, chunk in all_chunks(tests))
-        cutter = evenly(rows, len(concepts))
+        splitter = evenly(rows, len(concepts))
         how = "cut, in their order, into as many equal parts as there are periods"
-    elif isinstance(cutter, ByTime):
-        cutter.restart()
+    elif isinstance(splitter, ByTime):
+        splitter.restart()
         how = "matched to the periods by their times"
     parts: dict[str, list[Rows]] = defaultdict(list)
     total = 0
     for table, chunk in all_chunks(tests):
-        check_size(total := total + len(chunk), coder.layout, "Give fewer to --test")
-        _split(coder.rows(table, chunk), cutter.cut(table, chunk), parts)
+        check_size(total := total + len(chunk), encoder.layout, "Give fewer to --test")
+        _split(encoder.rows(table, chunk), splitter.cut(table, chunk), parts)
         if len(parts.keys() | concepts) > MOST_CONCEPTS:
             raise InputError(
-                f"With --test, there are over {MOST_CONCEPTS:,} concepts. {cutter.way_out}."
+                f"With --test, there are over {MOST_CONCEPTS:,} concepts. {splitter.way_out}."
             )
-    return {name: Rows.joined(rows, coder.layout.features) for name, rows in parts.items()}, how
+    return {name: Rows.joined(rows, encoder.layout.features) for name, rows in parts.items()}, how
 
 
 def _split(rows: Rows, stretches: Iterable[tuple[str, int]], parts: dict[str, list[Rows]]) -> None:

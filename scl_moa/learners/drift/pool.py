@@ -16,8 +16,8 @@ from scl_moa.jvm.callbacks import reraising
 from scl_moa.jvm.runtime import java_errors
 from scl_moa.learners.adapters.detectors import Choice, moa_detector
 from scl_moa.learners.entry import is_java_alone
-from scl_moa.learners.events import Reporting
-from scl_moa.learners.nested import Part, own_copy
+from scl_moa.learners.events import ReportsEvents
+from scl_moa.learners.nested import Part, inner_learner
 from scl_moa.learners.serving import as_moa
 
 _Z_95 = 1.96
@@ -40,13 +40,13 @@ class Forecast:
         return max(self.probabilities, key=self.probabilities.__getitem__, default=None)
 
 
-class Pool(Reporting, MOAClassifier):
+class Pool(ReportsEvents, MOAClassifier):
     named_parts = ("detector", "clusterer")
     _part_names: tuple[str | None, ...] = ()
 
     def _part(self, name: str, part: Part, schema: Schema, seed: int) -> Any:
         """A moa.classifiers.Classifier, of which Java makes as many as it needs."""
-        learner = own_copy(name, part, schema, seed)
+        learner = inner_learner(name, part, schema, seed)
         traits = traits_of(learner)
         if traits["reads_series"]:
             raise InputError(

@@ -2,10 +2,10 @@
 
 from torch import Tensor
 
-from scl_moa.learners.neural.core.regression import EitherTask
+from scl_moa.learners.neural.core.regression import ClassifierOrRegressor
 
 
-class Naive(EitherTask):
+class Naive(ClassifierOrRegressor):
     """Fine-tuning: one step on each batch, and nothing against forgetting.
 
     The most plastic of the strategies, and the baseline of Cossu et al. (2026).

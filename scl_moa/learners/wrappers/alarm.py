@@ -36,8 +36,8 @@ class Alarm:
             shift = java_class("moa.scl.space.InputShift")
             self._shift = shift(self._schema.get_moa_header(), self._seed)
 
-    def rings(self, x: np.ndarray, prediction: int, label: int) -> bool:
-        """Takes one row. After an alarm all start afresh, or one change would ring twice."""
+    def update(self, x: np.ndarray, prediction: int, label: int) -> bool:
+        """Whether this row raises an alarm. All then restart, or one change would raise two."""
         bit = int(prediction != label)
         if self.on_inputs:
             bit = self._shift.follow(x)

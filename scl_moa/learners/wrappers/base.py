@@ -12,7 +12,7 @@ from scl_moa.bridge.traits import traits_of
 from scl_moa.data.schemas import layout_of
 from scl_moa.errors import whole_number
 from scl_moa.learners.base import Learner, check_schema
-from scl_moa.learners.nested import Part, own_copy
+from scl_moa.learners.nested import Part, inner_learner
 
 
 class Wrapper(Learner, BatchClassifier):
@@ -23,7 +23,7 @@ class Wrapper(Learner, BatchClassifier):
     def __init__(self, schema: Schema, learner: Part, random_seed: int) -> None:
         check_schema(schema)
         super().__init__(schema, whole_number("random_seed", random_seed, 0))
-        self._inner = Hosted(own_copy("learner", learner, schema, self.random_seed))
+        self._inner = Hosted(inner_learner("learner", learner, schema, self.random_seed))
         traits = traits_of(self.learner)
         self.batch_size: int | None = traits["batch_size"] or None
         self.predicts_purely = traits["predicts_purely"]

@@ -14,13 +14,13 @@ from scl_moa.errors import InputError, several, switch
 from scl_moa.jvm.cloning import clone
 from scl_moa.jvm.runtime import java_class
 from scl_moa.learners.adapters.detectors import Choice
-from scl_moa.learners.events import Reporting
+from scl_moa.learners.events import ReportsEvents
 from scl_moa.learners.nested import Part
 from scl_moa.learners.wrappers.alarm import Alarm
 from scl_moa.learners.wrappers.base import Wrapper, as_rows
 
 
-class Detected(Reporting, Wrapper):
+class Detected(ReportsEvents, Wrapper):
     """Gives any learner its boundaries from drift detectors, so that it needs no signals.
 
     At an alarm, the learner is told that a segment has ended and that one starts, once it has
@@ -98,7 +98,7 @@ class Detected(Reporting, Wrapper):
         for row, prediction, label in zip(x, predictions, y.tolist(), strict=True):
             self._event_log.addRows(1)
             watched = label >= 0 or self._alarm.on_inputs
-            if watched and self._alarm.rings(row, prediction, label):
+            if watched and self._alarm.update(row, prediction, label):
                 self._event_log.add("alarm", None, None)
                 alarmed = True
         self._inner.train(x, y)

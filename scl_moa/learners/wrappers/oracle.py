@@ -14,7 +14,7 @@ from scl_moa.errors import InputError
 from scl_moa.jvm.cloning import clone
 from scl_moa.learners.base import check_schema
 from scl_moa.learners.by_concept import ByConcept
-from scl_moa.learners.nested import Part, own_copy
+from scl_moa.learners.nested import Part, inner_learner
 
 
 class Oracle(ByConcept):
@@ -37,7 +37,7 @@ class Oracle(ByConcept):
 
     def __init__(self, schema: Schema, *, learner: Part = "Naive", random_seed: int = 1) -> None:
         check_schema(schema)
-        self._untrained = Hosted(own_copy("learner", learner, schema, random_seed))
+        self._untrained = Hosted(inner_learner("learner", learner, schema, random_seed))
         traits = traits_of(self._untrained.learner)
         if traits["needs_signals"] != "none" or traits["reads_series"]:
             raise InputError(

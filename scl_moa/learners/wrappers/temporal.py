@@ -7,7 +7,7 @@ from scl_moa.errors import InputError, whole_number
 from scl_moa.jvm.runtime import java_class
 from scl_moa.learners.base import Learner, check_schema
 from scl_moa.learners.entry import is_java_alone
-from scl_moa.learners.nested import Part, own_copy
+from scl_moa.learners.nested import Part, inner_learner
 
 
 class TemporallyAugmented(Learner, MOAClassifier):
@@ -31,7 +31,7 @@ class TemporallyAugmented(Learner, MOAClassifier):
     ) -> None:
         check_schema(schema)
         seed = whole_number("random_seed", random_seed, 0)
-        inner = own_copy("learner", learner, schema, seed)
+        inner = inner_learner("learner", learner, schema, seed)
         if not (isinstance(inner, MOAClassifier) and is_java_alone(inner)):
             raise InputError(
                 f"learner, {inner}, needs Python or preprocessed rows, and MOA's wrapper gives it "

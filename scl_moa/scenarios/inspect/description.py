@@ -8,7 +8,7 @@ import pandas as pd
 
 from scl_moa.errors import whole_number
 from scl_moa.scenarios.inspect.change import FEWEST_ROWS, Change, label_noise, measure
-from scl_moa.scenarios.inspect.sampling import Sampler, Stay
+from scl_moa.scenarios.inspect.sampling import Sampler, SegmentSample
 from scl_moa.scenarios.scenario import Scenario, finite_rows
 
 _COLUMNS = (
@@ -54,7 +54,7 @@ def describe(scenario: Scenario, sample: int) -> pd.DataFrame:
     return table.assign(blips=[sum(row - 1 not in rows for row in rows) for rows in strays])
 
 
-def _remove_overlap(old: Stay, new: Stay) -> bool:
+def _remove_overlap(old: SegmentSample, new: SegmentSample) -> bool:
     """Whether two concepts take turns around their boundary. If so, those rows are no strays."""
     early = _from_boundary(old, reversed(old.strays), new.concept, new.start)
     late = _from_boundary(new, new.strays, old.concept, new.start)
@@ -66,7 +66,9 @@ def _remove_overlap(old: Stay, new: Stay) -> bool:
     return True
 
 
-def _from_boundary(stay: Stay, rows: Iterable[int], concept: int, boundary: int) -> list[int]:
+def _from_boundary(
+    stay: SegmentSample, rows: Iterable[int], concept: int, boundary: int
+) -> list[int]:
     """A concept's strays from the boundary outwards, up to the first wide gap."""
     found, reach = [], 0
     for row in rows:

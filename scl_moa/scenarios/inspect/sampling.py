@@ -9,7 +9,7 @@ from scl_moa.scenarios.classes import present
 from scl_moa.scenarios.scenario import Block, Concept, Scenario, true_concepts
 
 
-class Stay:
+class SegmentSample:
     """What is kept of a segment."""
 
     def __init__(self, first: Block, start: int, sample: int, numeric: bool) -> None:
@@ -53,7 +53,7 @@ class Sampler:
         self.concepts: list[Concept] = []
         self._scenario, self._sample = scenario, sample
 
-    def __iter__(self) -> Iterator[Stay]:
+    def __iter__(self) -> Iterator[SegmentSample]:
         stay = None
         for part in self._scenario.parts():
             if isinstance(part, Layout):
@@ -62,10 +62,10 @@ class Sampler:
                 self.concepts.append(part)
             elif len(part.rows):
                 if stay is None:
-                    stay = Stay(part, 0, self._sample, self.layout.is_regression)
+                    stay = SegmentSample(part, 0, self._sample, self.layout.is_regression)
                 elif part.segment != stay.segment:
                     yield stay
-                    stay = Stay(part, stay.end, self._sample, self.layout.is_regression)
+                    stay = SegmentSample(part, stay.end, self._sample, self.layout.is_regression)
                 stay.add(part)
         if stay is not None:
             yield stay

@@ -59,7 +59,7 @@ final class WorkerProcess {
                 throw new EOFException();
             }
         } catch (IOException error) {
-            throw new Mistake(python + " cannot serve as the worker." + FIX + "\n" + obituary());
+            throw new Mistake(python + " cannot serve as the worker." + FIX + "\n" + exitReport());
         }
     }
 
@@ -83,10 +83,10 @@ final class WorkerProcess {
 
     /** What to throw when a pipe has broken. */
     Failure death() {
-        return new Failure("The Python worker died. " + obituary());
+        return new Failure("The Python worker died. " + exitReport());
     }
 
-    private String obituary() {
+    private String exitReport() {
         end(2);
         int status = process.isAlive() ? -1 : process.exitValue();
         String killed = status == 137 ? " (killed: by someone, or for lack of memory)" : "";

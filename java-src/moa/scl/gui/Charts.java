@@ -7,7 +7,7 @@ import java.awt.geom.Ellipse2D;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
-import moa.scl.task.Metric;
+import moa.scl.task.ScoreMetric;
 import org.jfree.chart.JFreeChart;
 import org.jfree.chart.annotations.XYLineAnnotation;
 import org.jfree.chart.annotations.XYTextAnnotation;
@@ -194,12 +194,12 @@ final class Charts {
         return axis;
     }
 
-    private static Metric metric(List<ShownRun> runs) {
-        return runs.isEmpty() ? Metric.KAPPA : runs.get(0).scores.metric;
+    private static ScoreMetric metric(List<ShownRun> runs) {
+        return runs.isEmpty() ? ScoreMetric.KAPPA : runs.get(0).scores.metric;
     }
 
-    private static String heading(Metric metric) {
-        return metric == Metric.KAPPA ? "Kappa" : metric.name;
+    private static String heading(ScoreMetric metric) {
+        return metric == ScoreMetric.KAPPA ? "Kappa" : metric.name;
     }
 
     /** White at 0, and a colour at each end; grey for what lies outside, which is the undefined. */

@@ -6,7 +6,7 @@ import java.util.Locale;
 import java.util.Map;
 import javax.swing.table.AbstractTableModel;
 import moa.scl.loop.Settings;
-import moa.scl.task.Metric;
+import moa.scl.task.ScoreMetric;
 
 /** One line for each run that is shown. */
 final class ScoreTable extends AbstractTableModel {
@@ -40,7 +40,7 @@ final class ScoreTable extends AbstractTableModel {
 
     static Map<String, Object> line(ShownRun run) {
         Settings settings = run.record.settings;
-        Metric metric = run.scores.metric;
+        ScoreMetric metric = run.scores.metric;
         Map<String, Object> line = new LinkedHashMap<>();
         line.put("Task", run.name);
         line.put("Stream", settings.scenario);

@@ -22,7 +22,7 @@ final class Arrivals implements Serializable {
         final int times;
 
         /** Null unless it is re-evaluated. */
-        Reevaluation.Opinions opinions;
+        Reevaluation.RowVotes rowVotes;
 
         Awaited(Row row, long due, int times) {
             this.row = row;

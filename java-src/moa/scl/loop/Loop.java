@@ -21,10 +21,10 @@ public final class Loop {
     private final LoopLearner learner;
     private final Settings settings;
     private final boolean boundariesShown;
-    private final Ledger ledger;
-    private final Schedule schedule;
-    private final Pulse pulse;
-    private final Examiner examiner;
+    private final RunState state;
+    private final LabelSchedule schedule;
+    private final ProgressTimer timer;
+    private final HoldoutEvaluator evaluator;
 
     /** Null unless one was asked for. */
     private final Probe probe;
@@ -45,15 +45,15 @@ public final class Loop {
      */
     public Loop(
             Source source, LoopLearner learner, Scoring scoring, Settings settings, LongConsumer listener) {
-        this(source, learner, newLedger(learner, scoring, settings), listener);
-        ledger.notes.addAll(learner.cautions());
+        this(source, learner, newState(learner, scoring, settings), listener);
+        state.notes.addAll(learner.cautions());
         if (learner.readsSeries() && "random".equals(settings.holdout)) {
-            ledger.notes.add(
+            state.notes.add(
                     "The learner reads a series, but rows held out at random are none, and leave gaps in the"
                             + " stream. Hold out blocks or the tail.");
         }
         if (learner.readsSeries() && settings.probe > 0) {
-            ledger.notes.add(
+            state.notes.add(
                     "The learner reads a series, but the probe shuffles its rows. Its recall says nothing"
                             + " of labels that depend on earlier rows.");
         }
@@ -65,9 +65,9 @@ public final class Loop {
      * @param learner with the model that it had then
      */
     public Loop(Source source, LoopLearner learner, Paused paused, LongConsumer listener) {
-        this(source, learner, paused.ledger, listener);
-        for (long row = 0; row <= ledger.rows && source.next() != null; row++) {
-            pulse.beat();
+        this(source, learner, paused.state, listener);
+        for (long row = 0; row <= state.rows && source.next() != null; row++) {
+            timer.tick();
         }
         header = source.header();
         ahead = paused.ahead;
@@ -77,30 +77,30 @@ public final class Loop {
         }
     }
 
-    private Loop(Source source, LoopLearner learner, Ledger ledger, LongConsumer listener) {
+    private Loop(Source source, LoopLearner learner, RunState state, LongConsumer listener) {
         this.source = source;
         this.learner = learner;
-        this.ledger = ledger;
-        settings = ledger.settings;
-        schedule = ledger.schedule;
+        this.state = state;
+        settings = state.settings;
+        schedule = state.schedule;
         reevaluation = schedule.reevaluation;
         header = source.header();
         boundariesShown = settings.signals.includes(Signals.BOUNDARIES);
-        pulse = new Pulse(() -> listener.accept(ledger.rows));
-        examiner = new Examiner(ledger, pulse);
-        probe = settings.probe > 0 ? new Probe(source, ledger, examiner) : null;
-        ledger.learnerReports = learner.reportTo(event -> ledger.add(event));
+        timer = new ProgressTimer(() -> listener.accept(state.rows));
+        evaluator = new HoldoutEvaluator(state, timer);
+        probe = settings.probe > 0 ? new Probe(source, state, evaluator) : null;
+        state.learnerReports = learner.reportTo(event -> state.add(event));
     }
 
-    private static Ledger newLedger(LoopLearner learner, Scoring scoring, Settings settings) {
+    private static RunState newState(LoopLearner learner, Scoring scoring, Settings settings) {
         Reevaluation reevaluation = settings.reevaluate > 0 ? new Reevaluation(scoring, settings.reevaluate) : null;
-        return new Ledger(settings, scoring, new Schedule(settings, learner, reevaluation));
+        return new RunState(settings, scoring, new LabelSchedule(settings, learner, reevaluation));
     }
 
     /** To be serialised at once, after {@link #advance} has returned true. */
     public Paused paused() {
         Paused paused = new Paused();
-        paused.ledger = ledger;
+        paused.state = state;
         paused.ahead = ahead;
         paused.pending = learner.pending();
         if (probe != null) {
@@ -115,8 +115,8 @@ public final class Loop {
      * @return false once the stream has ended
      */
     public boolean advance(long rows) {
-        long startTime = pulse.nanoTime();
-        long startRow = ledger.rows;
+        long startTime = timer.nanoTime();
+        long startRow = state.rows;
         if (startRow == 0 && ahead == null && !finished) {
             ahead = read(0);
             pause(ahead);
@@ -124,18 +124,18 @@ public final class Loop {
                 probe.keepUntrained(learner);
             }
         }
-        while (!finished && ledger.rows - startRow < rows) {
+        while (!finished && state.rows - startRow < rows) {
             step();
-            pulse.beat();
+            timer.tick();
         }
         if (finished) {
             drain();
-            ledger.notes.addAll(learner.cautions()); // some come with the rows
+            state.notes.addAll(learner.cautions()); // some come with the rows
         }
         if (finished && probe != null) {
             probe.close();
         }
-        ledger.nanos += pulse.nanoTime() - startTime;
+        state.nanos += timer.nanoTime() - startTime;
         return !finished;
     }
 
@@ -147,37 +147,37 @@ public final class Loop {
         int most = Math.max(learner.batchSize(), learner.checkpointBatchSize());
         boolean pausesInside = false;
         do {
-            pausesInside |= !batch.isEmpty() && pauseDue(ahead, ledger.rows + batch.size());
+            pausesInside |= !batch.isEmpty() && pauseDue(ahead, state.rows + batch.size());
             batch.add(ahead);
             arrivals.add(schedule.admit(ahead));
-            ahead = read(ledger.rows + batch.size());
+            ahead = read(state.rows + batch.size());
         } while (ahead != null
                 && schedule.readyRows() < learner.batchSize()
                 && batch.size() < most
                 && !(boundariesShown && startsSegment(ahead)));
 
-        List<Row> lesson = schedule.take(learner.batchSize());
+        List<Row> released = schedule.take(learner.batchSize());
         // A checkpoint inside a batch must find the learner not yet trained on any of it.
-        boolean atOnce = !pausesInside && reevaluation == null && before.isEmpty() && lesson.equals(batch);
+        boolean atOnce = !pausesInside && reevaluation == null && before.isEmpty() && released.equals(batch);
         double[][] votes = atOnce ? learner.predictThenTrain(batch) : learner.predictAfter(before, batch);
         for (int i = 0; i < votes.length; i++) {
             if (i > 0) {
                 pause(batch.get(i));
             }
-            ledger.add(batch.get(i), votes[i]);
-            ledger.add(arrivals.get(i));
+            state.add(batch.get(i), votes[i]);
+            state.add(arrivals.get(i));
         }
         if (!atOnce) {
-            teach(lesson, ledger.rows - 1);
+            teach(released, state.rows - 1);
         }
         pause(ahead);
     }
 
-    private void teach(List<Row> lesson, long position) {
+    private void teach(List<Row> released, long position) {
         if (reevaluation != null) {
             reevaluation.settle(learner);
         }
-        learner.train(lesson);
+        learner.train(released);
         if (reevaluation != null) {
             reevaluation.revisit(learner, position);
         }
@@ -191,10 +191,10 @@ public final class Loop {
     /** Labels that are still on their way come after the last checkpoint, so only the model has them. */
     private void drain() {
         while (schedule.awaitsLabels()) {
-            List<Awaited> arrived = schedule.releaseNext(ledger.rows - 1);
-            ledger.add(arrived);
+            List<Awaited> arrived = schedule.releaseNext(state.rows - 1);
+            state.add(arrived);
             teach(schedule.take(learner.batchSize()), arrived.get(0).due);
-            pulse.beat();
+            timer.tick();
         }
         flush();
     }
@@ -215,7 +215,7 @@ public final class Loop {
     }
 
     private boolean startsSegment(Row row) {
-        return ledger.segment == null || row.segment.index != ledger.segment.index;
+        return state.segment == null || row.segment.index != state.segment.index;
     }
 
     private boolean anytimeDue(long position) {
@@ -230,24 +230,24 @@ public final class Loop {
     private void pause(Row next) {
         finished = next == null;
         boolean boundary = finished || startsSegment(next);
-        boolean closing = boundary && ledger.segment != null;
+        boolean closing = boundary && state.segment != null;
         if (closing && (boundariesShown || finished)) {
             flush();
         }
         if (closing && boundariesShown) {
             learner.segmentEnds();
         }
-        if (anytimeDue(ledger.rows)) {
-            ledger.anytimeCheckpoints.add(checkpoint(ledger.seenConcepts::get));
+        if (anytimeDue(state.rows)) {
+            state.anytimeCheckpoints.add(checkpoint(state.seenConcepts::get));
         }
         if (closing) {
             RunRecord.Checkpoint checkpoint = checkpoint(concept -> true);
             checkpoint.recall = probe == null ? null : probe.recall(learner);
-            ledger.checkpoints.add(checkpoint);
-            ledger.closeSegment();
+            state.checkpoints.add(checkpoint);
+            state.closeSegment();
         }
         if (boundary && !finished) {
-            ledger.openSegment(next.segment);
+            state.openSegment(next.segment);
             if (boundariesShown) {
                 learner.segmentStarts();
             }
@@ -255,24 +255,24 @@ public final class Loop {
     }
 
     private RunRecord.Checkpoint checkpoint(IntPredicate concepts) {
-        return ledger.checkpoint(examiner.examine(learner, source.concepts(), concepts));
+        return state.checkpoint(evaluator.evaluate(learner, source.concepts(), concepts));
     }
 
     /** Notes in the result that the learner did not start from scratch. */
     public void noteEarlierTraining() {
         cameTrained = true;
-        ledger.notes.add(
+        state.notes.add(
                 "The learner had been trained before this run, and its scores include that."
                         + " Build a new one for a run from scratch.");
     }
 
     public long rows() {
-        return ledger.rows;
+        return state.rows;
     }
 
     /** The run so far. The model is measured only once the stream has ended. */
     public RunRecord record() {
-        RunRecord record = ledger.record();
+        RunRecord record = state.record();
         boolean numeric = Layout.isNumeric(source.header());
         record.batchSize = learner.batchSize();
         record.features = source.header().numAttributes() - 1;

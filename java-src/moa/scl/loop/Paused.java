@@ -8,7 +8,7 @@ import moa.scl.source.Row;
 public final class Paused implements Serializable {
     private static final long serialVersionUID = 1L;
 
-    Ledger ledger;
+    RunState state;
     Row ahead;
 
     /** From {@link LoopLearner#pending}. */

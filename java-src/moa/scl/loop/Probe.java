@@ -20,8 +20,8 @@ import moa.scl.source.Source;
  */
 public final class Probe {
     private final Source source;
-    private final Ledger ledger;
-    private final Examiner examiner;
+    private final RunState state;
+    private final HoldoutEvaluator evaluator;
     private final int size;
 
     /** Each concept's held-out rows, shuffled, and without their concept. */
@@ -32,11 +32,11 @@ public final class Probe {
 
     private boolean failed;
 
-    Probe(Source source, Ledger ledger, Examiner examiner) {
+    Probe(Source source, RunState state, HoldoutEvaluator evaluator) {
         this.source = source;
-        this.ledger = ledger;
-        this.examiner = examiner;
-        size = ledger.settings.probe;
+        this.state = state;
+        this.evaluator = evaluator;
+        size = state.settings.probe;
     }
 
     /** Refuses a learner that cannot be copied. */
@@ -44,7 +44,7 @@ public final class Probe {
         if (settings.probe == 0) {
             return;
         }
-        try (LoopLearner copy = Rehearsal.trainedCopy(learner, header, settings)) {
+        try (LoopLearner copy = CopyCheck.trainedCopy(learner, header, settings)) {
             copy.copy().close();
         } catch (CannotCopy reason) {
             throw new Mistake(
@@ -101,8 +101,8 @@ public final class Probe {
     /** A mean over the early checkpoints alone would pass for one over all. */
     private void fail(CannotCopy reason) {
         failed = true;
-        ledger.checkpoints.forEach(checkpoint -> checkpoint.recall = null);
-        ledger.notes.add(
+        state.checkpoints.forEach(checkpoint -> checkpoint.recall = null);
+        state.notes.add(
                 "Recall is unavailable: the learner could no longer be copied (" + reason.getMessage() + ").");
     }
 
@@ -114,12 +114,12 @@ public final class Probe {
             }
         }
         // Neighbouring seeds would start java.util.Random on nearly the same numbers.
-        long seed = new SplittableRandom(ledger.settings.seed * 1_000_003 + shuffled.size()).nextLong();
+        long seed = new SplittableRandom(state.settings.seed * 1_000_003 + shuffled.size()).nextLong();
         Collections.shuffle(rows, new Random(seed));
         shuffled.add(rows);
-        if (ledger.nearestFloor.size() < shuffled.size()) { // a resumed run has some already
-            ledger.nearestFloor.add(tally(new NearestRow(source.header()), rows));
-            ledger.untrainedFloor.add(untrained == null ? null : tally(untrained, rows));
+        if (state.nearestFloor.size() < shuffled.size()) { // a resumed run has some already
+            state.nearestFloor.add(tally(new NearestRow(source.header()), rows));
+            state.untrainedFloor.add(untrained == null ? null : tally(untrained, rows));
         }
     }
 
@@ -129,7 +129,7 @@ public final class Probe {
         }
         try (LoopLearner copy = learner.copy()) {
             teach(copy, rows.subList(0, size));
-            return examiner.tally(copy, rows.subList(size, rows.size())).stored();
+            return evaluator.tally(copy, rows.subList(size, rows.size())).stored();
         }
     }
 

@@ -41,7 +41,7 @@ final class Duet implements Serializable {
     private Model fast;
 
     /** Those on the row that was last predicted, which is usually the next to be learned. */
-    private transient Opinions latest;
+    private transient RowVotes latest;
 
     Duet(Design design, Instance first, EventLog log, Random random) {
         this.design = design;
@@ -56,42 +56,42 @@ final class Duet implements Serializable {
 
     double[] vote(Instance instance) {
         columns.follow(instance.dataset());
-        Opinions opinions = opinions(Row.featuresOf(instance));
-        double[] usual = blended(opinions);
-        return opinions.inEra == null ? usual.clone() : Votes.mix(opinions.inEra, context.trust(), usual);
+        RowVotes rowVotes = rowVotes(Row.featuresOf(instance));
+        double[] usual = blended(rowVotes);
+        return rowVotes.inEra == null ? usual.clone() : Votes.mix(rowVotes.inEra, context.trust(), usual);
     }
 
-    private double[] blended(Opinions opinions) {
+    private double[] blended(RowVotes rowVotes) {
         double share = blend.fastShare();
         return columns.isNumeric()
-                ? Votes.meanOfNumbers(new double[][] {opinions.gated, opinions.slow}, new double[] {share, 1 - share})
-                : Votes.mix(opinions.gated, share, opinions.slow);
+                ? Votes.meanOfNumbers(new double[][] {rowVotes.gated, rowVotes.slow}, new double[] {share, 1 - share})
+                : Votes.mix(rowVotes.gated, share, rowVotes.slow);
     }
 
-    private Opinions opinions(double[] x) {
+    private RowVotes rowVotes(double[] x) {
         if (latest != null && Arrays.equals(latest.x, x) && latest.slow.length == columns.outputs()) {
             return latest;
         }
-        Opinions opinions = memory.opinions(x);
-        opinions.fast = opinions.gated = fast.vote(x);
-        if (design.territory && Votes.winner(opinions.slow) >= 0) {
+        RowVotes rowVotes = memory.rowVotes(x);
+        rowVotes.fast = rowVotes.gated = fast.vote(x);
+        if (design.territory && Votes.winner(rowVotes.slow) >= 0) {
             if (context.hasGoneBack()) {
-                opinions.inEra = context.inEra(opinions.slow, near(opinions));
+                rowVotes.inEra = context.inEra(rowVotes.slow, near(rowVotes));
             }
-            if (Votes.winner(opinions.slow) != Votes.winner(opinions.fast)) {
+            if (Votes.winner(rowVotes.slow) != Votes.winner(rowVotes.fast)) {
                 // The fast learner has earned its share on the latest rows, and keeps it only among them.
-                double say = (near(opinions).presentShare() - NO_SAY) / (FULL_SAY - NO_SAY);
-                opinions.gated = Votes.mix(opinions.fast, Math.max(0, Math.min(1, say)), opinions.slow);
+                double say = (near(rowVotes).presentShare() - NO_SAY) / (FULL_SAY - NO_SAY);
+                rowVotes.gated = Votes.mix(rowVotes.fast, Math.max(0, Math.min(1, say)), rowVotes.slow);
             }
         }
-        return latest = opinions;
+        return latest = rowVotes;
     }
 
-    private Neighbourhood near(Opinions opinions) {
-        if (opinions.near == null) {
-            opinions.near = new Neighbourhood(opinions.x, ground, opinions.likeliest().past(metric.features()), metric);
+    private Neighbourhood near(RowVotes rowVotes) {
+        if (rowVotes.near == null) {
+            rowVotes.near = new Neighbourhood(rowVotes.x, ground, rowVotes.likeliest().past(metric.features()), metric);
         }
-        return opinions.near;
+        return rowVotes.near;
     }
 
     void train(Instance instance) {
@@ -101,22 +101,22 @@ final class Duet implements Serializable {
             memory.prepare(row);
             latest = null;
         }
-        Opinions opinions = opinions(row.x);
+        RowVotes rowVotes = rowVotes(row.x);
         latest = null;
         if (row.isLabelled()) {
-            row.fastRight = !row.isMissedBy(opinions.fast);
-            if (opinions.inEra != null) {
-                context.learnTrust(row.likelihood(opinions.inEra), row.likelihood(blended(opinions)));
+            row.fastRight = !row.isMissedBy(rowVotes.fast);
+            if (rowVotes.inEra != null) {
+                context.learnTrust(row.likelihood(rowVotes.inEra), row.likelihood(blended(rowVotes)));
             }
-            blend.learn(row.likelihood(opinions.gated), row.likelihood(opinions.slow));
+            blend.learn(row.likelihood(rowVotes.gated), row.likelihood(rowVotes.slow));
             fast.train(row, 1);
         }
         if (design.territory && !design.noEras) {
-            context.learnRow(near(opinions), row.label);
+            context.learnRow(near(rowVotes), row.label);
         }
         metric.learn(row.x);
         addToPresent(row);
-        if (memory.learn(row, opinions) && design.headStart && fastTrails()) {
+        if (memory.learn(row, rowVotes) && design.headStart && fastTrails()) {
             restartFast();
             log.add("prime", memory.pool.active.number, null);
         }

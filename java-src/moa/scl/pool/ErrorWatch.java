@@ -62,16 +62,16 @@ final class ErrorWatch implements Watch {
     }
 
     @Override
-    public int check(List<Sample> waiting, Opinions opinions, Stored active, boolean settled) {
+    public int check(List<Sample> waiting, RowVotes rowVotes, Stored active, boolean settled) {
         Sample row = waiting.get(waiting.size() - 1);
         detector.input(row.missed ? 1 : 0);
         if (detector.getChange()) {
             return rowsSinceRise(waiting, active.usualError());
         }
-        int since = settled ? fastLead.follow(row, opinions.gated) : 0;
-        for (int i = 0; i < opinions.votes.length; i++) {
-            Lead lead = leads.computeIfAbsent(opinions.rivals.get(i), key -> new Lead(LEAD));
-            since = Math.max(since, lead.follow(row, opinions.votes[i]));
+        int since = settled ? fastLead.follow(row, rowVotes.gated) : 0;
+        for (int i = 0; i < rowVotes.votes.length; i++) {
+            Lead lead = leads.computeIfAbsent(rowVotes.rivals.get(i), key -> new Lead(LEAD));
+            since = Math.max(since, lead.follow(row, rowVotes.votes[i]));
         }
         return Math.min(since, waiting.size());
     }

@@ -71,13 +71,13 @@ final class Memory implements Serializable {
         }
     }
 
-    Opinions opinions(double[] x) {
+    RowVotes rowVotes(double[] x) {
         List<Stored> rivals = new ArrayList<>();
         pool.concepts.stream().filter(concept -> byLikelihood() || concept == pool.active).forEach(rivals::add);
         if (trial != null) {
             rivals.add(trial.candidate);
         }
-        return new Opinions(x, rivals, columns);
+        return new RowVotes(x, rivals, columns);
     }
 
     /** The rows that no stored concept has learned yet. */
@@ -86,18 +86,18 @@ final class Memory implements Serializable {
     }
 
     /** @return whether the row has made another concept the active one */
-    boolean learn(Sample row, Opinions opinions) {
+    boolean learn(Sample row, RowVotes rowVotes) {
         if (row.isLabelled()) {
-            believe(opinions, row);
+            believe(rowVotes, row);
         }
         if (trial != null) {
-            trial.add(row, opinions);
+            trial.add(row, rowVotes);
         } else {
-            row.note(opinions.of(pool.active));
+            row.note(rowVotes.of(pool.active));
             waiting.add(row);
             // On new ground, learning quickly matters more than keeping rows back.
             int delay = (int) Math.min(design.window, filed / PATIENCE);
-            int since = watch.check(waiting, opinions, pool.active, delay == design.window);
+            int since = watch.check(waiting, rowVotes, pool.active, delay == design.window);
             file(waiting.size() - (since > 0 ? since : delay));
             if (since > 0) {
                 log.add("alarm", pool.active.number, null);
@@ -108,13 +108,13 @@ final class Memory implements Serializable {
     }
 
     /** Bayes' rule, by which a concept that returns takes over the vote long before its trial ends. */
-    private static void believe(Opinions opinions, Sample row) {
+    private static void believe(RowVotes rowVotes, Sample row) {
         double total = 0;
-        for (int i = 0; i < opinions.votes.length; i++) {
-            total += opinions.rivals.get(i).belief *= row.likelihood(opinions.votes[i]);
+        for (int i = 0; i < rowVotes.votes.length; i++) {
+            total += rowVotes.rivals.get(i).belief *= row.likelihood(rowVotes.votes[i]);
         }
-        for (Stored rival : opinions.rivals) {
-            rival.belief = (1 - CHANGE) * rival.belief / total + CHANGE / opinions.votes.length;
+        for (Stored rival : rowVotes.rivals) {
+            rival.belief = (1 - CHANGE) * rival.belief / total + CHANGE / rowVotes.votes.length;
         }
     }
 
@@ -130,7 +130,7 @@ final class Memory implements Serializable {
     private void openTrial() {
         trial = new Trial(newConcept(BELIEF_IN_CANDIDATE), waiting.size());
         nextCall = Math.max(design.window, waiting.size() + design.window / 2);
-        waiting.forEach(row -> trial.add(row, opinions(row.x)));
+        waiting.forEach(row -> trial.add(row, rowVotes(row.x)));
         waiting.clear();
     }
 

@@ -32,7 +32,7 @@ final class Similarity implements Watch, Recogniser {
     }
 
     @Override
-    public int check(List<Sample> waiting, Opinions opinions, Stored active, boolean settled) {
+    public int check(List<Sample> waiting, RowVotes rowVotes, Stored active, boolean settled) {
         latest.add(waiting.get(waiting.size() - 1));
         if (latest.size() < window) {
             return 0;

@@ -31,15 +31,15 @@ final class Trial implements Serializable {
         this.rowsAtAlarm = rowsAtAlarm;
     }
 
-    void add(Sample row, Opinions opinions) {
-        for (int i = 0; i < opinions.votes.length; i++) {
+    void add(Sample row, RowVotes rowVotes) {
+        for (int i = 0; i < rowVotes.votes.length; i++) {
             Score score = new Score();
-            score.logLikelihood = row.isLabelled() ? Math.log(row.likelihood(opinions.votes[i])) : 0;
-            score.missed = row.isMissedBy(opinions.votes[i]);
-            scores.computeIfAbsent(opinions.rivals.get(i), key -> new ArrayList<>()).add(score);
+            score.logLikelihood = row.isLabelled() ? Math.log(row.likelihood(rowVotes.votes[i])) : 0;
+            score.missed = row.isMissedBy(rowVotes.votes[i]);
+            scores.computeIfAbsent(rowVotes.rivals.get(i), key -> new ArrayList<>()).add(score);
         }
         rows.add(row);
-        row.note(opinions.of(candidate));
+        row.note(rowVotes.of(candidate));
         candidate.learn(row, 1);
     }
 

@@ -10,7 +10,7 @@ interface Watch extends Serializable {
      * @param settled whether the active concept has had time to learn its present ground
      * @return 0 for no alarm
      */
-    int check(List<Sample> waiting, Opinions opinions, Stored active, boolean settled);
+    int check(List<Sample> waiting, RowVotes rowVotes, Stored active, boolean settled);
 
     /** For a trial that has begun too early; otherwise 0. */
     default int checkWithin(Trial trial, Stored active) {

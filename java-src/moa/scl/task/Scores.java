@@ -13,7 +13,7 @@ import moa.scl.loop.RunRecord;
  * since results must open without Java; a test holds the two equal.
  */
 public final class Scores {
-    public final Metric metric;
+    public final ScoreMetric metric;
 
     /** The score of each checkpoint on each concept. */
     public final double[][] matrix;
@@ -26,14 +26,14 @@ public final class Scores {
 
     /** On kappa; for regression, on RMSE. */
     public Scores(RunRecord record) {
-        this(record, record.isRegression() ? Metric.RMSE : Metric.KAPPA);
+        this(record, record.isRegression() ? ScoreMetric.RMSE : ScoreMetric.KAPPA);
     }
 
-    Scores(RunRecord record, Metric metric) {
+    Scores(RunRecord record, ScoreMetric metric) {
         this(record, metric, checkpoint -> checkpoint.counts);
     }
 
-    private Scores(RunRecord record, Metric metric, Function<RunRecord.Checkpoint, double[][][]> tallies) {
+    private Scores(RunRecord record, ScoreMetric metric, Function<RunRecord.Checkpoint, double[][][]> tallies) {
         this.record = record;
         this.tallies = tallies;
         this.metric = metric;
@@ -58,7 +58,7 @@ public final class Scores {
         return new Scores(record, metric, checkpoint -> floor).average();
     }
 
-    private double[][] scored(List<RunRecord.Checkpoint> taken, Metric by) {
+    private double[][] scored(List<RunRecord.Checkpoint> taken, ScoreMetric by) {
         double[][] scored = new double[taken.size()][record.concepts.size()];
         for (int i = 0; i < scored.length; i++) {
             double[][][] counts = tallies.apply(taken.get(i));
@@ -123,7 +123,7 @@ public final class Scores {
         if (end < 0) {
             return Double.NaN;
         }
-        double[] accuracy = scored(record.checkpoints.subList(end, end + 1), Metric.ACCURACY)[0];
+        double[] accuracy = scored(record.checkpoints.subList(end, end + 1), ScoreMetric.ACCURACY)[0];
         return mean(concepts(end, true).mapToDouble(j -> accuracy[j]));
     }
 
@@ -142,7 +142,7 @@ public final class Scores {
     }
 
     public double anytimeAccuracy() {
-        double[][] accuracy = scored(record.anytimeCheckpoints, Metric.ACCURACY);
+        double[][] accuracy = scored(record.anytimeCheckpoints, ScoreMetric.ACCURACY);
         return mean(Arrays.stream(accuracy).mapToDouble(row -> mean(Arrays.stream(row))));
     }
 

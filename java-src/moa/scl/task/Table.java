@@ -107,10 +107,10 @@ public final class Table {
 
     private static List<Measurement> ofRegression(RunRecord record) {
         List<Measurement> all = new ArrayList<>();
-        for (Metric metric : List.of(Metric.RMSE, Metric.MAE, Metric.R2)) {
+        for (ScoreMetric metric : List.of(ScoreMetric.RMSE, ScoreMetric.MAE, ScoreMetric.R2)) {
             Scores scores = new Scores(record, metric);
             all.add(new Measurement(metric.averageName, scores.average()));
-            all.add(new Measurement(metric == Metric.RMSE ? "BWT" : metric.name + " BWT", scores.bwt()));
+            all.add(new Measurement(metric == ScoreMetric.RMSE ? "BWT" : metric.name + " BWT", scores.bwt()));
             all.add(new Measurement("prequential " + metric.name, scores.prequential()));
         }
         return all;

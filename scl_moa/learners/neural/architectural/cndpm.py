@@ -13,7 +13,7 @@ from torch import Tensor
 from scl_moa.errors import real_number, whole_number
 from scl_moa.learners.neural.architectural.vae import density_network
 from scl_moa.learners.neural.core.epochs import shuffled_batches
-from scl_moa.learners.neural.core.losses import errors
+from scl_moa.learners.neural.core.losses import cross_entropy_gradient
 from scl_moa.learners.neural.core.memory import Memory
 from scl_moa.learners.neural.core.moments import Moments
 from scl_moa.learners.neural.core.network import Network
@@ -37,7 +37,9 @@ class Expert:
 
     def train(self, x: Tensor, y: Tensor, shares: Tensor) -> None:
         weights = shares / len(y)
-        gradient = self.classifier.backward(x, lambda z: errors(z, y).mul_(weights[:, None]))
+        gradient = self.classifier.backward(
+            x, lambda z: cross_entropy_gradient(z, y).mul_(weights[:, None])
+        )
         self.classifier.step(gradient)
         self.density.step(self.density.backward(x, lambda bound: -weights.to(bound)))
 

@@ -6,7 +6,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from scl_moa.learners.neural.core.generator import OwnGenerator
+from scl_moa.learners.neural.core.generator import LocalGenerator
 from scl_moa.learners.neural.core.moments import Moments
 from scl_moa.learners.neural.core.network import Network
 from scl_moa.learners.neural.core.optimizers import FlatAdam
@@ -55,7 +55,7 @@ def density_network(x: Tensor, stream: Moments, seed: int) -> Network:
     """An untrained VAE on the scale of these rows. Its `logits` are the bounds."""
     own = Moments(x.shape[1])
     own.learn(x.cpu().numpy())
-    generator = OwnGenerator(seed, x.device)
+    generator = LocalGenerator(seed, x.device)
     with generator:
         module = VAE(own.mean, np.sqrt(own.variance_within(stream))).to(x.device)
     return Network(module, FlatAdam(_RATE), x.shape[1:], generator)

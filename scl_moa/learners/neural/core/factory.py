@@ -10,12 +10,12 @@ from torch import nn
 from torch.optim import Optimizer
 
 from scl_moa.errors import InputError, one_of, real_number, whole_number
-from scl_moa.learners.neural.core.generator import OwnGenerator
+from scl_moa.learners.neural.core.generator import LocalGenerator
 from scl_moa.learners.neural.core.mlp import CompiledMLP, perceptron
 from scl_moa.learners.neural.core.network import Network
 from scl_moa.learners.neural.core.optimizers import Flat, FlatAdam, FlatSGD
 
-Model = nn.Module | Callable[[Schema], nn.Module] | None
+ModuleChoice = nn.Module | Callable[[Schema], nn.Module] | None
 OptimizerChoice = str | Optimizer | Callable[..., Optimizer]
 
 HIDDEN, LEARNING_RATE, MOMENTUM = 512, 0.001, 0.9
@@ -37,9 +37,9 @@ def usable_device(device: str | torch.device) -> torch.device:
         raise InputError(f"Cannot use the device {device!r}: {reason}. Try 'cpu'.") from None
 
 
-def assemble(
+def build_network(
     schema: Schema,
-    model: Model,
+    model: ModuleChoice,
     hidden: int | Sequence[int],
     optimizer: OptimizerChoice,
     learning_rate: float,
@@ -57,7 +57,7 @@ def assemble(
             "Or give a function of the parameters, such as torch.optim.Adam."
         )
     shape = shape or ((schema.get_num_attributes(),) if model is None else schema.shape)
-    generator = OwnGenerator(seed, device)
+    generator = LocalGenerator(seed, device)
     with generator:
         if isinstance(model, nn.Module):
             # Copied, so that two learners given one module do not train each other.
@@ -72,7 +72,7 @@ def assemble(
     return (CompiledMLP if compiled else Network)(module, stepper, shape, generator)
 
 
-def _new_module(schema: Schema, model: Model, hidden: int | Sequence[int]) -> nn.Module:
+def _new_module(schema: Schema, model: ModuleChoice, hidden: int | Sequence[int]) -> nn.Module:
     if model is None:
         sizes = hidden if isinstance(hidden, list | tuple) else [hidden]
         widths = [whole_number("hidden", size, 1, 100_000) for size in sizes]

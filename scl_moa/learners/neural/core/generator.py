@@ -3,7 +3,7 @@
 import torch
 
 
-class OwnGenerator:
+class LocalGenerator:
     """While entered, stands in for the global generators, which layers draw on unasked."""
 
     def __init__(self, seed: int, device: torch.device) -> None:

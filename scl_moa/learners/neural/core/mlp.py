@@ -8,7 +8,7 @@ import torch
 from torch import Tensor, nn
 
 from scl_moa.learners.neural.core import kernels
-from scl_moa.learners.neural.core.network import Network, Slope
+from scl_moa.learners.neural.core.network import LossGradient, Network
 
 
 def perceptron(widths: Sequence[int]) -> nn.Sequential:
@@ -53,7 +53,7 @@ class CompiledMLP(Network):
         witness = kernels.gradient(self._rows(x), labels, self._arrays, self._gradient_arrays)
         return self._checked(witness, x)
 
-    def backward(self, x: Tensor, slope: Slope) -> Tensor:
+    def backward(self, x: Tensor, slope: LossGradient) -> Tensor:
         self._gradient_array.fill(0)
         rows = self._rows(x)
         hidden, logits = kernels.forward(rows, self._arrays)

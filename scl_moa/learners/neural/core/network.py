@@ -13,12 +13,12 @@ from scl_moa.data.features.preprocessing import Preprocessor
 from scl_moa.data.rows import Layout
 from scl_moa.errors import InputError
 from scl_moa.learners.neural.core import growth
-from scl_moa.learners.neural.core.generator import OwnGenerator
+from scl_moa.learners.neural.core.generator import LocalGenerator
 from scl_moa.learners.neural.core.losses import row_losses
 from scl_moa.learners.neural.core.optimizers import Flat, FlatSGD
-from scl_moa.learners.neural.core.target_scaler import Target
+from scl_moa.learners.neural.core.target_scaler import TargetScaler
 
-Slope = Callable[[Tensor], Tensor]
+LossGradient = Callable[[Tensor], Tensor]
 """From the logits to a loss's derivative by each of them. It leaves the logits as they are."""
 
 Regrown = Callable[[Tensor], Tensor]
@@ -31,7 +31,7 @@ class Network:
     preprocessor: Preprocessor | None = None
     """Applied at every call, so rows from a memory are scaled as the latest ones are."""
 
-    target: Target | None = None
+    target: TargetScaler | None = None
     """For regression."""
 
     def __init__(
@@ -39,7 +39,7 @@ class Network:
         module: nn.Module,
         optimizer: Flat | torch.optim.Optimizer,
         shape: Sequence[int],
-        generator: OwnGenerator,
+        generator: LocalGenerator,
     ) -> None:
         self.module = module
         self.optimizer = optimizer
@@ -110,7 +110,7 @@ class Network:
             self._differentiate(loss, None)
         return self._checked(loss.item(), x)
 
-    def backward(self, x: Tensor, slope: Slope) -> Tensor:
+    def backward(self, x: Tensor, slope: LossGradient) -> Tensor:
         """The gradient of any loss of the logits. The next call writes over it."""
         with torch.enable_grad(), self._generator:
             logits = self._forward(x, training=True)

@@ -16,7 +16,7 @@ from scl_moa.learners.neural.core.strategy import Strategy
 _LONGEST_GRADIENT = 10.0
 
 
-class EitherTask(Strategy):
+class ClassifierOrRegressor(Strategy):
     """For a numeric target, its network has one output, and `network.gradient` a squared loss.
 
     A step's gradient is then cut to a length of 10, if the target is standardised. It is used as

@@ -15,7 +15,7 @@ from scl_moa.errors import InputError
 from scl_moa.learners.batched import Batched
 from scl_moa.learners.neural.core import factory
 from scl_moa.learners.neural.core.network import Network, Regrown
-from scl_moa.learners.neural.core.target_scaler import Target
+from scl_moa.learners.neural.core.target_scaler import TargetScaler
 
 _SEED_STRIDE = 1_000_003
 
@@ -62,7 +62,7 @@ class Strategy(Batched):
         self,
         schema: Schema,
         *,
-        model: factory.Model = None,
+        model: factory.ModuleChoice = None,
         hidden: int | Sequence[int] = factory.HIDDEN,
         optimizer: factory.OptimizerChoice = "sgd",
         learning_rate: float = factory.LEARNING_RATE,
@@ -79,7 +79,7 @@ class Strategy(Batched):
             raise InputError(f"preprocess must be True, False or None; got {preprocess!r}.")
         wanted = layout.preprocess if preprocess is None else preprocess
         self._blueprint = partial(
-            factory.assemble,
+            factory.build_network,
             model=model,
             hidden=hidden,
             optimizer=optimizer,
@@ -94,7 +94,7 @@ class Strategy(Batched):
         # Raw rows keep their precision: a timestamp's changes would be lost in a float32.
         self.x_dtype = torch.float64 if wanted else self.network.parameters.dtype
         if layout.is_regression:
-            self.network.target, self.y_dtype = Target(wanted), torch.float64
+            self.network.target, self.y_dtype = TargetScaler(wanted), torch.float64
         self.steps = 0
 
     @property

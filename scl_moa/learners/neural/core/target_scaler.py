@@ -6,7 +6,7 @@ import torch
 from torch import Tensor
 
 
-class Target:
+class TargetScaler:
     """If it is standardised, the network learns it in deviations from the mean so far."""
 
     def __init__(self, standardised: bool) -> None:

@@ -37,7 +37,7 @@ class Member:
             self.network.step(self.network.gradient(x, y))
 
 
-class Contest(Strategy):
+class NetworkPool(Strategy):
     """`network` is the member whose estimated loss is lowest.
 
     :param delta: ADWIN's confidence. Lower makes it slower to signal.
@@ -50,7 +50,7 @@ class Contest(Strategy):
         self.delta = real_number("delta", delta, 1e-100, 1)
         self.members: list[Member] = []
 
-    def _enlist(self, settings: list[dict[str, Any]]) -> None:
+    def _add_members(self, settings: list[dict[str, Any]]) -> None:
         networks = [self._new_network(self.network.preprocessor, **own) for own in settings]
         self.members = [Member(network, self.delta) for network in networks]
         self.network = networks[0]

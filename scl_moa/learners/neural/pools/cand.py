@@ -8,12 +8,12 @@ from capymoa.stream import Schema
 from torch import Tensor
 
 from scl_moa.errors import real_number, whole_number
-from scl_moa.learners.neural.pools.base import Contest, choices
+from scl_moa.learners.neural.pools.base import NetworkPool, choices
 
 _WARM_UP_ROWS = 100
 
 
-class CAND(Contest):
+class CAND(NetworkPool):
     """A pool of MLPs with different settings, of which the lately best one predicts.
 
     After Gunasekara, Gomes, Pfahringer and Bifet (2022), on PyTorch. It adapts, and does nothing
@@ -56,7 +56,7 @@ class CAND(Contest):
             | ({"momentum": 0} if str(name).lower() == "sgd" else {})
             for width, name, rate in grid
         ]
-        self._enlist(settings)
+        self._add_members(settings)
         self._rows = self._turn = 0
 
     def update(self, x: Tensor, y: Tensor) -> None:

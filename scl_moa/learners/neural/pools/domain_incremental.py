@@ -10,15 +10,15 @@ from torch import Tensor
 
 from scl_moa.errors import whole_number
 from scl_moa.jvm.runtime import java_class
-from scl_moa.learners.events import Reporting
+from scl_moa.learners.events import ReportsEvents
 from scl_moa.learners.neural.core.moments import Moments, log_density
 from scl_moa.learners.neural.core.network import Network
-from scl_moa.learners.neural.pools.base import Contest
+from scl_moa.learners.neural.pools.base import NetworkPool
 
 _SOME_WEIGHT = 0.001
 
 
-class Freezing(Reporting, Contest):
+class DomainIncremental(ReportsEvents, NetworkPool):
     """A task ends when a loss has risen, which is an `alarm` among the events.
 
     The task predictor is Gaussian naive Bayes on the inputs, with no pretrained extractor.

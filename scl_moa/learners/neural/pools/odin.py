@@ -6,12 +6,12 @@ from capymoa.stream import Schema
 from torch import Tensor
 
 from scl_moa.errors import real_number
-from scl_moa.learners.neural.pools.domain_incremental import Freezing
+from scl_moa.learners.neural.pools.domain_incremental import DomainIncremental
 
 _RATE = 0.0005
 
 
-class ODIN(Freezing):
+class ODIN(DomainIncremental):
     """As ODIP, with one live network, whose learning rate follows ADWIN's findings.
 
     After Gunasekara, Gomes, Bifet and Pfahringer (2022, Discovery Science). It departs from
@@ -38,7 +38,7 @@ class ODIN(Freezing):
             options["learning_rate"] = learning_rate
         super().__init__(schema, **options)
         self.decay = real_number("decay", decay, 0, 1)
-        self._enlist([{}])
+        self._add_members([{}])
         self._base_rate = self.network.learning_rate
         self._rose, self._batches = True, 0
 

@@ -7,10 +7,10 @@ from capymoa.stream import Schema
 from torch import Tensor
 
 from scl_moa.learners.neural.pools.base import choices
-from scl_moa.learners.neural.pools.domain_incremental import Freezing
+from scl_moa.learners.neural.pools.domain_incremental import DomainIncremental
 
 
-class ODIP(Freezing):
+class ODIP(DomainIncremental):
     """Trains a pool, freezes its best network when a loss rises, and votes by the likely task.
 
     After Gunasekara, Gomes, Bifet and Pfahringer (2022, ICANN), whose pool also has the rates
@@ -35,7 +35,7 @@ class ODIP(Freezing):
         **options: Any,
     ) -> None:
         super().__init__(schema, **options)
-        self._enlist([{"learning_rate": r} for r in choices("learning_rates", learning_rates)])
+        self._add_members([{"learning_rate": r} for r in choices("learning_rates", learning_rates)])
 
     def update(self, x: Tensor, y: Tensor) -> None:
         self._follow(x, y)

@@ -8,7 +8,7 @@ from capymoa.stream import Schema
 from torch import Tensor
 
 from scl_moa.errors import whole_number
-from scl_moa.learners.neural.core.losses import errors
+from scl_moa.learners.neural.core.losses import cross_entropy_gradient
 from scl_moa.learners.neural.core.network import Network
 from scl_moa.learners.neural.core.strategy import Strategy
 from scl_moa.learners.neural.recurrent.lstm import WindowedLSTM
@@ -64,7 +64,11 @@ class CLSTM(Strategy):
             return
         weights, y = (labelled / labelled.sum())[:, None], y.clamp(min=0)
         for _ in range(self.epochs):
-            self.step(self.network.backward(x, lambda logits: errors(logits, y).mul_(weights)))
+            self.step(
+                self.network.backward(
+                    x, lambda logits: cross_entropy_gradient(logits, y).mul_(weights)
+                )
+            )
 
     def on_series_start(self) -> None:
         self.on_batch_end()

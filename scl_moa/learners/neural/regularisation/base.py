@@ -4,7 +4,7 @@ from capymoa.stream import Schema
 from torch import Tensor
 
 from scl_moa.errors import InputError, listed
-from scl_moa.learners.nested import Part, own_copy
+from scl_moa.learners.nested import Part, inner_learner
 from scl_moa.learners.neural.core.strategy import Regulariser, Strategy
 
 
@@ -18,7 +18,7 @@ class Regularised(Strategy):
 
 def regulariser_of(part: Part, schema: Schema, seed: int) -> Regulariser:
     """The penalty of a regularised learner, for another strategy's network."""
-    learner = own_copy("regulariser", part, schema, seed)
+    learner = inner_learner("regulariser", part, schema, seed)
     if not isinstance(learner, Regularised) or learner.steps:
         raise InputError(f"regulariser must be an untrained EWC, OnlineEWC or LwF; got {learner}.")
     if stray := learner._params.get("options", {}).keys() - {"random_seed"}:

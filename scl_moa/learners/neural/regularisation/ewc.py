@@ -10,7 +10,8 @@ from scl_moa.errors import real_number, whole_number
 from scl_moa.learners.neural.core.memory import Memory
 from scl_moa.learners.neural.core.network import Network, Regrown
 from scl_moa.learners.neural.regularisation.base import Regularised
-from scl_moa.learners.neural.regularisation.quadratic_penalty import Springs
+from scl_moa.learners.neural.regularisation.quadratic_penalty import QuadraticPenalty
+from scl_moa.persistence.upgrades import Versioned
 
 
 class EWC(Regularised):
@@ -37,23 +38,23 @@ class EWC(Regularised):
         self.regulariser = _Consolidation(real_number("strength", strength, 0), sample)
 
 
-class _Consolidation:
+class _Consolidation(Versioned):
     def __init__(self, strength: float, sample: Memory) -> None:
-        self.strength, self._sample, self.springs = strength, sample, Springs()
+        self.strength, self._sample, self.penalty = strength, sample, QuadraticPenalty()
 
     def observe(self, x: Tensor, y: Tensor) -> None:
         self._sample.offer(x, y)
 
     def penalised(self, network: Network, gradient: Tensor) -> Tensor:
-        return self.springs.added_to(network, gradient)
+        return self.penalty.added_to(network, gradient)
 
     def consolidate(self, network: Network) -> None:
         if len(self._sample):
-            self.springs.add(self.strength * fisher(network, *self._sample.rows()), network)
+            self.penalty.add(self.strength * fisher(network, *self._sample.rows()), network)
             self._sample.clear()
 
     def grow(self, regrown: Regrown) -> None:
-        self.springs.grow(regrown)
+        self.penalty.grow(regrown)
 
 
 def fisher(network: Network, x: Tensor, y: Tensor) -> Tensor:

@@ -9,7 +9,8 @@ from torch import Tensor
 from scl_moa.errors import real_number, whole_number
 from scl_moa.learners.neural.core.network import Network, Regrown
 from scl_moa.learners.neural.regularisation.base import Regularised
-from scl_moa.learners.neural.regularisation.quadratic_penalty import Springs
+from scl_moa.learners.neural.regularisation.quadratic_penalty import QuadraticPenalty
+from scl_moa.persistence.upgrades import Versioned
 
 # Squares that are smaller would be denormal numbers, on which processors crawl.
 _VANISHED = 1e-25
@@ -48,10 +49,10 @@ class OnlineEWC(Regularised):
         )
 
 
-class _RunningFisher:
+class _RunningFisher(Versioned):
     def __init__(self, strength: float, alpha: float, period: int) -> None:
         self.strength, self.alpha, self.period = strength, alpha, period
-        self.springs, self._steps = Springs(), 0
+        self.penalty, self._steps = QuadraticPenalty(), 0
         self.fisher = self._squares = torch.empty(0)
 
     def observe(self, x: Tensor, y: Tensor) -> None:
@@ -65,16 +66,16 @@ class _RunningFisher:
         if self._steps % self.period == 0:
             self.fisher.lerp_(self._squares / self.period, self.alpha)
             self._squares.zero_()
-        return self.springs.added_to(network, gradient)
+        return self.penalty.added_to(network, gradient)
 
     def consolidate(self, network: Network) -> None:
         if self._steps and (spread := self.fisher.max() - self.fisher.min()) > 0:
-            self.springs = Springs()
-            self.springs.add(
+            self.penalty = QuadraticPenalty()
+            self.penalty.add(
                 (self.fisher - self.fisher.min()) / spread * 2 * self.strength, network
             )
 
     def grow(self, regrown: Regrown) -> None:
-        self.springs.grow(regrown)
+        self.penalty.grow(regrown)
         if self._steps:
             self.fisher, self._squares = regrown(self.fisher), regrown(self._squares)

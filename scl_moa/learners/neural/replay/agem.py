@@ -5,11 +5,11 @@ from typing import Any
 from capymoa.stream import Schema
 from torch import Tensor
 
-from scl_moa.learners.neural.core.regression import EitherTask
+from scl_moa.learners.neural.core.regression import ClassifierOrRegressor
 from scl_moa.learners.neural.replay.base import Replay
 
 
-class AGEM(EitherTask, Replay):
+class AGEM(ClassifierOrRegressor, Replay):
     """A-GEM: a step is bent so that it does not raise the loss on remembered rows.
 
     After Chaudhry, Ranzato, Rohrbach and Elhoseiny (2019). They fill the memory task by task;

@@ -9,7 +9,7 @@ from torch import Tensor
 
 from scl_moa.data.schemas import layout_of
 from scl_moa.errors import InputError, real_number
-from scl_moa.learners.neural.core.generator import OwnGenerator
+from scl_moa.learners.neural.core.generator import LocalGenerator
 from scl_moa.learners.neural.core.moments import Moments
 
 Augment = float | Callable[[Tensor], Tensor]
@@ -28,7 +28,7 @@ class Augmentation:
         self._shape = layout.shape
         self._moments = Moments(layout.features)
         self._scale = torch.zeros(layout.features, device=device)
-        self._generator = OwnGenerator(seed + 1, device)
+        self._generator = LocalGenerator(seed + 1, device)
 
     def learn(self, x: Tensor) -> None:
         if not self._function:

@@ -8,7 +8,7 @@ from capymoa.stream import Schema
 from torch import Tensor
 
 from scl_moa.errors import real_number
-from scl_moa.learners.neural.core.losses import errors
+from scl_moa.learners.neural.core.losses import cross_entropy_gradient
 from scl_moa.learners.neural.core.network import Regrown
 from scl_moa.learners.neural.replay.base import Replay
 
@@ -41,7 +41,7 @@ class DERPP(Replay):
 
         def slope(logits: Tensor) -> Tensor:
             own_logits.append(logits[:rows])
-            slope = errors(logits, all_y)
+            slope = cross_entropy_gradient(logits, all_y)
             slope[:rows] /= rows
             if memory.notes is not None:
                 gaps = (logits[-drawn:] - memory.notes[with_logits]).nan_to_num_(0)

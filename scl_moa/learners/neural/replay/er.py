@@ -7,13 +7,13 @@ from torch import Tensor
 
 from scl_moa.errors import InputError, real_number, switch
 from scl_moa.learners.neural.core.memory import LossAwareMemory
-from scl_moa.learners.neural.core.regression import EitherTask
+from scl_moa.learners.neural.core.regression import ClassifierOrRegressor
 from scl_moa.learners.neural.replay.augmentation import Augment, Augmentation
 from scl_moa.learners.neural.replay.base import Replay
 from scl_moa.learners.neural.replay.bias_control import BiasControl
 
 
-class ER(EitherTask, Replay):
+class ER(ClassifierOrRegressor, Replay):
     """Experience replay: each batch is joined by rows drawn from a memory of the past.
 
     After Chaudhry et al. (2019), with a class-balanced memory in place of their plain reservoir,

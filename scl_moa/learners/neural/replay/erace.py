@@ -4,7 +4,7 @@ import math
 
 from torch import Tensor
 
-from scl_moa.learners.neural.core.losses import summed_means
+from scl_moa.learners.neural.core.losses import summed_means_gradient
 from scl_moa.learners.neural.replay.base import Replay
 
 
@@ -33,7 +33,7 @@ class ERACE(Replay):
             if absent:
                 logits = logits.clone()
                 logits[: len(y), absent] = -math.inf
-            return summed_means(logits, all_y, len(y))
+            return summed_means_gradient(logits, all_y, len(y))
 
         self.step(self.network.backward(all_x, slope))
         self.memory.offer(x, y)

@@ -7,7 +7,7 @@ from capymoa.stream import Schema
 from torch import Tensor
 
 from scl_moa.errors import whole_number
-from scl_moa.learners.neural.core.losses import summed_means
+from scl_moa.learners.neural.core.losses import summed_means_gradient
 from scl_moa.learners.neural.replay.augmentation import Augment, Augmentation
 from scl_moa.learners.neural.replay.base import Replay
 
@@ -38,6 +38,6 @@ class RAR(Replay):
         self._augmentation.learn(x)
         for _ in range(self.repeats):
             all_x, all_y = self.joined(x, y)
-            slope = partial(summed_means, y=all_y, first=len(y))
+            slope = partial(summed_means_gradient, y=all_y, first=len(y))
             self.step(self.network.backward(self._augmentation(all_x), slope))
         self.memory.offer(x, y)

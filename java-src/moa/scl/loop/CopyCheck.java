@@ -12,10 +12,10 @@ import moa.scl.learner.Signals;
 import moa.scl.source.Row;
 
 /** Some learners can be copied or saved only until they have learned a row. This finds out before a run. */
-public final class Rehearsal {
+public final class CopyCheck {
     private static final int ROWS = 10;
 
-    private Rehearsal() {}
+    private CopyCheck() {}
 
     /** A copy of the learner that has learned some made-up rows. */
     static LoopLearner trainedCopy(LoopLearner learner, InstancesHeader header, Settings settings) throws CannotCopy {

@@ -9,24 +9,24 @@ import moa.scl.source.Concept;
 import moa.scl.source.Row;
 
 /** Scores a learner on held-out rows without changing what it does next. */
-final class Examiner {
-    private final Ledger ledger;
-    private final Pulse pulse;
+final class HoldoutEvaluator {
+    private final RunState state;
+    private final ProgressTimer timer;
 
-    Examiner(Ledger ledger, Pulse pulse) {
-        this.ledger = ledger;
-        this.pulse = pulse;
+    HoldoutEvaluator(RunState state, ProgressTimer timer) {
+        this.state = state;
+        this.timer = timer;
     }
 
     /** A tally for each concept that is wanted; none at all if the learner would be disturbed. */
-    double[][][] examine(LoopLearner learner, List<Concept> concepts, IntPredicate wanted) {
+    double[][][] evaluate(LoopLearner learner, List<Concept> concepts, IntPredicate wanted) {
         try (LoopLearner copy = learner.copy()) {
             return tallies(copy, concepts, wanted);
         } catch (CannotCopy reason) {
             if (learner.predictsPurely() && !learner.readsSeries()) {
                 return tallies(learner, concepts, wanted);
             }
-            ledger.notes.add(
+            state.notes.add(
                     "Checkpoint scores are unavailable: the learner cannot be copied ("
                             + reason.getMessage()
                             + "), and held-out rows might change it. If it does not change when it"
@@ -46,7 +46,7 @@ final class Examiner {
     }
 
     Tally tally(LoopLearner learner, List<Row> heldOut) {
-        Tally tally = ledger.scoring.newTally();
+        Tally tally = state.scoring.newTally();
         int step = learner.checkpointBatchSize();
         if (learner.readsSeries()) {
             learner.seriesStarts();
@@ -57,13 +57,13 @@ final class Examiner {
             for (int i = 0; i < votes.length; i++) {
                 Row row = rows.get(i);
                 if (row.counts()) {
-                    tally.add(row.label(), ledger.scoring.predictionOf(votes[i]), row.weight());
+                    tally.add(row.label(), state.scoring.predictionOf(votes[i]), row.weight());
                 }
             }
             if (learner.readsSeries()) {
                 learner.pass(rows, votes);
             }
-            pulse.beat();
+            timer.tick();
         }
         return tally;
     }

@@ -10,7 +10,7 @@ import moa.scl.loop.Arrivals.Awaited;
 import moa.scl.source.Row;
 
 /** Decides which rows a learner gets to train on, and when: late labels, hidden labels and folds. */
-public final class Schedule implements Serializable {
+public final class LabelSchedule implements Serializable {
     private static final long serialVersionUID = 1L;
 
     private final Draws draws;
@@ -30,7 +30,7 @@ public final class Schedule implements Serializable {
 
     private long lastDue;
 
-    Schedule(Settings settings, LoopLearner learner, Reevaluation reevaluation) {
+    LabelSchedule(Settings settings, LoopLearner learner, Reevaluation reevaluation) {
         this.reevaluation = reevaluation;
         draws = new Draws(settings);
         series = learner.readsSeries();

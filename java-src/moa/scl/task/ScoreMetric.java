@@ -5,7 +5,7 @@ import moa.scl.score.Agreement;
 import moa.scl.score.Errors;
 
 /** A score of a stored tally. */
-public enum Metric {
+public enum ScoreMetric {
     KAPPA("kappa", "K_avg", tally -> Agreement.of(tally).kappa()),
     ACCURACY("accuracy", "accuracy_avg", tally -> Agreement.of(tally).accuracy()),
     RMSE("RMSE", "RMSE_avg", tally -> Errors.of(tally).rmse()),
@@ -19,7 +19,7 @@ public enum Metric {
 
     private final ToDoubleFunction<double[][]> score;
 
-    Metric(String name, String averageName, ToDoubleFunction<double[][]> score) {
+    ScoreMetric(String name, String averageName, ToDoubleFunction<double[][]> score) {
         this.name = name;
         this.averageName = averageName;
         this.score = score;

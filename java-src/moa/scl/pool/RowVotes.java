@@ -3,7 +3,7 @@ package moa.scl.pool;
 import java.util.List;
 
 /** What each model says of one row. */
-final class Opinions {
+final class RowVotes {
     final double[] x;
 
     /** The concepts that were asked, and their votes. */
@@ -25,7 +25,7 @@ final class Opinions {
     /** Null until it is needed. */
     Neighbourhood near;
 
-    Opinions(double[] x, List<Stored> rivals, Columns columns) {
+    RowVotes(double[] x, List<Stored> rivals, Columns columns) {
         this.x = x;
         this.rivals = rivals;
         votes = new double[rivals.size()][];

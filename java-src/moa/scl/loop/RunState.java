@@ -16,14 +16,14 @@ import moa.scl.source.Row;
 import moa.scl.source.Segment;
 
 /** The state of a run apart from its learner and its source: what it has counted, and where it is. */
-final class Ledger implements Serializable {
+final class RunState implements Serializable {
     private static final long serialVersionUID = 1L;
 
     private static final int MOST_EVENTS = 100_000;
 
     final Settings settings;
     final Scoring scoring;
-    final Schedule schedule;
+    final LabelSchedule schedule;
     final BitSet seenConcepts = new BitSet();
     final LinkedHashSet<String> notes = new LinkedHashSet<>();
     final ArrayList<Checkpoint> checkpoints = new ArrayList<>();
@@ -46,7 +46,7 @@ final class Ledger implements Serializable {
     private long labelsGiven;
     private long eventsDropped;
 
-    Ledger(Settings settings, Scoring scoring, Schedule schedule) {
+    RunState(Settings settings, Scoring scoring, LabelSchedule schedule) {
         this.schedule = schedule;
         this.settings = settings;
         this.scoring = scoring;

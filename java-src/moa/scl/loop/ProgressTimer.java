@@ -1,23 +1,23 @@
 package moa.scl.loop;
 
 /** Calls whoever drives the loop some ten times a second, in checkpoints too. */
-final class Pulse {
+final class ProgressTimer {
     private static final long PERIOD_NANOS = 100_000_000;
 
     private final Runnable listener;
-    private long lastBeat = System.nanoTime();
+    private long lastTick = System.nanoTime();
     private long nanosAway;
 
-    Pulse(Runnable listener) {
+    ProgressTimer(Runnable listener) {
         this.listener = listener;
     }
 
-    void beat() {
+    void tick() {
         long now = System.nanoTime();
-        if (now - lastBeat >= PERIOD_NANOS) {
+        if (now - lastTick >= PERIOD_NANOS) {
             listener.run();
-            lastBeat = System.nanoTime();
-            nanosAway += lastBeat - now;
+            lastTick = System.nanoTime();
+            nanosAway += lastTick - now;
         }
     }
 
