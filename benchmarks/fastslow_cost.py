@@ -7,8 +7,8 @@ import numpy as np
 from findings import report
 
 import scl_moa as scl
+from scl_moa.data.parts import Segment
 from scl_moa.data.rows import concatenated
-from scl_moa.scenarios.scenario import Segment
 
 CONCEPTS, ROWS, STRETCH = 200, 1500, 40
 

@@ -21,11 +21,11 @@ from capymoa.stream import NumpyStream
 
 from scl_moa.bridge.kinds import BatchPredictor, Predictor
 from scl_moa.catalogue import TASKS
-from scl_moa.errors import one_of
 from scl_moa.jvm.cloning import clone
 from scl_moa.learners.base import Learner
 from scl_moa.learners.building import Recipe, build
 from scl_moa.persistence.pickling import dumps
+from scl_moa.validation import one_of
 
 _CLASSES = 3
 # In mid-batch for most batch sizes, and past the point where a default memory is full.

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from scl_moa.data.parts import Block, Concept
 from scl_moa.data.rows import Layout, Rows
 from scl_moa.scenarios import Scenario, labelled
-from scl_moa.scenarios.scenario import Block, Concept
 
 
 def rule(x):

@@ -10,10 +10,11 @@ from helpers import Spy, blobs, plain_loop, predicted, quietly
 from sklearn.metrics import cohen_kappa_score
 
 import scl_moa as scl
+from scl_moa.data.parts import Segment
 from scl_moa.data.rows import Rows
 from scl_moa.evaluation import run
 from scl_moa.learners.building import build
-from scl_moa.scenarios.scenario import Scenario, Segment
+from scl_moa.scenarios.scenario import Scenario
 
 EXAM = [("exam", [100, 101]), ("exam", [200, 201])]
 

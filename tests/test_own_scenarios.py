@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from sklearn.metrics import cohen_kappa_score
 
 import scl_moa as scl
+from scl_moa.data.parts import Block, Concept
 from scl_moa.scenarios import from_data, open_data
-from scl_moa.scenarios.scenario import Block, Concept
 
 BAYES = "moa:bayes.NaiveBayes"
 

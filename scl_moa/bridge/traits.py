@@ -6,8 +6,8 @@ from capymoa.base import ClassifierSSL
 
 from scl_moa.bridge.kinds import BatchPredictor, MoaPredictor, Predictor
 from scl_moa.catalogue import SIGNALS
-from scl_moa.errors import one_of, whole_number
 from scl_moa.jvm.runtime import java_class
+from scl_moa.validation import one_of, whole_number
 
 _SEMI_SUPERVISED = "moa.classifiers.SemiSupervisedLearner"
 _MISSES_OCL_EVENTS = (

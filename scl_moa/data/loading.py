@@ -14,7 +14,8 @@ from scl_moa.data.readers.opening import open_tables, share_features
 from scl_moa.data.readers.options import FileOptions
 from scl_moa.data.rows import Layout, Rows
 from scl_moa.data.table import Chunk, Derived, Table
-from scl_moa.errors import InputError, check_names
+from scl_moa.errors import InputError
+from scl_moa.validation import check_names
 
 # An iterator or a stream that goes on for longer than this is taken to be endless,
 _LOOK_AHEAD = 50_000

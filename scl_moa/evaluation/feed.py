@@ -3,11 +3,12 @@
 from typing import Any
 
 from scl_moa.bridge.new_classes import NewClasses
+from scl_moa.data.parts import Concept
 from scl_moa.data.rows import Layout
 from scl_moa.data.schemas import schema_for
 from scl_moa.evaluation.identity import DataDigest
 from scl_moa.scenarios.packing import packed_parts
-from scl_moa.scenarios.scenario import Concept, Scenario
+from scl_moa.scenarios.scenario import Scenario
 
 
 class Feed:

@@ -12,13 +12,14 @@ from typing import Any
 
 import numpy as np
 
+from scl_moa.data.parts import Block, Concept
 from scl_moa.data.rows import Layout
 from scl_moa.errors import InputError
 from scl_moa.evaluation.options import RunOptions
 from scl_moa.learners.building import Recipe
 from scl_moa.learners.specs import Spec, parse
 from scl_moa.persistence.fingerprint import fingerprint
-from scl_moa.scenarios.scenario import Block, Concept, Scenario
+from scl_moa.scenarios.scenario import Scenario
 
 
 def settings_of(recipe: Recipe, name: str, options: RunOptions, seed: int) -> dict[str, Any]:

@@ -5,9 +5,10 @@ from typing import Any
 
 from scl_moa.catalogue import SIGNALS, VALIDATIONS
 from scl_moa.data.delays import MOST_DELAY
-from scl_moa.errors import InputError, one_of, real_number, whole_number
+from scl_moa.errors import InputError
 from scl_moa.jvm.runtime import java_class
 from scl_moa.scenarios.scenario import Scenario
+from scl_moa.validation import one_of, real_number, whole_number
 
 
 @dataclass

@@ -17,7 +17,7 @@ from scl_moa.bridge.kinds import Predictor
 from scl_moa.bridge.new_classes import NewClasses
 from scl_moa.bridge.preprocessing import add_preprocessing, wants_preprocessing
 from scl_moa.data.schemas import schema_for
-from scl_moa.errors import InputError, ScoreWarning, whole_number
+from scl_moa.errors import InputError, ScoreWarning
 from scl_moa.evaluation.feed import Feed
 from scl_moa.evaluation.identity import DataDigest, settings_of
 from scl_moa.evaluation.options import RunOptions
@@ -33,6 +33,7 @@ from scl_moa.persistence.formats import library_versions
 from scl_moa.randomness import kept_generators, set_generator_states
 from scl_moa.results import Result
 from scl_moa.scenarios.scenario import Scenario
+from scl_moa.validation import whole_number
 
 _CHUNK_ROWS = 10_000
 

@@ -8,9 +8,10 @@ from typing import Any, ClassVar, Self
 from capymoa.base import LearnerParamsMixin
 from capymoa.stream import Schema
 
-from scl_moa.errors import InputError, check_names
+from scl_moa.errors import InputError
 from scl_moa.jvm.cloning import copy_java_objects
 from scl_moa.persistence.upgrades import Versioned
+from scl_moa.validation import check_names
 
 
 class Learner(Versioned, LearnerParamsMixin):

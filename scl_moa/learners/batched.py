@@ -10,8 +10,9 @@ from capymoa.stream import Schema
 from torch import Tensor
 
 from scl_moa.data.schemas import layout_of
-from scl_moa.errors import InputError, whole_number
+from scl_moa.errors import InputError
 from scl_moa.learners.base import Learner, check_schema
+from scl_moa.validation import whole_number
 
 _BATCH_SIZE = 10
 

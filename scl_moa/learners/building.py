@@ -11,10 +11,11 @@ from capymoa.stream import Schema
 from scl_moa.bridge.kinds import Predictor
 from scl_moa.bridge.preprocessing import add_preprocessing, encoded_schema, wants_preprocessing
 from scl_moa.catalogue import COUNTERPARTS, LEARNERS, REGRESSORS
-from scl_moa.errors import InputError, check_names, one_of, suggestion
+from scl_moa.errors import InputError, suggestion
 from scl_moa.learners.adapters.moa import moa_learner
 from scl_moa.learners.base import parameters
 from scl_moa.learners.specs import Spec, parse
+from scl_moa.validation import check_names, one_of
 
 Recipe = str | Callable[..., Predictor]
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from scl_moa.errors import InputError, one_of, whole_number
+from scl_moa.errors import InputError
 from scl_moa.files import PathLike
 from scl_moa.persistence.formats import damaged
 from scl_moa.results import storage
@@ -18,6 +18,7 @@ from scl_moa.scores.prequential import prequential_scores, recovery
 from scl_moa.scores.summary import summary
 from scl_moa.scores.tasks import BY_NAME
 from scl_moa.scores.transfer import Transfer
+from scl_moa.validation import one_of, whole_number
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

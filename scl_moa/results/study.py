@@ -6,11 +6,12 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from scl_moa.errors import InputError, one_of
+from scl_moa.errors import InputError
 from scl_moa.files import PathLike
 from scl_moa.results.result import Result
 from scl_moa.scores import statistics
 from scl_moa.scores.tasks import BY_NAME, CLASSIFICATION, REGRESSION
+from scl_moa.validation import one_of
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from scl_moa.errors import InputError, several, whole_number
+from scl_moa.errors import InputError
+from scl_moa.validation import several, whole_number
 
 
 def checked_order(order: Sequence[int] | None, concepts: int) -> list[int]:

@@ -5,9 +5,10 @@ from collections.abc import Generator
 
 import numpy as np
 
+from scl_moa.data.parts import Block, Concept
 from scl_moa.data.rows import Layout
 from scl_moa.scenarios.registry import named_scenario
-from scl_moa.scenarios.scenario import Block, Concept, Scenario
+from scl_moa.scenarios.scenario import Scenario
 
 
 def packed_parts(

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
-from scl_moa.errors import one_of
 from scl_moa.scenarios.builtin import friedman, mnist
 from scl_moa.scenarios.scenario import Scenario
+from scl_moa.validation import one_of
 
 BUILT_IN: dict[str, Callable[..., Scenario]] = {
     "virtual": mnist.virtual_drift,

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from scl_moa.errors import whole_number
+from scl_moa.validation import whole_number
 
 
 def generator(seed: int, step: str) -> np.random.Generator:

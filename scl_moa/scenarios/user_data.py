@@ -7,13 +7,14 @@ from scl_moa.data.inference.layout import LayoutInference, Roles
 from scl_moa.data.loading import file_options, finite, look_ahead, truncated
 from scl_moa.data.readers.file import FileTable
 from scl_moa.data.readers.opening import open_tables, share_features, short_name
+from scl_moa.data.splitting.endless import EndlessData
+from scl_moa.data.splitting.finite import FiniteData
 from scl_moa.data.splitting.holdout import Holdout
 from scl_moa.data.splitting.periods import SplitOptions
 from scl_moa.data.table import Table
-from scl_moa.errors import InputError, whole_number
-from scl_moa.scenarios.own_endless import EndlessData
-from scl_moa.scenarios.own_finite import FiniteData
+from scl_moa.errors import InputError
 from scl_moa.scenarios.scenario import Scenario
+from scl_moa.validation import whole_number
 
 
 def from_data(data: Any, target: Any = None, *, seed: int = 0, **options: Any) -> Scenario:

@@ -4,9 +4,9 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from scl_moa.errors import one_of
 from scl_moa.scores.metrics import Confusion
 from scl_moa.scores.residuals import Errors
+from scl_moa.validation import one_of
 
 
 @dataclass(frozen=True)

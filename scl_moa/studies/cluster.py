@@ -7,9 +7,9 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
+from scl_moa.data.splitting.finite import FiniteData
 from scl_moa.errors import InputError
 from scl_moa.evaluation.identity import user_modules
-from scl_moa.scenarios.own_finite import FiniteData
 from scl_moa.scenarios.scenario import Scenario, in_memory
 from scl_moa.studies.grid import Job, Source, scenario_of
 from scl_moa.studies.workers import Outcomes, died

@@ -4,7 +4,7 @@ import warnings
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from scl_moa.errors import InputError, ScoreWarning, check_names
+from scl_moa.errors import InputError, ScoreWarning
 from scl_moa.files import PathLike
 from scl_moa.learners.building import Recipe
 from scl_moa.results import Study
@@ -12,6 +12,7 @@ from scl_moa.results.store import Store
 from scl_moa.studies.grid import Entry, Grid, Source, jobs_of, options_of
 from scl_moa.studies.runner import Runner
 from scl_moa.studies.tuning import Tuning
+from scl_moa.validation import check_names
 
 
 def compare(

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from scl_moa.data.readers.options import FileOptions
-from scl_moa.errors import InputError, check_names, several, whole_number
+from scl_moa.errors import InputError
 from scl_moa.evaluation.options import RunOptions
 from scl_moa.learners.building import imported
 from scl_moa.scenarios.registry import named_scenario
@@ -17,6 +17,7 @@ from scl_moa.scenarios.scenario import Scenario
 from scl_moa.scenarios.user_data import open_data
 from scl_moa.studies.grid import Entry, Grid, Source, located, options_of, scenario_of
 from scl_moa.studies.tuning import Tuning
+from scl_moa.validation import check_names, several, whole_number
 
 _OPTIONS = [field.name for field in dataclasses.fields(RunOptions)]
 _KEYS = ("scenarios", "learners", "runs", "seed", "tuning", "out", "save_every", *_OPTIONS)

@@ -11,13 +11,14 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeAlias
 
-from scl_moa.errors import InputError, JavaError, one_of, several, whole_number
+from scl_moa.errors import InputError, JavaError
 from scl_moa.evaluation.options import RunOptions
 from scl_moa.evaluation.run import Run
 from scl_moa.learners.building import Recipe
 from scl_moa.learners.specs import with_arguments
 from scl_moa.scenarios.registry import named_scenario
 from scl_moa.scenarios.scenario import Scenario
+from scl_moa.validation import one_of, several, whole_number
 
 Source: TypeAlias = str | Scenario | Callable[[int], Scenario]
 

@@ -12,7 +12,7 @@ from typing import Any
 import joblib
 from tqdm import tqdm
 
-from scl_moa.errors import InputError, ScoreWarning, explain, whole_number
+from scl_moa.errors import InputError, ScoreWarning, explain
 from scl_moa.evaluation.identity import DataDigest, settings_of
 from scl_moa.evaluation.run import Run
 from scl_moa.evaluation.saving import StateFile
@@ -27,6 +27,7 @@ from scl_moa.scenarios.scenario import Scenario
 from scl_moa.studies.cluster import import_ray, run_on_cluster
 from scl_moa.studies.grid import Job, Source, scenario_of
 from scl_moa.studies.workers import Outcomes, run_here, run_on_processes
+from scl_moa.validation import whole_number
 
 
 @dataclass

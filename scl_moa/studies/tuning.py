@@ -5,7 +5,7 @@ import math
 from dataclasses import dataclass, replace
 from typing import Any
 
-from scl_moa.errors import InputError, one_of, whole_number
+from scl_moa.errors import InputError
 from scl_moa.results import Study
 from scl_moa.results.store import Store
 from scl_moa.scenarios.compose.validation import for_validation
@@ -14,6 +14,7 @@ from scl_moa.scores.statistics import less_is_better
 from scl_moa.scores.tasks import CLASSIFICATION, REGRESSION
 from scl_moa.studies.grid import MOST_RUNS, Entry, Grid, Source, jobs_of, scenario_of
 from scl_moa.studies.runner import Runner
+from scl_moa.validation import one_of, whole_number
 
 
 @dataclass

@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from scl_moa.data.features.embedding import fit_umap, umap_libraries
-from scl_moa.errors import InputError, whole_number
+from scl_moa.errors import InputError
 from scl_moa.files import PathLike, replacing
+from scl_moa.validation import whole_number
 
 if TYPE_CHECKING:
     from torch import nn

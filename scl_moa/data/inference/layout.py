@@ -14,7 +14,8 @@ from scl_moa.data.limits import MOST_VALUES
 from scl_moa.data.rows import Layout
 from scl_moa.data.table import Chunk, Table
 from scl_moa.data.vocabulary import Vocabulary
-from scl_moa.errors import InputError, listed, one_of, several
+from scl_moa.errors import InputError, listed
+from scl_moa.validation import one_of, several
 
 
 @dataclass

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from scl_moa.catalogue import FORMATS
-from scl_moa.errors import InputError, one_of, several, whole_number
+from scl_moa.errors import InputError
+from scl_moa.validation import one_of, several, whole_number
 
 
 @dataclass

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from scl_moa.catalogue import HOLDOUTS
-from scl_moa.errors import one_of, real_number, whole_number
+from scl_moa.validation import one_of, real_number, whole_number
 
 _MOST_BLOCKS = 10
 _SHORTEST_BLOCK = 20

@@ -8,9 +8,10 @@ from capymoa.drift.base_detector import BaseDriftDetector, MOADriftDetector
 from capymoa.drift.detectors import ABCD, STUDD
 
 from scl_moa.catalogue import DETECTORS
-from scl_moa.errors import InputError, one_of
+from scl_moa.errors import InputError
 from scl_moa.jvm.cloning import clone
 from scl_moa.learners.adapters.moa import moa_object
+from scl_moa.validation import one_of
 
 Choice: TypeAlias = str | BaseDriftDetector | Callable[[], BaseDriftDetector]
 

@@ -8,13 +8,14 @@ from capymoa.base import MOAClassifier
 from capymoa.core import Instance
 from capymoa.stream import Schema
 
-from scl_moa.errors import InputError, one_of, real_number, whole_number
+from scl_moa.errors import InputError
 from scl_moa.jvm.runtime import java_class
 from scl_moa.learners.adapters.detectors import Choice
 from scl_moa.learners.adapters.moa import moa_object
 from scl_moa.learners.base import check_schema
 from scl_moa.learners.drift.pool import Pool
 from scl_moa.learners.nested import Part
+from scl_moa.validation import one_of, real_number, whole_number
 
 _RECOGNITIONS = ("likelihood", "equivalence", "similarity")
 

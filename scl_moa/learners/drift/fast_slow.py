@@ -2,12 +2,12 @@
 
 from capymoa.stream import Schema
 
-from scl_moa.errors import real_number, switch, whole_number
 from scl_moa.jvm.runtime import java_class
 from scl_moa.learners.adapters.detectors import Choice
 from scl_moa.learners.base import check_schema
 from scl_moa.learners.drift.pool import Pool
 from scl_moa.learners.nested import Part
+from scl_moa.validation import real_number, switch, whole_number
 
 
 class FastSlow(Pool):

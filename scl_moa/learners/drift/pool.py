@@ -11,7 +11,7 @@ from capymoa.stream import Schema
 from scl_moa.bridge.kinds import MoaPredictor
 from scl_moa.bridge.preprocessing import moa_name
 from scl_moa.bridge.traits import traits_of
-from scl_moa.errors import InputError, whole_number
+from scl_moa.errors import InputError
 from scl_moa.jvm.callbacks import reraising
 from scl_moa.jvm.runtime import java_errors
 from scl_moa.learners.adapters.detectors import Choice, moa_detector
@@ -19,6 +19,7 @@ from scl_moa.learners.entry import is_java_alone
 from scl_moa.learners.events import ReportsEvents
 from scl_moa.learners.nested import Part, inner_learner
 from scl_moa.learners.serving import as_moa
+from scl_moa.validation import whole_number
 
 _Z_95 = 1.96
 

@@ -11,12 +11,13 @@ from capymoa.classifier import Finetune
 from capymoa.stream import Schema
 from torch import Tensor, nn
 
-from scl_moa.errors import InputError, check_names, one_of, real_number, whole_number
+from scl_moa.errors import InputError
 from scl_moa.jvm.cloning import clone
 from scl_moa.learners.batched import Batched
 from scl_moa.learners.neural.core import factory
 from scl_moa.learners.neural.core.mlp import perceptron
 from scl_moa.randomness import kept_generators
+from scl_moa.validation import check_names, one_of, real_number, whole_number
 
 
 def _ocl(name: str) -> Any:

@@ -3,9 +3,10 @@
 from capymoa.base import MOAClassifier
 from capymoa.stream import Schema
 
-from scl_moa.errors import InputError, real_number, whole_number
+from scl_moa.errors import InputError
 from scl_moa.jvm.runtime import java_class
 from scl_moa.learners.base import Learner, check_schema
+from scl_moa.validation import real_number, whole_number
 
 
 class ARF(Learner, MOAClassifier):

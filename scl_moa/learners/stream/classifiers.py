@@ -6,9 +6,10 @@ import jpype
 from capymoa import classifier
 from capymoa.stream import Schema
 
-from scl_moa.errors import InputError, whole_number
+from scl_moa.errors import InputError
 from scl_moa.jvm.runtime import java_class
 from scl_moa.learners.base import Learner, check_schema
+from scl_moa.validation import whole_number
 
 NO_DRAWS = {"other_seed": "It draws no random numbers."}
 

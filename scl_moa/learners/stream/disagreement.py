@@ -3,9 +3,9 @@
 from capymoa.base import MOAClassifierSSL
 from capymoa.stream import Schema
 
-from scl_moa.errors import real_number, whole_number
 from scl_moa.jvm.runtime import java_class
 from scl_moa.learners.base import Learner, check_schema
+from scl_moa.validation import real_number, whole_number
 
 
 class Disagreement(Learner, MOAClassifierSSL):

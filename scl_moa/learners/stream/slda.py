@@ -10,8 +10,8 @@ from torch import Tensor
 
 from scl_moa.data.features.preprocessing import Preprocessor
 from scl_moa.data.schemas import layout_of
-from scl_moa.errors import real_number, whole_number
 from scl_moa.learners.batched import Batched
+from scl_moa.validation import real_number, whole_number
 
 _SCALE_ROWS = 200
 

@@ -3,9 +3,10 @@
 import numpy as np
 from capymoa.stream import Schema
 
-from scl_moa.errors import InputError, one_of, whole_number
+from scl_moa.errors import InputError
 from scl_moa.jvm.runtime import java_class
 from scl_moa.learners.adapters.detectors import Choice, Detector
+from scl_moa.validation import one_of, whole_number
 
 
 class Alarm:

@@ -10,9 +10,9 @@ from torch import Tensor
 from scl_moa.bridge.hosted import Hosted
 from scl_moa.bridge.traits import traits_of
 from scl_moa.data.schemas import layout_of
-from scl_moa.errors import whole_number
 from scl_moa.learners.base import Learner, check_schema
 from scl_moa.learners.nested import Part, inner_learner
+from scl_moa.validation import whole_number
 
 
 class Wrapper(Learner, BatchClassifier):

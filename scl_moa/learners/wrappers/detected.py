@@ -10,7 +10,7 @@ from torch import Tensor
 from scl_moa.bridge import host
 from scl_moa.bridge.traits import traits_of
 from scl_moa.data.schemas import layout_of
-from scl_moa.errors import InputError, several, switch
+from scl_moa.errors import InputError
 from scl_moa.jvm.cloning import clone
 from scl_moa.jvm.runtime import java_class
 from scl_moa.learners.adapters.detectors import Choice
@@ -18,6 +18,7 @@ from scl_moa.learners.events import ReportsEvents
 from scl_moa.learners.nested import Part
 from scl_moa.learners.wrappers.alarm import Alarm
 from scl_moa.learners.wrappers.base import Wrapper, as_rows
+from scl_moa.validation import several, switch
 
 
 class Detected(ReportsEvents, Wrapper):

@@ -7,10 +7,11 @@ from torch import Tensor
 
 from scl_moa.bridge import host
 from scl_moa.bridge.traits import traits_of
-from scl_moa.errors import InputError, real_number, switch, whole_number
+from scl_moa.errors import InputError
 from scl_moa.learners.nested import Part
 from scl_moa.learners.wrappers.base import Wrapper, as_rows
 from scl_moa.learners.wrappers.detected import Detected
+from scl_moa.validation import real_number, switch, whole_number
 
 _ADAPT_EVERY, _ADAPTED_SHARE = 1000, 0.95
 

@@ -3,11 +3,12 @@
 from capymoa.base import MOAClassifier
 from capymoa.stream import Schema
 
-from scl_moa.errors import InputError, whole_number
+from scl_moa.errors import InputError
 from scl_moa.jvm.runtime import java_class
 from scl_moa.learners.base import Learner, check_schema
 from scl_moa.learners.entry import is_java_alone
 from scl_moa.learners.nested import Part, inner_learner
+from scl_moa.validation import whole_number
 
 
 class TemporallyAugmented(Learner, MOAClassifier):

@@ -4,11 +4,12 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from scl_moa.data.parts import Concept, Segment
 from scl_moa.data.rows import Layout, Rows
-from scl_moa.errors import whole_number
 from scl_moa.scenarios.orders import checked_order
-from scl_moa.scenarios.scenario import Concept, Scenario, Segment
+from scl_moa.scenarios.scenario import Scenario
 from scl_moa.scenarios.seeds import generator
+from scl_moa.validation import whole_number
 
 _FEATURES, _CONCEPTS = 10, 5
 _ROWS, _HELD_OUT = 6000, 2000

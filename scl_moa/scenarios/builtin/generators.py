@@ -8,10 +8,12 @@ from typing import Any
 
 import numpy as np
 
+from scl_moa.data.parts import Concept, Segment
 from scl_moa.data.rows import Layout, Rows
-from scl_moa.errors import InputError, whole_number
+from scl_moa.errors import InputError
 from scl_moa.scenarios.orders import checked_order
-from scl_moa.scenarios.scenario import Concept, Scenario, Segment
+from scl_moa.scenarios.scenario import Scenario
+from scl_moa.validation import whole_number
 
 
 def from_generators(

@@ -6,13 +6,15 @@ from itertools import pairwise
 import numpy as np
 
 from scl_moa.data.features.embedding import MNIST, Embedding, load_embedding
+from scl_moa.data.parts import Concept, Segment
 from scl_moa.data.rows import Layout, Rows
-from scl_moa.errors import InputError, one_of, whole_number
+from scl_moa.errors import InputError
 from scl_moa.files import PathLike
 from scl_moa.scenarios.compose.schedules import schedule
 from scl_moa.scenarios.compose.sources import embedded
 from scl_moa.scenarios.orders import rounds
-from scl_moa.scenarios.scenario import Concept, Scenario, Segment
+from scl_moa.scenarios.scenario import Scenario
+from scl_moa.validation import one_of, whole_number
 
 _EVEN = (0, 2, 4, 6, 8)
 _ODD = (1, 3, 5, 7, 9)

@@ -5,11 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
+from scl_moa.data.parts import Concept, Segment
 from scl_moa.data.rows import Layout, Rows
-from scl_moa.errors import whole_number
 from scl_moa.scenarios.orders import checked_order
-from scl_moa.scenarios.scenario import Concept, Scenario, Segment
+from scl_moa.scenarios.scenario import Scenario
 from scl_moa.scenarios.seeds import generator
+from scl_moa.validation import whole_number
 
 
 class Series(Scenario):

@@ -9,10 +9,11 @@ import numpy as np
 from scl_moa.data.features import extraction as extraction
 from scl_moa.data.limits import MOST_CONCEPTS
 from scl_moa.data.rows import Layout, Rows, concatenated
-from scl_moa.errors import InputError, real_number, several, suggestion, whole_number
+from scl_moa.errors import InputError, suggestion
 from scl_moa.files import PathLike
 from scl_moa.scenarios import classes, geometry
 from scl_moa.scenarios.seeds import generator
+from scl_moa.validation import real_number, several, whole_number
 
 if TYPE_CHECKING:
     from torch import nn

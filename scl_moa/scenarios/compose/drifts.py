@@ -5,17 +5,14 @@ from dataclasses import replace
 
 import numpy as np
 
+from scl_moa.data.parts import Segment, true_concepts
 from scl_moa.data.rows import Rows, concatenated
-from scl_moa.errors import InputError, real_number, whole_number
+from scl_moa.errors import InputError
 from scl_moa.scenarios.builtin.series import Series
 from scl_moa.scenarios.classes import present
-from scl_moa.scenarios.scenario import (
-    Scenario,
-    Segment,
-    in_memory,
-    true_concepts,
-)
+from scl_moa.scenarios.scenario import Scenario, in_memory
 from scl_moa.scenarios.seeds import generator
+from scl_moa.validation import real_number, whole_number
 
 
 def with_gradual_drifts(scenario: Scenario, width: int) -> Scenario:

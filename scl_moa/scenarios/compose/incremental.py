@@ -3,13 +3,14 @@
 import numpy as np
 
 from scl_moa.data.limits import MOST_CONCEPTS
-from scl_moa.errors import InputError, one_of, whole_number
+from scl_moa.errors import InputError
 from scl_moa.scenarios import classes
 from scl_moa.scenarios.compose.dataset import Dataset, common_layout
 from scl_moa.scenarios.compose.schedules import schedule
 from scl_moa.scenarios.orders import rounds
 from scl_moa.scenarios.scenario import Scenario
 from scl_moa.scenarios.seeds import generator
+from scl_moa.validation import one_of, whole_number
 
 
 def split_classes(

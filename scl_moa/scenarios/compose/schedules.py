@@ -6,12 +6,14 @@ import numpy as np
 
 from scl_moa.catalogue import SIGNALS
 from scl_moa.data.limits import MOST_CONCEPTS
+from scl_moa.data.parts import Concept, Segment
 from scl_moa.data.rows import Layout, Rows
-from scl_moa.errors import InputError, one_of, whole_number
+from scl_moa.errors import InputError
 from scl_moa.scenarios import classes
 from scl_moa.scenarios.compose.dataset import Dataset, common_layout
-from scl_moa.scenarios.scenario import Concept, Scenario, Segment
+from scl_moa.scenarios.scenario import Scenario
 from scl_moa.scenarios.seeds import generator
+from scl_moa.validation import one_of, whole_number
 
 
 def schedule(

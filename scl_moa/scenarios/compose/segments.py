@@ -10,9 +10,11 @@ from pandas.api.types import is_numeric_dtype
 
 from scl_moa.catalogue import TASKS
 from scl_moa.data.limits import LARGEST_LABEL, MOST_VALUES
+from scl_moa.data.parts import Concept, Segment
 from scl_moa.data.rows import Layout, Rows
-from scl_moa.errors import InputError, one_of, whole_number
-from scl_moa.scenarios.scenario import Concept, Scenario, Segment
+from scl_moa.errors import InputError
+from scl_moa.scenarios.scenario import Scenario
+from scl_moa.validation import one_of, whole_number
 
 
 def from_segments(

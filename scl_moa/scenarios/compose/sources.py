@@ -11,11 +11,12 @@ from scl_moa.data.features.embedding import MNIST, Embedding, load_embedding
 from scl_moa.data.readers.idx import pixels, read_parts
 from scl_moa.data.readers.images import find_images, read_image_files
 from scl_moa.data.rows import Layout, Rows, concatenated
-from scl_moa.errors import InputError, real_number, whole_number
+from scl_moa.errors import InputError
 from scl_moa.files import PathLike
 from scl_moa.scenarios import classes
 from scl_moa.scenarios.compose.dataset import Dataset
 from scl_moa.scenarios.seeds import generator
+from scl_moa.validation import real_number, whole_number
 
 
 def labelled(

@@ -4,8 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from scl_moa.data.parts import true_concepts
 from scl_moa.data.rows import concatenated
-from scl_moa.scenarios.scenario import Scenario, in_memory, true_concepts
+from scl_moa.scenarios.scenario import Scenario, in_memory
 
 _SHARE, _MOST_ROWS = 6, 2000
 

@@ -6,10 +6,10 @@ from dataclasses import asdict
 import numpy as np
 import pandas as pd
 
-from scl_moa.errors import whole_number
 from scl_moa.scenarios.inspect.change import FEWEST_ROWS, Change, label_noise, measure
 from scl_moa.scenarios.inspect.sampling import Sampler, SegmentSample
 from scl_moa.scenarios.scenario import Scenario, finite_rows
+from scl_moa.validation import whole_number
 
 _COLUMNS = (
     *("row", "old", "new", "kind", "speed", "recurring", "shift", "novel", "contradicted"),

@@ -6,11 +6,12 @@ import warnings
 from contextlib import ExitStack
 from pathlib import Path
 
+from scl_moa.data.parts import Concept
 from scl_moa.data.rows import Layout
 from scl_moa.data.writing import ArffWriter, CsvWriter
 from scl_moa.errors import InputError, ScoreWarning
 from scl_moa.files import PathLike, replacing
-from scl_moa.scenarios.scenario import Concept, Scenario, finite_rows
+from scl_moa.scenarios.scenario import Scenario, finite_rows
 
 _FORMATS: dict[str, type[ArffWriter | CsvWriter]] = {".arff": ArffWriter, ".csv": CsvWriter}
 _BLOCK_VALUES = 1 << 16

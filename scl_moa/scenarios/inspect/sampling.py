@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from scl_moa.data.parts import Block, Concept, true_concepts
 from scl_moa.data.rows import Layout, Rows
 from scl_moa.scenarios.classes import present
-from scl_moa.scenarios.scenario import Block, Concept, Scenario, true_concepts
+from scl_moa.scenarios.scenario import Scenario
 
 
 class SegmentSample:

@@ -10,7 +10,6 @@ import torch
 from capymoa.stream import Schema
 from torch import Tensor
 
-from scl_moa.errors import real_number, whole_number
 from scl_moa.learners.neural.architectural.vae import density_network
 from scl_moa.learners.neural.core.epochs import shuffled_batches
 from scl_moa.learners.neural.core.losses import cross_entropy_gradient
@@ -18,6 +17,7 @@ from scl_moa.learners.neural.core.memory import Memory
 from scl_moa.learners.neural.core.moments import Moments
 from scl_moa.learners.neural.core.network import Network
 from scl_moa.learners.neural.core.strategy import Strategy
+from scl_moa.validation import real_number, whole_number
 
 _EPOCHS, _FIT_BATCH_SIZE = 40, 50
 # An expert with less of a batch than this takes no step: Adam would make a full one of it.

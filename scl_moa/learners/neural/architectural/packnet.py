@@ -10,12 +10,12 @@ from torch import Tensor
 
 from scl_moa.data.features.preprocessing import Preprocessor
 from scl_moa.data.schemas import layout_of
-from scl_moa.errors import real_number, whole_number
 from scl_moa.learners.by_concept import ByConcept
 from scl_moa.learners.neural.core.epochs import shuffled_batches
 from scl_moa.learners.neural.core.memory import Memory
 from scl_moa.learners.neural.core.network import Regrown
 from scl_moa.learners.neural.core.strategy import Strategy
+from scl_moa.validation import real_number, whole_number
 
 _FREE = 0
 _EPOCHS, _FIT_BATCH_SIZE = 10, 32

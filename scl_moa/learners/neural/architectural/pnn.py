@@ -9,8 +9,9 @@ import torch
 from capymoa.stream import Schema
 from torch import Tensor, nn
 
-from scl_moa.errors import InputError, several, whole_number
+from scl_moa.errors import InputError
 from scl_moa.learners.neural.architectural.progressive import Progressive, frozen_copy
+from scl_moa.validation import several, whole_number
 
 
 class PNN(Progressive):

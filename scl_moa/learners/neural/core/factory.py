@@ -9,11 +9,12 @@ from capymoa.stream import Schema
 from torch import nn
 from torch.optim import Optimizer
 
-from scl_moa.errors import InputError, one_of, real_number, whole_number
+from scl_moa.errors import InputError
 from scl_moa.learners.neural.core.generator import LocalGenerator
 from scl_moa.learners.neural.core.mlp import CompiledMLP, perceptron
 from scl_moa.learners.neural.core.network import Network
 from scl_moa.learners.neural.core.optimizers import Flat, FlatAdam, FlatSGD
+from scl_moa.validation import one_of, real_number, whole_number
 
 ModuleChoice = nn.Module | Callable[[Schema], nn.Module] | None
 OptimizerChoice = str | Optimizer | Callable[..., Optimizer]

@@ -7,7 +7,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from scl_moa.errors import whole_number
+from scl_moa.validation import whole_number
 
 # Python's generator draws fewer rows than this faster than NumPy's.
 _FEW = 32

@@ -6,10 +6,11 @@ from typing import Any
 from capymoa.stream import Schema
 from torch import Tensor
 
-from scl_moa.errors import InputError, real_number, several
+from scl_moa.errors import InputError
 from scl_moa.jvm.runtime import java_class
 from scl_moa.learners.neural.core.network import Network
 from scl_moa.learners.neural.core.strategy import Strategy
+from scl_moa.validation import real_number, several
 
 # What a higher loss counts as. A network whose loss is not finite trains no more.
 _WORST_LOSS = 100.0

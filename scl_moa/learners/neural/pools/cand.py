@@ -7,8 +7,8 @@ from typing import Any
 from capymoa.stream import Schema
 from torch import Tensor
 
-from scl_moa.errors import real_number, whole_number
 from scl_moa.learners.neural.pools.base import NetworkPool, choices
+from scl_moa.validation import real_number, whole_number
 
 _WARM_UP_ROWS = 100
 

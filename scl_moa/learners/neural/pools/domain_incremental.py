@@ -8,12 +8,12 @@ from capymoa.stream import Schema
 from scipy.special import softmax
 from torch import Tensor
 
-from scl_moa.errors import whole_number
 from scl_moa.jvm.runtime import java_class
 from scl_moa.learners.events import ReportsEvents
 from scl_moa.learners.neural.core.moments import Moments, log_density
 from scl_moa.learners.neural.core.network import Network
 from scl_moa.learners.neural.pools.base import NetworkPool
+from scl_moa.validation import whole_number
 
 _SOME_WEIGHT = 0.001
 

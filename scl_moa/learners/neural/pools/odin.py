@@ -5,8 +5,8 @@ from typing import Any
 from capymoa.stream import Schema
 from torch import Tensor
 
-from scl_moa.errors import real_number
 from scl_moa.learners.neural.pools.domain_incremental import DomainIncremental
+from scl_moa.validation import real_number
 
 _RATE = 0.0005
 

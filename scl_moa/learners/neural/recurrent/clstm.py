@@ -7,11 +7,11 @@ import torch
 from capymoa.stream import Schema
 from torch import Tensor
 
-from scl_moa.errors import whole_number
 from scl_moa.learners.neural.core.losses import cross_entropy_gradient
 from scl_moa.learners.neural.core.network import Network
 from scl_moa.learners.neural.core.strategy import Strategy
 from scl_moa.learners.neural.recurrent.lstm import WindowedLSTM
+from scl_moa.validation import whole_number
 
 _RATE = 0.01
 

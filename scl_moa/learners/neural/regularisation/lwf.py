@@ -6,9 +6,9 @@ import torch
 from capymoa.stream import Schema
 from torch import Tensor
 
-from scl_moa.errors import real_number
 from scl_moa.learners.neural.core.network import Network, Regrown
 from scl_moa.learners.neural.regularisation.base import Regularised
+from scl_moa.validation import real_number
 
 
 class LwF(Regularised):

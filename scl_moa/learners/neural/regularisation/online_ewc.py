@@ -6,11 +6,11 @@ import torch
 from capymoa.stream import Schema
 from torch import Tensor
 
-from scl_moa.errors import real_number, whole_number
 from scl_moa.learners.neural.core.network import Network, Regrown
 from scl_moa.learners.neural.regularisation.base import Regularised
 from scl_moa.learners.neural.regularisation.quadratic_penalty import QuadraticPenalty
 from scl_moa.persistence.upgrades import Versioned
+from scl_moa.validation import real_number, whole_number
 
 # Squares that are smaller would be denormal numbers, on which processors crawl.
 _VANISHED = 1e-25

@@ -8,9 +8,10 @@ from capymoa.stream import Schema
 from torch import Tensor
 
 from scl_moa.data.schemas import layout_of
-from scl_moa.errors import InputError, real_number
+from scl_moa.errors import InputError
 from scl_moa.learners.neural.core.generator import LocalGenerator
 from scl_moa.learners.neural.core.moments import Moments
+from scl_moa.validation import real_number
 
 Augment = float | Callable[[Tensor], Tensor]
 

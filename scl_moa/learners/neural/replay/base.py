@@ -7,11 +7,12 @@ import torch
 from capymoa.stream import Schema
 from torch import Tensor
 
-from scl_moa.errors import InputError, one_of, whole_number
+from scl_moa.errors import InputError
 from scl_moa.learners.nested import Part
 from scl_moa.learners.neural.core.memory import ClassBalancedMemory, ConceptBalancedMemory, Memory
 from scl_moa.learners.neural.core.strategy import Strategy
 from scl_moa.learners.neural.regularisation.base import regulariser_of
+from scl_moa.validation import one_of, whole_number
 
 
 class Replay(Strategy):

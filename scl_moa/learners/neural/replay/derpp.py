@@ -7,10 +7,10 @@ import torch
 from capymoa.stream import Schema
 from torch import Tensor
 
-from scl_moa.errors import real_number
 from scl_moa.learners.neural.core.losses import cross_entropy_gradient
 from scl_moa.learners.neural.core.network import Regrown
 from scl_moa.learners.neural.replay.base import Replay
+from scl_moa.validation import real_number
 
 
 class DERPP(Replay):

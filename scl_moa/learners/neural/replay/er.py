@@ -5,12 +5,13 @@ from typing import Any
 from capymoa.stream import Schema
 from torch import Tensor
 
-from scl_moa.errors import InputError, real_number, switch
+from scl_moa.errors import InputError
 from scl_moa.learners.neural.core.memory import LossAwareMemory
 from scl_moa.learners.neural.core.regression import ClassifierOrRegressor
 from scl_moa.learners.neural.replay.augmentation import Augment, Augmentation
 from scl_moa.learners.neural.replay.base import Replay
 from scl_moa.learners.neural.replay.bias_control import BiasControl
+from scl_moa.validation import real_number, switch
 
 
 class ER(ClassifierOrRegressor, Replay):

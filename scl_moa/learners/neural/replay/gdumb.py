@@ -4,9 +4,9 @@ from typing import Any
 
 from capymoa.stream import Schema
 
-from scl_moa.errors import whole_number
 from scl_moa.learners.neural.core.memory import GreedyMemory
 from scl_moa.learners.neural.replay.refitted import Refitted
+from scl_moa.validation import whole_number
 
 
 class GDumb(Refitted):

@@ -6,8 +6,8 @@ from typing import Any
 from capymoa.stream import Schema
 from torch import Tensor
 
-from scl_moa.errors import switch, whole_number
 from scl_moa.learners.neural.replay.base import Replay
+from scl_moa.validation import switch, whole_number
 
 
 class MIR(Replay):

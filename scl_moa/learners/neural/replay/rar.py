@@ -6,10 +6,10 @@ from typing import Any
 from capymoa.stream import Schema
 from torch import Tensor
 
-from scl_moa.errors import whole_number
 from scl_moa.learners.neural.core.losses import summed_means_gradient
 from scl_moa.learners.neural.replay.augmentation import Augment, Augmentation
 from scl_moa.learners.neural.replay.base import Replay
+from scl_moa.validation import whole_number
 
 
 class RAR(Replay):

@@ -6,11 +6,11 @@ from typing import Any
 from capymoa.stream import Schema
 from torch import Tensor, nn
 
-from scl_moa.errors import whole_number
 from scl_moa.learners.neural.core.epochs import shuffled_batches
 from scl_moa.learners.neural.core.memory import Memory
 from scl_moa.learners.neural.core.network import Network
 from scl_moa.learners.neural.core.strategy import Strategy
+from scl_moa.validation import whole_number
 
 
 class Refitted(Strategy):

@@ -7,12 +7,13 @@ import torch
 from capymoa.stream import Schema
 from torch import Tensor, nn
 
-from scl_moa.errors import InputError, whole_number
+from scl_moa.errors import InputError
 from scl_moa.learners.neural.core import factory
 from scl_moa.learners.neural.core.epochs import shuffled_batches
 from scl_moa.learners.neural.core.memory import LatestMemory, Memory
 from scl_moa.learners.neural.core.strategy import Strategy
 from scl_moa.learners.neural.replay.quantiser import ProductQuantiser
+from scl_moa.validation import whole_number
 
 _EPOCHS, _FIT_BATCH_SIZE = 5, 32
 

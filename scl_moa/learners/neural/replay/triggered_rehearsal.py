@@ -7,8 +7,8 @@ import torch
 from capymoa.stream import Schema
 from torch import Tensor
 
-from scl_moa.errors import real_number, whole_number
 from scl_moa.learners.neural.replay.base import Replay
+from scl_moa.validation import real_number, whole_number
 
 _SMOOTHING = 0.2
 

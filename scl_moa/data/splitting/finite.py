@@ -10,6 +10,7 @@ import numpy as np
 from scl_moa.data.delays import delays_of
 from scl_moa.data.encoding import RowEncoder
 from scl_moa.data.inference.layout import LayoutInference
+from scl_moa.data.parts import Block, Concept, Segment, blocks
 from scl_moa.data.rows import Layout, Rows
 from scl_moa.data.splitting import test_set
 from scl_moa.data.splitting.holdout import Holdout
@@ -17,7 +18,7 @@ from scl_moa.data.splitting.periods import SplitOptions, all_chunks, split_whole
 from scl_moa.data.splitting.timeline import Timeline
 from scl_moa.data.table import Chunk, Derived, Table
 from scl_moa.errors import InputError, listed
-from scl_moa.scenarios.scenario import Block, Concept, Scenario, Segment, blocks
+from scl_moa.scenarios.scenario import Scenario
 
 
 class FiniteData:

@@ -8,6 +8,7 @@ import numpy as np
 
 from scl_moa.data.encoding import RowEncoder
 from scl_moa.data.inference.layout import LayoutInference
+from scl_moa.data.parts import Block, Concept, blocks
 from scl_moa.data.rows import Layout, Rows
 from scl_moa.data.splitting import test_set
 from scl_moa.data.splitting.holdout import Holdout
@@ -16,7 +17,7 @@ from scl_moa.data.splitting.splitters import ByCount, Splitter, evenly
 from scl_moa.data.splitting.timeline import Timeline
 from scl_moa.data.table import Chunk, Table, chunk_rows
 from scl_moa.errors import InputError
-from scl_moa.scenarios.scenario import Block, Concept, Scenario, blocks
+from scl_moa.scenarios.scenario import Scenario
 
 _FIRST_PERIOD = 10_000
 # A concept's held-out rows must be known before its first row is streamed.
