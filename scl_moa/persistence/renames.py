@@ -159,6 +159,8 @@ NAMES: dict[str, str] = {
     "models.storage:Facts": "models.storage:Metadata",
     "results.schedule:Schedule": "scores.label_schedule:LabelSchedule",
     "scenarios.cutting:Cutter": "data.splitting.splitters:Splitter",
+    "scenarios.own_finite:_Reread": "scenarios.user_data:_Finite",
+    "scenarios.own_finite:_Segments": "data.splitting.finite:LazySegments",
     "scenarios.own_periods:Cuts": "data.splitting.periods:SplitOptions",
 }
 

@@ -9,6 +9,7 @@ from scl_moa.data.parts import Block, Concept, Segment, blocks, true_concepts
 from scl_moa.data.rows import Layout, Rows, concatenated
 from scl_moa.errors import InputError
 from scl_moa.files import PathLike
+from scl_moa.scenarios.streamed import finite_rows
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -86,15 +87,6 @@ class Scenario:
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name != "schema"}
-
-
-def finite_rows(scenario: Scenario, action: str) -> int:
-    if scenario.rows is None:
-        raise InputError(
-            f"Cannot {action} {scenario.name!r}: it may be endless, and can be read only once. "
-            "Put some of its rows into a list, a frame or a file, and build a scenario from that."
-        )
-    return scenario.rows
 
 
 def in_memory(scenario: Scenario, action: str) -> Scenario:

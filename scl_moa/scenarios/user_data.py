@@ -1,18 +1,18 @@
 """A scenario from a user's own data, in the order that it has."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
-from scl_moa.data.inference.layout import LayoutInference, Roles
-from scl_moa.data.loading import file_options, finite, look_ahead, truncated
-from scl_moa.data.readers.file import FileTable
-from scl_moa.data.readers.opening import open_tables, share_features, short_name
+from scl_moa.data.inference.layout import Roles
+from scl_moa.data.loading import file_options
+from scl_moa.data.parts import Block, Concept
+from scl_moa.data.rows import Layout
 from scl_moa.data.splitting.endless import EndlessData
-from scl_moa.data.splitting.finite import FiniteData
+from scl_moa.data.splitting.finite import FiniteData, LazySegments
 from scl_moa.data.splitting.holdout import Holdout
+from scl_moa.data.splitting.opening import open_and_split
 from scl_moa.data.splitting.periods import SplitOptions
-from scl_moa.data.table import Table
-from scl_moa.errors import InputError
 from scl_moa.scenarios.scenario import Scenario
 from scl_moa.validation import whole_number
 
@@ -82,41 +82,62 @@ def open_data(
     **options: Any,
 ) -> Callable[[int], Scenario]:
     """As `from_data`, but a function from the seed to the scenario, for `compare`."""
-    split = SplitOptions(concept, time, time_format, periods, period)
-    chosen = Holdout(holdout, holdout_share, holdout_cap)
-    written = file_options(options, also=open_data.__kwdefaults__ or ())
-    max_rows = None if max_rows is None else whole_number("--max-rows", max_rows, 1, 2**53)
-    tables = open_tables(data, written)
-    tests = [] if test is None else list(map(finite, open_tables(test, written)))
-    if test is not None:
-        _check_apart(data is test, tables, tests, chosen)
-    share_features([*tables, *tests])
-    name = str(name or short_name(tables[0]) + (f" and {len(tables) - 1} more" * (len(tables) > 1)))
-    roles = Roles(target, concept, time, ignore, nominal, classes, delay_column, task)
-    inference = LayoutInference(tables[0], roles, preprocess=bool(preprocess))
-    for table in (*tables, *tests):
-        inference.check_alike(table)
-    if max_rows:
-        tables = truncated(tables, max_rows)
-    if tables[0].unbounded:
-        table, first = look_ahead(tables[0], max_rows)
-        if table.unbounded:
-            return EndlessData(name, table, first, tests, inference, split, chosen, max_rows)
-        tables = [table]
-    return FiniteData(name, tables, tests, inference, split, chosen)
-
-
-def _check_apart(
-    same: bool, tables: Sequence[Table], tests: Sequence[Table], holdout: Holdout
-) -> None:
-    if holdout != Holdout():
-        raise InputError("--test gives the held-out rows, so none are chosen. Drop --holdout.")
-    streamed, given = (
-        {table.path.resolve() for table in part if isinstance(table, FileTable)}
-        for part in (tables, tests)
+    opened = open_and_split(
+        data,
+        test,
+        split=SplitOptions(concept, time, time_format, periods, period),
+        holdout=Holdout(holdout, holdout_share, holdout_cap),
+        written=file_options(options, also=open_data.__kwdefaults__ or ()),
+        roles=Roles(target, concept, time, ignore, nominal, classes, delay_column, task),
+        max_rows=None if max_rows is None else whole_number("--max-rows", max_rows, 1, 2**53),
+        preprocess=bool(preprocess),
+        name=name,
     )
-    if same or streamed & given:
-        raise InputError(
-            "The same data is given as the stream and as --test, so learners would be scored on "
-            "rows that they have learned. Keep them apart, or drop --test."
-        )
+    return OpenedData(opened)
+
+
+@dataclass(frozen=True)
+class OpenedData:
+    """From a seed to a scenario. What does not depend on the seed has been read already."""
+
+    data: FiniteData | EndlessData
+
+    def __call__(self, seed: int) -> Scenario:
+        data = self.data
+        about: dict[str, Any] = {
+            "seed": seed,
+            "holdout": data.holdout,
+            "notes": tuple(data.notes),
+            "delay_column": data.delay_column,
+        }
+        if isinstance(data, EndlessData):
+            return _Endless(data.name, data.layout, (), (), data=data, **about)
+        return _Finite(data.name, data.layout, *data.split(seed), **about)
+
+
+class _Finite(Scenario):
+    """Its rows are read again whenever they are streamed."""
+
+    segments: LazySegments
+
+    @property
+    def rows(self) -> int:
+        return self.segments.rows
+
+    def parts(self) -> Iterator[Concept | Block]:
+        yield from self.concepts
+        yield from self.segments.blocks()
+
+
+@dataclass(frozen=True, eq=False)
+class _Endless(Scenario):
+    """`concepts` and `segments` are empty, since they are not known beforehand."""
+
+    data: EndlessData = field(repr=False, kw_only=True)
+
+    @property
+    def rows(self) -> None:
+        return None
+
+    def parts(self) -> Iterator[Concept | Block | Layout]:
+        return self.data.parts(self.seed)

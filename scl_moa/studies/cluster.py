@@ -11,6 +11,7 @@ from scl_moa.data.splitting.finite import FiniteData
 from scl_moa.errors import InputError
 from scl_moa.evaluation.identity import user_modules
 from scl_moa.scenarios.scenario import Scenario, in_memory
+from scl_moa.scenarios.user_data import OpenedData
 from scl_moa.studies.grid import Job, Source, scenario_of
 from scl_moa.studies.workers import Outcomes, died
 
@@ -86,12 +87,13 @@ class _Shipment:
         if isinstance(source, str):  # built in, so every node has it
             return source
         # A user's function may read files, so it is called here. Each seed's is then a data set.
-        for_all_seeds = isinstance(source, Scenario | FiniteData)
+        data = source.data if isinstance(source, OpenedData) else None
+        for_all_seeds = isinstance(source, Scenario) or isinstance(data, FiniteData)
         key = id(source), None if for_all_seeds else job.seed
         if key not in self._sent:
             self._sent[key] = self._ray.put(
-                source.in_memory()
-                if isinstance(source, FiniteData)
+                OpenedData(data.in_memory())
+                if isinstance(data, FiniteData)
                 else in_memory(scenario_of(source, job.seed), "send")
             )
         return self._sent[key]

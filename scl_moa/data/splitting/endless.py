@@ -1,7 +1,6 @@
-"""A stream that may never end as a scenario. Its concepts and labels are met as it goes."""
+"""A stream that may never end, as segments. Its concepts and labels are met as it goes."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
 from itertools import chain, groupby
 
 import numpy as np
@@ -17,7 +16,6 @@ from scl_moa.data.splitting.splitters import ByCount, Splitter, evenly
 from scl_moa.data.splitting.timeline import Timeline
 from scl_moa.data.table import Chunk, Table, chunk_rows
 from scl_moa.errors import InputError
-from scl_moa.scenarios.scenario import Scenario
 
 _FIRST_PERIOD = 10_000
 # A concept's held-out rows must be known before its first row is streamed.
@@ -48,19 +46,19 @@ class EndlessData:
                 "The stream may be endless, so it cannot be cut into equal parts. Give the length "
                 "of one with --period, or end the stream with --max-rows."
             )
-        self._name, self._table, self._split_options, self._holdout = name, table, split, holdout
-        self._max_rows, self._delay_column = max_rows, inference.delay_column
+        self.name, self._table, self._split_options, self._holdout = name, table, split, holdout
+        self._max_rows, self.delay_column = max_rows, inference.delay_column
         for chunk in first:
             inference.add(table, chunk)
         for test, chunk in all_chunks(tests):
             inference.add(test, chunk)
         self.layout = inference.layout()
         self._opening = min(_OPENING_ROWS, 100 * chunk_rows(self.layout.features))
-        self._notes = [*table.notes, *inference.notes]
+        self.notes = [*table.notes, *inference.notes]
         if split.splitter([table]) or max_rows:
-            self._notes += split.describe([table], None)
+            self.notes += split.describe([table], None)
         else:
-            self._notes.append(
+            self.notes.append(
                 "No concepts are marked and the stream may be endless, so it is cut into periods "
                 f"of {_FIRST_PERIOD:,} rows, which double after every {PERIODS}. For equal ones, "
                 "give from_data a period or max_rows."
@@ -68,16 +66,12 @@ class EndlessData:
         self._given: dict[str, Rows] = {}
         if tests:
             self._given, how = test_set.deal(tests, RowEncoder(self.layout), self._splitter(), [])
-            self._notes.append(f"Held out: the rows given, {how}.")
+            self.notes.append(f"Held out: the rows given, {how}.")
         else:
-            self._notes.append(
+            self.notes.append(
                 f"Held out, from a concept's first {self._opening:,} rows: {holdout}."
             )
-
-    def __call__(self, seed: int) -> Scenario:
-        holdout = "test" if self._given else self._holdout.kind
-        fields = (self._name, self.layout, (), (), seed, "none", holdout, self._notes, self)
-        return _Endless(*fields, delay_column=self._delay_column)
+        self.holdout = "test" if self._given else holdout.kind
 
     def _splitter(self) -> Splitter:
         if splitter := self._split_options.splitter([self._table]):
@@ -88,7 +82,7 @@ class EndlessData:
 
     def parts(self, seed: int) -> Iterator[Concept | Block | Layout]:
         rng = np.random.default_rng([seed, *b"holdout"])
-        encoder, layout = RowEncoder(self.layout, "add", self._delay_column), self.layout
+        encoder, layout = RowEncoder(self.layout, "add", self.delay_column), self.layout
         known: set[str] = set()
         held = 0
         for segment, ((name, concept), stay) in enumerate(groupby(self._stretches(encoder), _key)):
@@ -138,17 +132,3 @@ class EndlessData:
 
 def _key(stretch: tuple[tuple[str, int], Rows]) -> tuple[str, int]:
     return stretch[0]
-
-
-@dataclass(frozen=True, eq=False)
-class _Endless(Scenario):
-    """`concepts` and `segments` are empty, since they are not known beforehand."""
-
-    data: EndlessData = field(default=None, repr=False)  # type: ignore[assignment]
-
-    @property
-    def rows(self) -> None:
-        return None
-
-    def parts(self) -> Iterator[Concept | Block | Layout]:
-        return self.data.parts(self.seed)

@@ -1,4 +1,4 @@
-"""A user's finite data as a scenario. Only the held-out rows stay in memory."""
+"""A user's finite data as segments. Only the held-out rows stay in memory."""
 
 import copy
 from collections.abc import Iterator, Sequence
@@ -18,7 +18,6 @@ from scl_moa.data.splitting.periods import SplitOptions, all_chunks, split_whole
 from scl_moa.data.splitting.timeline import Timeline
 from scl_moa.data.table import Chunk, Derived, Table
 from scl_moa.errors import InputError, listed
-from scl_moa.scenarios.scenario import Scenario
 
 
 class FiniteData:
@@ -33,12 +32,12 @@ class FiniteData:
         split: SplitOptions,
         holdout: Holdout,
     ) -> None:
-        self._name, self._tables, self._holdout = name, tables, holdout
-        self._delay_column = inference.delay_column
+        self.name, self._tables, self._holdout = name, tables, holdout
+        self.delay_column = inference.delay_column
 
         def look(table: Table, chunk: Chunk) -> None:
             inference.add(table, chunk)
-            delays_of(table, chunk, self._delay_column)
+            delays_of(table, chunk, self.delay_column)
 
         self._timeline, splitter = split_whole(tables, split, look)
         inference.check_target_varies()
@@ -48,24 +47,25 @@ class FiniteData:
             inference.add(table, chunk)
         self.layout = inference.layout()
         concepts = list(self._timeline.concepts)
-        self._notes = [note for table in (*tables, *tests) for note in table.notes]
-        self._notes += [*inference.notes, *split.describe(tables, len(concepts))]
+        self.notes = [note for table in (*tables, *tests) for note in table.notes]
+        self.notes += [*inference.notes, *split.describe(tables, len(concepts))]
         if unlabelled:
-            self._notes.append(f"Rows without a label, which are not scored: {unlabelled:,}.")
+            self.notes.append(f"Rows without a label, which are not scored: {unlabelled:,}.")
         self._given: dict[str, Rows] = {}
         if tests:
             self._given, how = test_set.deal(tests, RowEncoder(self.layout), splitter, concepts)
-            self._notes.append(f"Held out: the rows of {listed(t.title for t in tests)}, {how}.")
+            self.notes.append(f"Held out: the rows of {listed(t.title for t in tests)}, {how}.")
             if labels := sorted(inference.labels_met() - streamed):
-                self._notes.append(f"Labels that only held-out rows have: {listed(labels)}.")
+                self.notes.append(f"Labels that only held-out rows have: {listed(labels)}.")
             if unseen := [name for name in self._given if name not in concepts]:
-                self._notes.append(f"Concepts that only held-out rows have: {listed(unseen)}.")
+                self.notes.append(f"Concepts that only held-out rows have: {listed(unseen)}.")
         else:
             counts = (holdout.count(sum(map(len, stays))) for stays in self._timeline.stays())
             test_set.check_size(sum(counts), self.layout, "Lower --holdout-cap")
-            self._notes.append(f"Held out: {holdout}.")
+            self.notes.append(f"Held out: {holdout}.")
+        self.holdout = "test" if self._given else holdout.kind
 
-    def __call__(self, seed: int) -> Scenario:
+    def split(self, seed: int) -> tuple[list[Concept], "LazySegments"]:
         names = list(dict.fromkeys([*self._timeline.concepts, *self._given]))
         if self._given:
             nothing = Rows.joined([], self.layout.features)
@@ -76,16 +76,10 @@ class FiniteData:
             positions = np.sort(np.concatenate(chosen))
             rows = self._read(positions)
             held_out = [rows[np.searchsorted(positions, own)] for own in chosen]
-        return _Reread(
-            self._name,
-            self.layout,
-            list(map(Concept, names, held_out)),
-            _Segments(self._tables, self.layout, self._timeline, positions, self._delay_column),
-            seed,
-            holdout="test" if self._given else self._holdout.kind,
-            notes=tuple(self._notes),
-            delay_column=self._delay_column,
+        segments = LazySegments(
+            self._tables, self.layout, self._timeline, positions, self.delay_column
         )
+        return list(map(Concept, names, held_out)), segments
 
     def in_memory(self) -> "FiniteData":
         """A copy that needs no file."""
@@ -102,7 +96,7 @@ class FiniteData:
 
 
 @dataclass(eq=False)
-class _Segments(Sequence[Segment]):
+class LazySegments(Sequence[Segment]):
     """Read from the tables whenever they are asked for."""
 
     tables: Sequence[Table]
@@ -117,6 +111,10 @@ class _Segments(Sequence[Segment]):
             for concept, rows in self.timeline.segments
             if len(_inside(self.held_out, rows.start, len(rows))) < len(rows)
         ]
+
+    @property
+    def rows(self) -> int:
+        return self.timeline.rows - len(self.held_out)
 
     def blocks(self) -> Iterator[Block]:
         encoder = RowEncoder(self.layout, delay_column=self.delay_column)
@@ -149,18 +147,6 @@ class _Segments(Sequence[Segment]):
 
     def _segment(self, index: int, parts: list[Rows]) -> Segment:
         return Segment(self._segments[index][0], Rows.joined(parts, self.layout.features))
-
-
-class _Reread(Scenario):
-    segments: _Segments
-
-    @property
-    def rows(self) -> int:
-        return self.segments.timeline.rows - len(self.segments.held_out)
-
-    def parts(self) -> Iterator[Concept | Block]:
-        yield from self.concepts
-        yield from self.segments.blocks()
 
 
 def _numbered(tables: Sequence[Table], rows: int) -> Iterator[tuple[Table, Chunk, int]]:

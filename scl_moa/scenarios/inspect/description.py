@@ -8,7 +8,7 @@ import pandas as pd
 
 from scl_moa.scenarios.inspect.change import FEWEST_ROWS, Change, label_noise, measure
 from scl_moa.scenarios.inspect.sampling import Sampler, SegmentSample
-from scl_moa.scenarios.scenario import Scenario, finite_rows
+from scl_moa.scenarios.streamed import Streamed, finite_rows
 from scl_moa.validation import whole_number
 
 _COLUMNS = (
@@ -18,7 +18,7 @@ _COLUMNS = (
 _NEAR = 20  # rows
 
 
-def describe(scenario: Scenario, sample: int) -> pd.DataFrame:
+def describe(scenario: Streamed, sample: int) -> pd.DataFrame:
     finite_rows(scenario, "describe")
     sampler = Sampler(scenario, whole_number("sample", sample, FEWEST_ROWS))
     lines, strays = {}, []

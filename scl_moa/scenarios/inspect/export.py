@@ -11,13 +11,13 @@ from scl_moa.data.rows import Layout
 from scl_moa.data.writing import ArffWriter, CsvWriter
 from scl_moa.errors import InputError, ScoreWarning
 from scl_moa.files import PathLike, replacing
-from scl_moa.scenarios.scenario import Scenario, finite_rows
+from scl_moa.scenarios.streamed import Streamed, finite_rows
 
 _FORMATS: dict[str, type[ArffWriter | CsvWriter]] = {".arff": ArffWriter, ".csv": CsvWriter}
 _BLOCK_VALUES = 1 << 16
 
 
-def export(scenario: Scenario, path: PathLike, held_out: PathLike | None, column: str) -> None:
+def export(scenario: Streamed, path: PathLike, held_out: PathLike | None, column: str) -> None:
     finite_rows(scenario, "export")
     paths = [Path(given) for given in (path, held_out) if given is not None]
     if len({target.resolve() for target in paths}) < len(paths):
@@ -36,7 +36,7 @@ def export(scenario: Scenario, path: PathLike, held_out: PathLike | None, column
         raise InputError(f"Cannot export to {path}: {error}. Choose another place.") from None
 
 
-def _write(scenario: Scenario, paths: list[Path], column: str) -> None:
+def _write(scenario: Streamed, paths: list[Path], column: str) -> None:
     formats = [_FORMATS[path.suffix.lower()] for path in paths]
     layout, last = scenario.layout, (-1, -1)
     names: list[str] = []

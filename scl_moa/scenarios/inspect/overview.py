@@ -10,14 +10,14 @@ from scl_moa.errors import InputError
 from scl_moa.report.scenario_figure import View, scenario_figure
 from scl_moa.scenarios.geometry import coordinates
 from scl_moa.scenarios.inspect.sampling import Sampler
-from scl_moa.scenarios.scenario import Scenario, finite_rows
+from scl_moa.scenarios.streamed import Streamed, finite_rows
 
 _MOST_VIEWS = 12
 _POINTS = 600
 _BINS = 200
 
 
-def plot(scenario: Scenario) -> Figure:
+def plot(scenario: Streamed) -> Figure:
     rows = finite_rows(scenario, "plot")
     sampler = Sampler(scenario, _POINTS)
     bins = np.linspace(0, rows, 1 + max(1, min(_BINS, rows // 10))).round()

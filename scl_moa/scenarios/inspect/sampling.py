@@ -7,7 +7,7 @@ import numpy as np
 from scl_moa.data.parts import Block, Concept, true_concepts
 from scl_moa.data.rows import Layout, Rows
 from scl_moa.scenarios.classes import present
-from scl_moa.scenarios.scenario import Scenario
+from scl_moa.scenarios.streamed import Streamed
 
 
 class SegmentSample:
@@ -49,7 +49,7 @@ class SegmentSample:
 class Sampler:
     """Iterate over it for the segments. Its attributes tell what has been read so far."""
 
-    def __init__(self, scenario: Scenario, sample: int) -> None:
+    def __init__(self, scenario: Streamed, sample: int) -> None:
         self.layout = scenario.layout
         self.concepts: list[Concept] = []
         self._scenario, self._sample = scenario, sample

@@ -1,0 +1,63 @@
+"""The way of a user's rows: they are read, their layout is inferred, and they are split."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from scl_moa.data.inference.layout import LayoutInference, Roles
+from scl_moa.data.loading import finite, look_ahead, truncated
+from scl_moa.data.readers.file import FileTable
+from scl_moa.data.readers.opening import open_tables, share_features, short_name
+from scl_moa.data.readers.options import FileOptions
+from scl_moa.data.splitting.endless import EndlessData
+from scl_moa.data.splitting.finite import FiniteData
+from scl_moa.data.splitting.holdout import Holdout
+from scl_moa.data.splitting.periods import SplitOptions
+from scl_moa.data.table import Table
+from scl_moa.errors import InputError
+
+
+def open_and_split(
+    data: Any,
+    test: Any,
+    *,
+    written: FileOptions,
+    roles: Roles,
+    split: SplitOptions,
+    holdout: Holdout,
+    max_rows: int | None,
+    preprocess: bool,
+    name: str | None,
+) -> FiniteData | EndlessData:
+    tables = open_tables(data, written)
+    tests = [] if test is None else list(map(finite, open_tables(test, written)))
+    if test is not None:
+        _check_apart(data is test, tables, tests, holdout)
+    share_features([*tables, *tests])
+    name = str(name or short_name(tables[0]) + (f" and {len(tables) - 1} more" * (len(tables) > 1)))
+    inference = LayoutInference(tables[0], roles, preprocess=preprocess)
+    for table in (*tables, *tests):
+        inference.check_alike(table)
+    if max_rows:
+        tables = truncated(tables, max_rows)
+    if tables[0].unbounded:
+        table, first = look_ahead(tables[0], max_rows)
+        if table.unbounded:
+            return EndlessData(name, table, first, tests, inference, split, holdout, max_rows)
+        tables = [table]
+    return FiniteData(name, tables, tests, inference, split, holdout)
+
+
+def _check_apart(
+    same: bool, tables: Sequence[Table], tests: Sequence[Table], holdout: Holdout
+) -> None:
+    if holdout != Holdout():
+        raise InputError("--test gives the held-out rows, so none are chosen. Drop --holdout.")
+    streamed, given = (
+        {table.path.resolve() for table in part if isinstance(table, FileTable)}
+        for part in (tables, tests)
+    )
+    if same or streamed & given:
+        raise InputError(
+            "The same data is given as the stream and as --test, so learners would be scored on "
+            "rows that they have learned. Keep them apart, or drop --test."
+        )
