@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from scl_moa.evaluation import as_moa, evaluate
     from scl_moa.models import Model, load_model
     from scl_moa.results import Result, Study
-    from scl_moa.results.store import load
+    from scl_moa.results.loading import load
     from scl_moa.studies import compare
 
 old_modules.install()
@@ -41,7 +41,7 @@ _HOMES = {
     "compare": "studies",
     "Model": "models",
     "load_model": "models",
-    "load": "results.store",
+    "load": "results.loading",
     "Result": "results",
     "Study": "results",
 }

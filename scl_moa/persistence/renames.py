@@ -158,6 +158,8 @@ NAMES: dict[str, str] = {
     "learners.reporting:Reporting": "learners.events:ReportsEvents",
     "models.storage:Facts": "models.storage:Metadata",
     "results.schedule:Schedule": "scores.label_schedule:LabelSchedule",
+    "results.store:load": "results.loading:load",
+    "results.study:Failure": "scores.study:Failure",
     "scenarios.cutting:Cutter": "data.splitting.splitters:Splitter",
     "scenarios.own_finite:_Reread": "scenarios.user_data:_Finite",
     "scenarios.own_finite:_Segments": "data.splitting.finite:LazySegments",

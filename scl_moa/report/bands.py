@@ -5,19 +5,19 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from scl_moa.results import Result
+from scl_moa.scores.run import RunScores
 from scl_moa.scores.tasks import BY_NAME
 
 _POINTS = 1200
 
 
-def mean_edges(results: Sequence[Result]) -> np.ndarray:
+def mean_edges(results: Sequence[RunScores]) -> np.ndarray:
     """Where segments start and end, on average over the runs that have them."""
     lengths = pd.DataFrame([np.diff(_edges(result)) for result in results]).mean()
     return np.concatenate(([0], lengths.cumsum()))
 
 
-def rolling_band(results: Sequence[Result], edges: np.ndarray) -> pd.DataFrame:
+def rolling_band(results: Sequence[RunScores], edges: np.ndarray) -> pd.DataFrame:
     """The rolling score, with each run's segments stretched to lie between `edges`.
 
     Boundaries differ from seed to seed; unaligned, a mean would smear the drop at each one.
@@ -42,7 +42,7 @@ def rolling_band(results: Sequence[Result], edges: np.ndarray) -> pd.DataFrame:
     return pd.concat(parts, ignore_index=True)
 
 
-def alarm_rows(results: Sequence[Result], edges: np.ndarray) -> np.ndarray:
+def alarm_rows(results: Sequence[RunScores], edges: np.ndarray) -> np.ndarray:
     """Every run's alarms, moved as `rolling_band` moves its curve."""
     moved = []
     for result in results:
@@ -51,7 +51,7 @@ def alarm_rows(results: Sequence[Result], edges: np.ndarray) -> np.ndarray:
     return np.concatenate(moved)
 
 
-def checkpoint_band(results: Sequence[Result]) -> pd.DataFrame:
+def checkpoint_band(results: Sequence[RunScores]) -> pd.DataFrame:
     band = _band(pd.DataFrame([result.checkpoints()["average"] for result in results]))
     return band.assign(x=band.index + 1)
 
@@ -61,5 +61,5 @@ def _band(runs: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame({"mean": mean, "low": mean - sd, "high": mean + sd})
 
 
-def _edges(result: Result) -> np.ndarray:
+def _edges(result: RunScores) -> np.ndarray:
     return np.array([0, *result.boundaries, result.rows])

@@ -6,7 +6,8 @@ import pandas as pd
 
 from scl_moa.report.text import beside, columns, further_tables, sample, spread
 from scl_moa.report.words import capitalised, one_line, short
-from scl_moa.results import Result, Study
+from scl_moa.scores.run import RunScores
+from scl_moa.scores.study import StudyScores
 from scl_moa.scores.tasks import BY_NAME
 
 _SCORES = {
@@ -30,7 +31,7 @@ _BASELINES = {"majority": "(majority class)", "mean": "(mean so far)", "no_chang
 _MOST_CONCEPTS, _MOST_CLASSES = 20, 10
 
 
-def evaluation_table(study: Study) -> str:
+def evaluation_table(study: StudyScores[RunScores]) -> str:
     first, table = study.results[0], study.table().droplevel("scenario")
     runs = table["runs"].iloc[0]
     task, titles = BY_NAME[first.task], _SCORES[first.task]
@@ -58,7 +59,7 @@ def evaluation_table(study: Study) -> str:
     return "\n\n".join(blocks + further_tables(table, task))
 
 
-def _held_out(result: Result, runs: int) -> str:
+def _held_out(result: RunScores, runs: int) -> str:
     counts = result.held_out_counts()
     shown = counts.iloc[:_MOST_CONCEPTS, :_MOST_CLASSES]
     lines = [["Concept", *map(_cell, shown.columns)]]

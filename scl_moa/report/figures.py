@@ -15,10 +15,11 @@ from scl_moa.report.drawing import Styles, add_legend, frame, heat_map, new_figu
 from scl_moa.report.text import beside, sample
 from scl_moa.report.timeline import mark_alarms, timeline_panel
 from scl_moa.report.words import capitalised, number, short
-from scl_moa.results import Result, Study
+from scl_moa.scores.run import RunScores
+from scl_moa.scores.study import StudyScores
 from scl_moa.scores.tasks import BY_NAME, CLASSIFICATION, Task
 
-Runs = Mapping[str, Sequence[Result]]
+Runs = Mapping[str, Sequence[RunScores]]
 Panel = Callable[[Axes, Runs, Styles], None]
 
 # Errors of more than so many times the usual get a logarithmic axis.
@@ -93,7 +94,7 @@ def _finish(axes: Axes, task: Task) -> None:
     frame(axes)
 
 
-def study_figure(study: Study, panels: Sequence[Panel] = ()) -> Figure:
+def study_figure(study: StudyScores[RunScores], panels: Sequence[Panel] = ()) -> Figure:
     """A row for each kind of panel, and a column for each scenario."""
     groups = study.groups()
     if not panels:
@@ -121,7 +122,7 @@ def study_figure(study: Study, panels: Sequence[Panel] = ()) -> Figure:
     return figure
 
 
-def result_figure(result: Result) -> Figure:
+def result_figure(result: RunScores) -> Figure:
     last = ["checkpoints", "matrix", *(["recall"] if result.probe else [])]
     last += ["waiting"] if result.schedule.reevaluate else []
     wide = ["rolling", *(["events"] if result.reports_events else [])]
@@ -164,7 +165,7 @@ def result_figure(result: Result) -> Figure:
     return figure
 
 
-def _matrix_panel(axes: Axes, result: Result, recall: bool = False) -> None:
+def _matrix_panel(axes: Axes, result: RunScores, recall: bool = False) -> None:
     matrix = result.matrix(recall=recall)
     image = heat_map(
         axes, matrix, None if result.classes else np.nanmax(matrix.to_numpy(), initial=0)

@@ -11,14 +11,15 @@ from matplotlib.figure import Figure
 from scl_moa.report.drawing import add_legend, frame, heat_map, new_figure, styles_of
 from scl_moa.report.tables import titles
 from scl_moa.report.words import capitalised, short
-from scl_moa.results import Result, Study
+from scl_moa.scores.run import RunScores
+from scl_moa.scores.study import StudyScores
 from scl_moa.scores.tasks import BY_NAME, REGRESSION
 
 _MARKERS = "osD^vP"
 _MOST_COLUMNS = 5
 
 
-def tradeoff_figure(study: Study) -> Figure:
+def tradeoff_figure(study: StudyScores[RunScores]) -> Figure:
     """Adaptation against retention, and against any recall, with confidence intervals."""
     groups, intervals = study.groups(), study.intervals()
     styles = styles_of([result.learner for result in study.results])
@@ -47,7 +48,7 @@ def tradeoff_figure(study: Study) -> Figure:
     return figure
 
 
-def matrices_figure(study: Study) -> Figure:
+def matrices_figure(study: StudyScores[RunScores]) -> Figure:
     """Each learner's mean matrix."""
     groups = study.groups()
     lines = [math.ceil(len(runs) / _MOST_COLUMNS) for runs in groups.values()]
@@ -70,7 +71,7 @@ def matrices_figure(study: Study) -> Figure:
     return figure
 
 
-def _mean_matrix(results: list[Result]) -> pd.DataFrame:
+def _mean_matrix(results: list[RunScores]) -> pd.DataFrame:
     """Concepts are matched by their order, and numbered if their names differ between runs."""
     matrices = [pd.DataFrame(result.matrix().to_numpy()) for result in results]
     mean = pd.concat(matrices).groupby(level=0).mean()
@@ -78,7 +79,7 @@ def _mean_matrix(results: list[Result]) -> pd.DataFrame:
     return mean.set_axis(results[0].concepts if alike else mean.columns + 1, axis="columns")
 
 
-def cost_figure(study: Study) -> Figure:
+def cost_figure(study: StudyScores[RunScores]) -> Figure:
     runs = study.runs().assign(kilobytes=lambda f: f["model_bytes"].astype(float) / 1000)
     styles = styles_of(list(runs["learner"]))
     scenarios = runs.groupby("scenario", sort=False)

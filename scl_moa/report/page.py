@@ -9,7 +9,8 @@ import jinja2
 import pandas as pd
 
 from scl_moa.report import tables
-from scl_moa.results import Result, Study
+from scl_moa.scores.run import RunScores
+from scl_moa.scores.study import StudyScores
 from scl_moa.scores.tasks import BY_NAME
 
 _TEMPLATES = jinja2.Environment(
@@ -21,7 +22,7 @@ _TEMPLATES = jinja2.Environment(
 )
 
 
-def report(study: Study, title: str, images: Mapping[str, bytes]) -> str:
+def report(study: StudyScores[RunScores], title: str, images: Mapping[str, bytes]) -> str:
     """One file that needs no other. The images are PNG."""
     tuning = study.tuning().fillna({"failure": ""}).rename(columns=str.capitalize)
     tuning = tuning.set_index(["Scenario", "Learner", "Variant"])
@@ -42,13 +43,13 @@ def report(study: Study, title: str, images: Mapping[str, bytes]) -> str:
     )
 
 
-def study_fragment(study: Study) -> str:
+def study_fragment(study: StudyScores[RunScores]) -> str:
     notes = [tables.MEANS_CAPTION, *(f"Failed: {failure}" for failure in study.failures)]
     return _fragment(tables.mean_tables(study), notes)
 
 
-def result_fragment(result: Result) -> str:
-    task, (means,) = BY_NAME[result.task], tables.mean_tables(Study([result]))
+def result_fragment(result: RunScores) -> str:
+    task, (means,) = BY_NAME[result.task], tables.mean_tables(StudyScores([result]))
     title = f"{result.scenario}, seed {result.seed}"
     title += "" if result.fold is None else f", fold {result.fold}"
     shown = [tables.TextTable(title, means.head, means.lines)]
@@ -62,7 +63,7 @@ def _fragment(shown: list[tables.TextTable], notes: list[str]) -> str:
     return _TEMPLATES.get_template("fragment.html").render(tables=shown, notes=notes)
 
 
-def _cautions(study: Study) -> list[dict[str, Any]]:
+def _cautions(study: StudyScores[RunScores]) -> list[dict[str, Any]]:
     return [
         {"about": f"{', '.join(learners)} on {scenario}", "message": message}
         for (scenario, message), learners in study._warnings().items()

@@ -8,7 +8,8 @@ from dataclasses import dataclass
 import pandas as pd
 
 from scl_moa.report.words import number, one_line
-from scl_moa.results import Result, Study
+from scl_moa.scores.run import RunScores
+from scl_moa.scores.study import StudyScores
 from scl_moa.scores.tasks import BY_NAME, Task
 
 MEANS_CAPTION = "Means over seeds, with their 95% confidence intervals in brackets."
@@ -38,14 +39,14 @@ def titles(task: Task) -> dict[str, str]:
     return dict(zip((*task.scores[:3], *task.recall_scores), (*shown, *recall), strict=True))
 
 
-def setting(results: list[Result]) -> dict[str, str]:
+def setting(results: list[RunScores]) -> dict[str, str]:
     """How a learner was run, where that can decide a comparison."""
     first = results[0]
     told = {"Runs": len(results), "Signals": first.signals, "Batch": first.batch_size}
     return {key: str(value) for key, value in told.items()} | {"Labels": str(first.schedule)}
 
 
-def mean_tables(study: Study) -> list[TextTable]:
+def mean_tables(study: StudyScores[RunScores]) -> list[TextTable]:
     intervals = study.intervals().set_index(["scenario", "learner", "score"]).sort_index()
     means, tables = study.table(), []
     for scenario, learners in study.groups().items():
@@ -66,7 +67,7 @@ def mean_tables(study: Study) -> list[TextTable]:
     return tables
 
 
-def test_tables(study: Study) -> list[TextTable]:
+def test_tables(study: StudyScores[RunScores]) -> list[TextTable]:
     """For each scenario, every two learners, with a column for each score."""
     tasks, tables = {result.scenario: BY_NAME[result.task] for result in study.results}, []
     for scenario, tests in study.tests().groupby("scenario", sort=False):
@@ -81,12 +82,12 @@ def test_tables(study: Study) -> list[TextTable]:
     return tables
 
 
-def rank_table(study: Study) -> TextTable:
+def rank_table(study: StudyScores[RunScores]) -> TextTable:
     named = {score: title for task in BY_NAME.values() for score, title in titles(task).items()}
     return table_of("Average ranks", study.ranks().rename(columns=named), ".2f")
 
 
-def cost_table(study: Study) -> TextTable:
+def cost_table(study: StudyScores[RunScores]) -> TextTable:
     runs = study.runs().astype({"model_bytes": float}).groupby(["scenario", "learner"], sort=False)
     means = runs[["seconds", "rows", "model_bytes"]].mean()
     cost = {

@@ -7,9 +7,10 @@ import pandas as pd
 
 from scl_moa.report.tables import MEANS_CAPTION, mean_tables
 from scl_moa.report.words import number
-from scl_moa.results import Study
 from scl_moa.scores import reference
 from scl_moa.scores.label_schedule import LabelSchedule
+from scl_moa.scores.run import RunScores
+from scl_moa.scores.study import StudyScores
 from scl_moa.scores.tasks import BY_NAME, Task
 
 _RECALL = {
@@ -25,7 +26,7 @@ _DETECTION = {
 }
 
 
-def reference_table(study: Study) -> str:
+def reference_table(study: StudyScores[RunScores]) -> str:
     """Our scores beside the published ones, a block for each scenario."""
     blocks = []
     agreements: list[bool] = []
@@ -63,7 +64,7 @@ def reference_table(study: Study) -> str:
     return "\n\n".join(blocks)
 
 
-def study_table(study: Study) -> str:
+def study_table(study: StudyScores[RunScores]) -> str:
     """A block for each scenario."""
     blocks = []
     for table in mean_tables(study):
@@ -90,7 +91,7 @@ def _marked(learner: str, signals: str, usual: str) -> str:
 
 
 def further_tables(table: pd.DataFrame, task: Task) -> list[str]:
-    """Recall and alarms, from one scenario's part of `Study.table`, if its runs have them."""
+    """Recall and alarms, from one scenario's part of `StudyScores.table`, if its runs have them."""
     blocks = []
     if "probe" in table:
         caption = f"Recall after a probe of {table['probe'].iloc[0]} held-out rows, and its floors"
@@ -108,7 +109,7 @@ def _score_table(caption: str, table: pd.DataFrame, scores: dict[str, str], form
     return f"{caption}\n{columns(lines)}"
 
 
-def verdicts(study: Study) -> str:
+def verdicts(study: StudyScores[RunScores]) -> str:
     lines = []
     for hypothesis in reference.hypotheses(study):
         lines.append(f"{hypothesis.name}  {hypothesis.claim}: {hypothesis.verdict}")

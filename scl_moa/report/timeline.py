@@ -5,7 +5,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
-from scl_moa.results import Result
+from scl_moa.scores.run import RunScores
 
 # Each kind's marker and colour. Those that are not listed are not drawn.
 _MARKS = {
@@ -22,7 +22,7 @@ _MARKS = {
 _LANE = 0.025
 
 
-def timeline_panel(axes: Axes, result: Result) -> None:
+def timeline_panel(axes: Axes, result: RunScores) -> None:
     """A line for each of the learner's concepts, drawn where it is the active one."""
     events = result.events()
     moves = events[events["kind"].isin(["start", "recall"])]

@@ -1,122 +1,32 @@
 """The outcome of one run."""
 
-import math
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
 import pandas as pd
 
 from scl_moa.errors import InputError
 from scl_moa.files import PathLike
 from scl_moa.persistence.formats import damaged
 from scl_moa.results import storage
-from scl_moa.scores import cautions
-from scl_moa.scores.events import detection_scores, event_frame
-from scl_moa.scores.label_schedule import LabelSchedule
-from scl_moa.scores.metrics import NAN, mean
-from scl_moa.scores.prequential import prequential_scores, recovery
+from scl_moa.scores.run import RunScores
 from scl_moa.scores.summary import summary
-from scl_moa.scores.tasks import BY_NAME
-from scl_moa.scores.transfer import Transfer
-from scl_moa.validation import one_of, whole_number
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
     from scl_moa.models import Model
 
-_CURVES = ("rolling", "sliding", "cumulative", "fading")
 
-
-class Result:
-    """Keeps a run's counts, and computes its scores from them. An undefined score is NaN.
+class Result(RunScores):
+    """One run, from `evaluate` or `load`: its scores and its model. An undefined score is NaN.
 
     A `metric` is "kappa", "accuracy" or "balanced_accuracy"; for regression, "rmse", "mae" or "r2".
     The first is the default, and the one that `bwt` and recall are of.
     """
 
     def __init__(self, record: dict[str, Any], model: "Model | None" = None) -> None:
-        self._record = record
+        super().__init__(record)
         self._model = model
-        self._transfers: dict[tuple[str, bool], Transfer] = {}
-        settings = record["settings"]
-        self.learner: str = settings["learner"]
-        self.scenario: str = settings["scenario"]
-        self.seed: int = settings["seed"]
-        self.learner_seed: int | None = settings["learner_seed"]
-        self.signals: str = settings["signals"]
-        self.probe: int | None = settings.get("probe") or None
-        self.schedule = LabelSchedule.of(settings)
-        self.fold: int | None = settings["fold"] if self.schedule.folds else None
-        self.labels_given: int | None = record.get("labels_given")
-        self.holdout: str | None = settings["holdout"]
-        self.notes: tuple[str, ...] = tuple(settings["data_notes"])
-        self.reports_events: bool = record.get("events") is not None
-        self.target: str = record["target"]
-        self.batch_size: int = record["batch_size"]
-        self.rows: int = record["rows"]
-        self.features: int = record["features"]
-        self.classes: tuple[str, ...] = tuple(record["classes"])
-        self.task: str = "classification" if self.classes else "regression"
-        self._task = BY_NAME[self.task]
-        self.concepts: tuple[str, ...] = tuple(record["concepts"])
-        self.abstentions: int = record["abstentions"]
-        self.seconds: float = record["seconds"]
-        self.model_bytes: int | None = record["model_bytes"]
-        self.versions: dict[str, str] = dict(record["versions"])
-        self.identity: dict[str, Any] | None = record.get("identity")
-        """For a run of a stored study: its full settings, and a digest of its data."""
-        self._order = [segment["concept"] for segment in record["segments"]]
-        self._ends = np.cumsum([segment["rows"] for segment in record["segments"]], dtype=int)
-
-    @property
-    def prequential_kappa(self) -> float:
-        return float(self.prequential().get("kappa", NAN))
-
-    @property
-    def k_avg(self) -> float:
-        return self._headline("kappa", "average")
-
-    @property
-    def prequential_rmse(self) -> float:
-        return float(self.prequential().get("rmse", NAN))
-
-    @property
-    def rmse_avg(self) -> float:
-        """The mean over checkpoints and seen concepts, as `k_avg` is."""
-        return self._headline("rmse", "average")
-
-    @property
-    def bwt(self) -> float:
-        """Negative for forgetting. For regression, it is the fall in RMSE."""
-        return self._transfer(None).scores()["bwt"]
-
-    @property
-    def recall_k_avg(self) -> float:
-        """K_avg after the probe. Read it beside `k_avg` and `recall_floors`."""
-        return self._headline("kappa", "average", recall=True)
-
-    @property
-    def recall_rmse_avg(self) -> float:
-        return self._headline("rmse", "average", recall=True)
-
-    @property
-    def recall_bwt(self) -> float:
-        return self._transfer(None, True).scores()["bwt"]
-
-    @property
-    def recall_floors(self) -> dict[str, float]:
-        """The mean recall of 1-NN on the probe's rows alone, and of the untrained learner."""
-        floors, taken = self._record.get("floors") or {}, len(self._record["checkpoints"])
-        averages = {}
-        for name in ("nearest_neighbour", "untrained"):
-            matrix = self._scored([floors.get(name)], self._task.main).repeat(taken, axis=0)
-            averages[name] = Transfer(matrix, self._order).scores()["average"]
-        return averages
-
-    @property
-    def next_concept_kappa(self) -> float:
-        return self._headline("kappa", "next_concept")
 
     @property
     def model(self) -> "Model":
@@ -131,158 +41,11 @@ class Result:
     def with_model(self, model: "Model | None") -> "Result":
         return Result(self._record, model)
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Result, (self._record,)
-
-    @property
-    def rows_per_second(self) -> float:
-        return self.rows / self.seconds if self.seconds else NAN
-
-    @property
-    def boundaries(self) -> list[int]:
-        """The number of rows streamed before each boundary."""
-        return [int(end) for end in self._ends[:-1]]
-
-    def matrix(self, metric: str | None = None, *, recall: bool = False) -> pd.DataFrame:
-        """The score of each checkpoint (rows) on each concept (columns).
-
-        :param recall: After the probe.
-        """
-        if recall and not self.probe:
-            raise InputError("This run had no probe. Run it with probe=20 (--probe 20), say.")
-        matrix = self._transfer(metric, recall).matrix
-        frame = pd.DataFrame(matrix, columns=self.concepts, copy=True)
-        return frame.rename_axis(index="checkpoint", columns="concept")
-
-    def scores(self, metric: str | None = None) -> pd.Series:
-        """The scores of the matrix. On kappa, `average` is K_avg; on accuracy, `final` is ACC."""
-        metric = self._task.metric(metric)
-        anytime = self._scored([c["counts"] for c in self._record["anytime_checkpoints"]], metric)
-        scores = self._transfer(metric).scores() | {"anytime": mean([mean(r) for r in anytime])}
-        return pd.Series(scores, name=metric)
-
-    def checkpoints(self, metric: str | None = None) -> pd.DataFrame:
-        """At each checkpoint, the mean over the concepts seen, and forgetting."""
-        transfer = self._transfer(metric)
-        taken = self._record["checkpoints"]
-        columns = {
-            "rows": [checkpoint["rows"] for checkpoint in taken],
-            "concept": [self.concepts[concept] for concept in self._order[: len(taken)]],
-            "average": transfer.averages(),
-            "forgetting": transfer.forgetting(),
-        }
-        return pd.DataFrame(columns).rename_axis("checkpoint")
-
-    def segments(self) -> pd.DataFrame:
-        """The scores of each segment's test-then-train predictions."""
-        rows = []
-        for index, segment in enumerate(self._record["segments"]):
-            row = {"concept": self.concepts[segment["concept"]], "rows": segment["rows"]}
-            rows.append(row | prequential_scores([segment["counts"]], len(self.classes)))
-            if self.classes:
-                rows[-1]["recovery"] = recovery(segment["counts"]["error_marks"]) if index else NAN
-        return pd.DataFrame(rows).rename_axis("segment")
-
-    def prequential(self, *, pooled: bool = False) -> pd.Series:
-        """The test-then-train scores: their mean over segments, or those of all rows pooled."""
-        if pooled:
-            counts = [segment["counts"] for segment in self._record["segments"]]
-            return pd.Series(prequential_scores(counts, len(self.classes)))
-        return self.segments().drop(columns=["concept", "rows"]).mean()
-
-    def baselines(self) -> pd.DataFrame:
-        """The scores of predicting the usual label so far (mode or mean), or the last."""
-        scores = {
-            baseline: {
-                name: mean([metric.of(s["counts"][baseline]) for s in self._record["segments"]])
-                for name, metric in self._task.metrics.items()
-            }
-            for baseline in self._task.baselines
-        }
-        return pd.DataFrame(scores).T.rename_axis("baseline")
-
-    def held_out_counts(self) -> pd.DataFrame:
-        """The held-out rows of each concept (rows) in each class (columns), or in all."""
-        columns = self.classes or ("all",)
-        counts = np.zeros((len(self.concepts), len(columns)), int)
-        for row, pairs in zip(counts, self._record["held_out"], strict=True):
-            for label, count in pairs:
-                row[label] = count
-        frame = pd.DataFrame(counts, self.concepts, columns)
-        return frame.rename_axis(index="concept", columns="label")
-
-    def curve(self, kind: str = "rolling") -> pd.DataFrame:
-        """Kappa and accuracy, or RMSE, MAE and R², along the stream.
-
-        :param kind: "rolling" (a window that is emptied at each boundary), "sliding" (one that is
-            not), "cumulative" or "fading".
-        """
-        kind = one_of("kind", kind, _CURVES)
-        stored = self._record["curve"]
-        frame = pd.DataFrame({"rows": stored["rows"]}, dtype=int)
-        frame["segment"] = np.searchsorted(self._ends, frame["rows"])
-        for metric in self._task.curves:
-            frame[metric] = np.array(stored[f"{kind}_{metric}"], np.float64)
-        return frame
-
     def predictions(self) -> pd.DataFrame:
         """Each row's label and prediction, which is missing where the learner abstained."""
         if self._record["predictions"] is None:
             raise InputError("This run kept no predictions. Run it with keep_predictions=True.")
         return storage.predictions(self._record)
-
-    def reevaluation(self) -> pd.DataFrame:
-        """The scores of the predictions in force at each stage of the wait for a label.
-
-        `waited` is the share of the wait: 0 for the first prediction, 1 for the last, and the
-        middle of each of 50 bins between.
-        """
-        if not (bins := self._record.get("reevaluation")):
-            raise InputError("This run had no re-evaluation. Run it with reevaluate=10, say.")
-        middles = (np.arange(len(bins) - 2) + 0.5) / (len(bins) - 2)
-        scores = {name: list(map(metric.of, bins)) for name, metric in self._task.metrics.items()}
-        return pd.DataFrame({"waited": [0, *middles, 1], **scores}).rename_axis("bin")
-
-    def events(self) -> pd.DataFrame:
-        """What the learner noticed and decided, each at the row that caused it, counted from 0.
-
-        `concept` and `other` are the learner's own numbers, not the scenario's concepts.
-        """
-        return event_frame(self._record.get("events") or [])
-
-    def detection(self, *, early: int = 0, within: int | None = None) -> pd.Series:
-        """The learner's alarms against the true boundaries.
-
-        A boundary is detected by the first alarm from it to the next one. Other alarms are false.
-
-        :param early: Rows before a boundary from which an alarm counts, as in a gradual drift.
-        :param within: The longest delay that counts.
-        """
-        if not self.reports_events:
-            raise InputError(
-                f"{self.learner} raises no alarms. Wrap it, as in Detected(learner=ER)."
-            )
-        early = whole_number("early", early, 0, 2**53)
-        within = None if within is None else whole_number("within", within, 0, 2**53)
-        alarms = [event["row"] for event in self._record["events"] if event["kind"] == "alarm"]
-        scores = pd.Series(detection_scores(alarms, self.boundaries, early, within), dtype=float)
-        return scores * NAN if self._record["events_dropped"] else scores
-
-    @property
-    def warnings(self) -> list[str]:
-        """Why scores are missing, and what else their reader should know."""
-        record, task = self._record, self._task
-        messages = [*record["notes"], *cautions.undefined_scores(record, task)]
-        messages += cautions.undefined_recall(record, task.metrics[task.main])
-        messages += cautions.many_abstentions(self.abstentions, self.rows, self.labels_given, task)
-        if not self.classes:
-            messages += cautions.cold_start(record, task.metrics["rmse"])
-        if self.holdout:
-            own = self.prequential()
-            score = "accuracy" if math.isnan(own.get("kappa", 0)) else task.main
-            baseline = self.baselines()[score]["no_change"]
-            messages += cautions.against_no_change(own[score], baseline, task, score)
-        return messages
 
     def summary(self) -> dict[str, Any]:
         """The run as `--json` prints it, with None for what is undefined."""
@@ -308,6 +71,9 @@ class Result:
             raise damaged(path, repr(error)) from None
         return result
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Result, (self._record,)
+
     def __repr__(self) -> str:
         task, recall = self._task, ""
         schedule = f"schedule={str(self.schedule)!r}, " if str(self.schedule) else ""
@@ -330,28 +96,3 @@ class Result:
         from scl_moa.report.page import result_fragment
 
         return result_fragment(self)
-
-    def _headline(self, metric: str, score: str, recall: bool = False) -> float:
-        """NaN if the metric is one of the other task."""
-        known = metric in self._task.metrics
-        return self._transfer(metric, recall).scores()[score] if known else NAN
-
-    def _transfer(self, metric: str | None, recall: bool = False) -> Transfer:
-        metric = self._task.metric(metric)
-        if (metric, recall) not in self._transfers:
-            taken = [
-                c.get("recall") if recall else c["counts"] for c in self._record["checkpoints"]
-            ]
-            self._transfers[metric, recall] = Transfer(
-                self._scored(taken, metric), self._order, self._task.metrics[metric].is_error
-            )
-        return self._transfers[metric, recall]
-
-    def _scored(self, checkpoints: list[Any], metric: str) -> np.ndarray:
-        """Each checkpoint is a tally for each concept known at the time, or None."""
-        score = self._task.metrics[metric].of
-        matrix = np.full((len(checkpoints), len(self.concepts)), NAN)
-        for row, tallies in zip(matrix, checkpoints, strict=True):
-            if tallies:
-                row[: len(tallies)] = list(map(score, tallies))
-        return matrix

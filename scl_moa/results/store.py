@@ -9,14 +9,16 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from filelock import FileLock
+
 from scl_moa.errors import InputError, ScoreWarning
-from scl_moa.files import PathLike, replacing
+from scl_moa.files import PathLike, replacing, writing_to
 from scl_moa.persistence.formats import STUDY, damaged
 from scl_moa.results import storage
 from scl_moa.results.result import Result
-from scl_moa.results.study import Failure, Study
+from scl_moa.scores.study import Failure, StudyScores
 
-_CONTENTS = "study.json"
+CONTENTS = "study.json"
 
 
 def run_name(scenario: str, learner: str, seed: int, fold: int | None, identity: Any) -> str:
@@ -55,7 +57,7 @@ class Store:
     def state(self, name: str) -> Path:
         return self.folder / "unfinished" / f"{name}.state"
 
-    def list_runs(self, names: Sequence[str], study: Study | None = None) -> None:
+    def list_runs(self, names: Sequence[str], study: StudyScores[Result] | None = None) -> None:
         """Says which runs make up the folder's study, whether or not they have ended."""
         contents = {
             **STUDY.head(),
@@ -63,18 +65,34 @@ class Store:
             "failures": [dataclasses.asdict(f) for f in study.failures] if study else [],
             "tuning": study._tuning if study else [],
         }
-        with replacing(self.folder / _CONTENTS) as file:
+        with replacing(self.folder / CONTENTS) as file:
             file.write(json.dumps(contents, indent=1).encode())
 
-    def add_study(self, study: Study) -> None:
+    def add_study(self, study: StudyScores[Result]) -> None:
         names = [name_of(result) for result in study.results]
         for name, result in zip(names, study.results, strict=True):
             if not self._run(name).exists():
                 self.add(result)
         self.list_runs(names, study)
 
-    def study(self) -> Study:
-        path = self.folder / _CONTENTS
+    def write_report(self, study: StudyScores[Result]) -> None:
+        from scl_moa.report.folder import OPTIONAL, report_files  # which imports Matplotlib
+
+        with writing_to(self.folder):
+            self.folder.mkdir(parents=True, exist_ok=True)
+            # So that of two commands, one's files are all replaced by the other's.
+            with FileLock(self.folder / ".lock"):
+                self.add_study(study)
+                contents = report_files(study, self.folder.resolve().name)
+                for name, content in contents.items():
+                    with replacing(self.folder / name) as file:
+                        file.write(content)
+                for name in set(OPTIONAL) - contents.keys():
+                    (self.folder / name).unlink(missing_ok=True)
+
+    def read(self) -> tuple[list[Result], list[Failure], list[dict[str, Any]]]:
+        """The latest study's results, failures and tuning."""
+        path = self.folder / CONTENTS
         contents = STUDY.read_json(path)
         try:
             paths = [self._run(Path(name).name) for name in contents["runs"]]
@@ -92,27 +110,10 @@ class Store:
                 ScoreWarning,
                 stacklevel=3,
             )
-        return Study(map(Result.load, found), failures, tuning)
+        return list(map(Result.load, found)), failures, tuning
 
     def _run(self, name: str) -> Path:
         return self.folder / "runs" / f"{name}.json"
 
     def _failure(self, name: str) -> Path:
         return self.folder / "failures" / f"{name}.txt"
-
-
-def load(path: PathLike) -> Result | Study:
-    """A result from its file, or a study from its folder. It needs no Java, and runs no code.
-
-    A folder from `--out` gives the runs of the latest command. Any other, such as its `runs`,
-    gives all the results in it.
-    """
-    path = Path(path)
-    if not path.is_dir():
-        return Result.load(path)
-    if (path / _CONTENTS).exists():
-        return Store(path).study()
-    files = sorted(path.glob("runs/*.json")) or sorted(path.glob("*.json"))
-    if not files:
-        raise InputError(f"{path} holds no results. Give a folder that was given to --out.")
-    return Study(map(Result.load, files))

@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from scl_moa.results.study import Study
 from scl_moa.scores.metrics import mean
+from scl_moa.scores.run import RunScores
 from scl_moa.scores.statistics import interval
+from scl_moa.scores.study import StudyScores
 
 LEARNERS = ("AGEM", "ARF", "ER", "Naive")
 OURS = "FastSlow"
@@ -104,14 +105,16 @@ def is_ours(spec: str) -> bool:
     return spec.partition("(")[0].strip().lower() == OURS.lower()
 
 
-def hypotheses(study: Study) -> list[Hypothesis]:
+def hypotheses(study: StudyScores[RunScores]) -> list[Hypothesis]:
     return [
         Hypothesis(name, claim, [_evidence(study, *test) for test in tests])
         for name, (claim, tests) in _HYPOTHESES.items()
     ]
 
 
-def _evidence(study: Study, scenario: str, learner: str, quantity: str, limit: float) -> Evidence:
+def _evidence(
+    study: StudyScores[RunScores], scenario: str, learner: str, quantity: str, limit: float
+) -> Evidence:
     values = _by_seed(study, scenario, learner, quantity)
     if quantity == _LEAD:
         naive = _by_seed(study, scenario, "Naive", quantity)
@@ -120,7 +123,9 @@ def _evidence(study: Study, scenario: str, learner: str, quantity: str, limit: f
     return Evidence(scenario, learner, quantity, limit, int(found.pop("samples")), **found)
 
 
-def _by_seed(study: Study, scenario: str, learner: str, quantity: str) -> dict[int, float]:
+def _by_seed(
+    study: StudyScores[RunScores], scenario: str, learner: str, quantity: str
+) -> dict[int, float]:
     # Adaptation is the prequential kappa of the segments that follow a drift.
     return {
         result.seed: result.bwt if quantity == _BWT else mean(result.segments()["kappa"][1:])

@@ -2,14 +2,12 @@
 
 import dataclasses
 import math
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import pandas as pd
 
+from scl_moa.scores.run import RunScores
 from scl_moa.scores.tasks import BY_NAME
-
-if TYPE_CHECKING:
-    from scl_moa.results.result import Result
 
 _FACTS = (
     "learner",
@@ -24,7 +22,7 @@ _FACTS = (
 )
 
 
-def summary(result: "Result") -> dict[str, Any]:
+def summary(result: RunScores) -> dict[str, Any]:
     task = BY_NAME[result.task]
     recall = f"recall_{task.average}"
     return {
@@ -64,7 +62,7 @@ def summary(result: "Result") -> dict[str, Any]:
     }
 
 
-def _of_classification(result: "Result") -> dict[str, float | None]:
+def _of_classification(result: RunScores) -> dict[str, float | None]:
     return {
         "prequential_kappa": _or_none(result.prequential_kappa),
         "k_avg": _or_none(result.k_avg),
@@ -74,7 +72,7 @@ def _of_classification(result: "Result") -> dict[str, float | None]:
     }
 
 
-def _of_regression(result: "Result") -> dict[str, float | None]:
+def _of_regression(result: RunScores) -> dict[str, float | None]:
     scores = {}
     for metric, prequential in result.prequential().items():
         of_matrix = result.scores(metric)

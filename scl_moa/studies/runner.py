@@ -21,9 +21,9 @@ from scl_moa.models import Model
 from scl_moa.persistence.formats import library_versions
 from scl_moa.results import Result
 from scl_moa.results.store import Store, run_name
-from scl_moa.results.study import Failure
 from scl_moa.scenarios.packing import packed_parts
 from scl_moa.scenarios.scenario import Scenario
+from scl_moa.scores.study import Failure
 from scl_moa.studies.cluster import import_ray, run_on_cluster
 from scl_moa.studies.grid import Job, Source, scenario_of
 from scl_moa.studies.workers import Outcomes, run_here, run_on_processes
