@@ -35,22 +35,14 @@ from scl_moa.learners.neural.replay.remind import REMIND
 from scl_moa.learners.neural.replay.triggered_rehearsal import TriggeredRehearsal
 from scl_moa.learners.serving import serve_this_jvm
 from scl_moa.learners.stream.arf import ARF
-from scl_moa.learners.stream.classifiers import (
-    HAT,
-    KNN,
-    SRP,
-    HoeffdingTree,
-    LeveragingBag,
-    MajorityClass,
-    NaiveBayes,
-    NoChange,
-    OzaBag,
-)
+from scl_moa.learners.stream.baselines import KNN, MajorityClass, NaiveBayes, NoChange
 from scl_moa.learners.stream.disagreement import Disagreement
+from scl_moa.learners.stream.ensembles import SRP, LeveragingBag, OzaBag
 from scl_moa.learners.stream.memory_forest import MemoryForest
 from scl_moa.learners.stream.regressors import FIMTDD, SOKNL, ARFReg, HoeffdingTreeReg, KNNReg
 from scl_moa.learners.stream.samknn import SAMKNN
 from scl_moa.learners.stream.slda import SLDA
+from scl_moa.learners.stream.trees import HAT, HoeffdingTree
 from scl_moa.learners.wrappers.detected import Detected
 from scl_moa.learners.wrappers.oracle import Oracle
 from scl_moa.learners.wrappers.self_training import SelfTraining

@@ -7,9 +7,9 @@ from capymoa.base import MOARegressor
 from capymoa.stream import Schema
 
 from scl_moa.jvm.runtime import java_class, java_errors
+from scl_moa.learners.adapters.capymoa import NO_DRAWS, FromCapyMOA
 from scl_moa.learners.base import Learner, check_schema
 from scl_moa.learners.stream.arf import forest_options
-from scl_moa.learners.stream.classifiers import NO_DRAWS, FromCapyMOA
 from scl_moa.validation import switch, whole_number
 
 
