@@ -26,9 +26,9 @@ from joblib import Parallel, delayed
 
 import scl_moa as scl
 from scl_moa import scenarios
-from scl_moa.catalogue import LEARNERS
 from scl_moa.data.features.embedding import MNIST
 from scl_moa.files import replacing
+from scl_moa.registry import LEARNERS, learner_class
 from scl_moa.report.text import columns
 
 PAGE = Path(__file__).parents[1] / "docs" / "choosing.md"
@@ -40,7 +40,8 @@ SERIES = ("ARF", "TemporallyAugmented", "CLSTM", "CPNN")
 # OCL needs torchvision, and the others are for streams that lack labels.
 UNTABLED = ("OCL", "SelfTraining", "Disagreement")
 # Detected is shown around a learner that it does something for.
-SPECS = [{"Detected": "Detected(learner=EWC)"}.get(n, n) for n in LEARNERS if n not in UNTABLED]
+CLASSIFIERS = [name for name in LEARNERS if "classification" in learner_class(name).tasks]
+SPECS = [{"Detected": "Detected(learner=EWC)"}.get(n, n) for n in CLASSIFIERS if n not in UNTABLED]
 WITH_IDS = ("PNN", "PackNet", "CPNN")
 
 

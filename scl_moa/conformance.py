@@ -20,7 +20,7 @@ from capymoa.evaluation import prequential_evaluation
 from capymoa.stream import NumpyStream
 
 from scl_moa.bridge.kinds import BatchPredictor, Predictor
-from scl_moa.catalogue import TASKS
+from scl_moa.choices import TASKS
 from scl_moa.jvm.cloning import clone
 from scl_moa.learners.base import Learner
 from scl_moa.learners.building import Recipe, build

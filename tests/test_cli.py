@@ -6,7 +6,7 @@ from click.testing import CliRunner
 from helpers import command
 
 import scl_moa as scl
-from scl_moa import catalogue
+from scl_moa import registry
 from scl_moa.cli import main
 from scl_moa.scores.reference import PUBLISHED, SLACK
 
@@ -77,7 +77,7 @@ def test_a_mistake_gives_one_message_and_status_2(arguments, message):
 
 def test_list_shows_every_learner_with_its_defaults():
     shown = CliRunner().invoke(main, ["list"]).stdout
-    for text in (*catalogue.LEARNERS, "memory_size=500", "learning_rate=0.001", "virtual"):
+    for text in (*registry.LEARNERS, "memory_size=500", "learning_rate=0.001", "virtual"):
         assert text in shown
 
 

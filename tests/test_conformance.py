@@ -3,16 +3,16 @@ import pytest
 import torch
 from capymoa.core import Instance, LabeledInstance
 from helpers import blobs
+from learner_names import BUILT_IN, CLASSIFIERS
 from torch import nn
 
 import scl_moa as scl
 from scl_moa import conformance
-from scl_moa.catalogue import LEARNERS
-from scl_moa.learners.building import build, built_in
+from scl_moa.learners.building import build
 
 
 @pytest.mark.parametrize(
-    ("name", "task"), [(name, task) for name, kind in built_in().items() for task in kind.tasks]
+    ("name", "task"), [(name, task) for name, kind in BUILT_IN.items() for task in kind.tasks]
 )
 def test_every_built_in_learner_conforms(name, task):
     assert conformance.check(name, task) is None
@@ -28,7 +28,7 @@ def test_a_users_module_and_optimizer_conform():
     assert conformance.check(spec) is None
 
 
-@pytest.mark.parametrize("name", LEARNERS)
+@pytest.mark.parametrize("name", CLASSIFIERS)
 def test_probabilities_cover_classes_not_yet_seen(name):
     schema = blobs(classes=7).schema
     learner = build(name, schema, 1)

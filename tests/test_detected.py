@@ -12,7 +12,7 @@ from moa_helpers import moa_object, table
 
 import scl_moa as scl
 from scl_moa import conformance
-from scl_moa.catalogue import DETECTORS
+from scl_moa.choices import DETECTORS
 from scl_moa.learners import Detected
 from scl_moa.persistence.pickling import dumps
 from scl_moa.scores.events import detection_scores

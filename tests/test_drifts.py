@@ -12,7 +12,7 @@ from sklearn.svm import SVC
 from test_scenarios import RULES, digits
 
 import scl_moa as scl
-from scl_moa.catalogue import SCENARIOS
+from scl_moa.registry import SCENARIOS, scenario_function
 from scl_moa.scenarios import (
     labelled,
     mixed_drift,
@@ -24,7 +24,6 @@ from scl_moa.scenarios import (
     with_gradual_drifts,
     with_label_noise,
 )
-from scl_moa.scenarios.registry import BUILT_IN
 
 
 def all_rows(scenario):
@@ -250,7 +249,7 @@ def test_moa_offers_the_built_in_scenarios_and_streams_their_rows():
     from test_moa_streams import rest, streamed
     from test_moa_streams import stream as moa_stream
 
-    assert tuple(BUILT_IN) == SCENARIOS
+    assert [scenario_function(name)(0).name for name in SCENARIOS] == list(SCENARIOS)
     assert rest(moa_stream("scl.Scenario -n mixed -r 2"), 100) == streamed(mixed_drift(2))[:100]
 
 

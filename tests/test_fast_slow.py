@@ -17,7 +17,6 @@ import scl_moa as scl
 from scl_moa.cli import main
 from scl_moa.learners import FastSlow
 from scl_moa.persistence.pickling import dumps
-from scl_moa.scenarios import registry
 
 SMALL = "FastSlow(fast=ARF(ensemble_size=3), slow=MemoryForest(ensemble_size=8), window=100{})"
 
@@ -219,7 +218,7 @@ def test_the_figure_has_a_mark_for_each_event():
 
 def test_reproduce_puts_it_below_the_papers_four_and_gives_it_no_signals(monkeypatch):
     short = replace(islands("a0", "a1", rows=100), name="real")
-    monkeypatch.setitem(registry.BUILT_IN, "real", lambda seed: short)
+    monkeypatch.setattr(scl.scenarios, "real_drift", lambda seed: short)
     shown = (
         CliRunner()
         .invoke(main, ["reproduce", "--scenario", "real", "--runs", "1", "--jobs", "1"])

@@ -14,7 +14,7 @@ from helpers import command, environment, write_new_strategy
 from moa_helpers import table
 
 import scl_moa as scl
-from scl_moa import catalogue
+from scl_moa import registry
 from scl_moa.jvm.jars import moa_jar
 
 DRIVER = Path(__file__).with_name("gui") / "Driver.java"
@@ -112,7 +112,7 @@ def check_moas_own_tabs(seen):
         seen["learners"]
     )
     assert ours("streams.scl", "ArffConcepts", "Concepts", "Scenario") <= set(seen["streams"])
-    assert seen["specs"] == [*catalogue.LEARNERS, *catalogue.REGRESSORS]
+    assert seen["specs"] == list(registry.LEARNERS)
     assert "-l (scl.Python -l (ER(memory_size=200, hidden=8)))" in seen["configured"]
 
     kappa = table("EvaluateSCL -s (scl.Concepts -n 4000)")["Kappa Statistic (percent)"]

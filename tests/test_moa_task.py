@@ -9,15 +9,15 @@ from capymoa.stream import generator
 from helpers import Spy, blobs, predicted, quietly
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from learner_names import CLASSIFIERS
 from moa_helpers import SEA, failure, moa_object, outcome, start, table, wait_for
 from sklearn.metrics import cohen_kappa_score
 
 import scl_moa as scl
-from scl_moa import catalogue
+from scl_moa import registry
 from scl_moa.jvm.runtime import java_class
 from scl_moa.learners.base import parameters
 from scl_moa.learners.specs import parse
-from scl_moa.scenarios.registry import BUILT_IN
 
 GENERATORS = [f"generators.SEAGenerator -f {f}" for f in (1, 3, 4)]
 
@@ -72,7 +72,7 @@ def test_moa_and_python_give_the_same_result(in_moa, spec, tmp_path):
     assert (loaded.seed, loaded.learner_seed, loaded.signals) == (3, 5, "none")
 
 
-@pytest.mark.parametrize("name", catalogue.LEARNERS)
+@pytest.mark.parametrize("name", CLASSIFIERS)
 def test_every_built_in_learner_runs_in_moa_as_in_python(name):
     rows = table(f"EvaluateSCL -l (scl.Python -l {name}) -s ({SEA} -r 3) -r 5 -g ids")
     assert_same_scores(rows, quietly(name, sea(3), seed=5, signals="ids"))
@@ -161,11 +161,8 @@ def test_typed_options_have_pythons_defaults(name):
     assert defaults.keys() - spec.arguments.keys() - by_spec_alone == {"schema", "random_seed"}
 
 
-def test_the_catalogue_names_all_that_is_built_in():
-    assert {*catalogue.LEARNERS, *catalogue.REGRESSORS, "Replay", "Strategy"} == set(
-        scl.learners.__all__
-    )
-    assert list(catalogue.SCENARIOS) == list(BUILT_IN)
+def test_the_registry_names_all_that_is_built_in():
+    assert {*registry.LEARNERS, "Replay", "Strategy"} == set(scl.learners.__all__)
 
 
 def test_moas_own_task_feeds_a_strategy_as_capymoa_does():

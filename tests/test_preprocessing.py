@@ -6,11 +6,11 @@ from data_helpers import shop, whole
 from helpers import predicted, quietly, signals_for
 from hypothesis import given
 from hypothesis import strategies as st
+from learner_names import CLASSIFIERS
 from sklearn.preprocessing import StandardScaler
 from torch import nn
 
 import scl_moa as scl
-from scl_moa.catalogue import LEARNERS
 from scl_moa.data import loading, table
 from scl_moa.data.features.preprocessing import Preprocessor
 from scl_moa.data.rows import Layout
@@ -18,7 +18,7 @@ from scl_moa.scenarios import from_data
 
 BLIND = ("NoChange", "MajorityClass")
 GROWING = [
-    *(name for name in LEARNERS if name not in (*BLIND, "OCL")),
+    *(name for name in CLASSIFIERS if name not in (*BLIND, "OCL")),
     "moa:bayes.NaiveBayes",
     "moa:trees.HoeffdingAdaptiveTree",
 ]

@@ -6,12 +6,12 @@ import torch
 from capymoa.base import BatchRegressor
 from capymoa.core import Instance, RegressionInstance
 from helpers import blobs, quietly
+from learner_names import BUILT_IN
 from regression_helpers import Says, houses, planes
 from sklearn.neighbors import KNeighborsRegressor
 
 import scl_moa as scl
-from scl_moa.catalogue import COUNTERPARTS
-from scl_moa.learners.building import build, built_in
+from scl_moa.learners.building import build
 
 
 @pytest.mark.parametrize("hidden", [16, [8, 8]])
@@ -139,8 +139,8 @@ def test_a_learner_for_the_other_task_is_refused_with_the_option():
     numeric, classes = planes(), blobs()
     wrong = [("moa:trees.FIMTDD", classes), ("moa:bayes.NaiveBayes", numeric), (Says, classes)]
     wrong += [("capymoa.classifier:NoChange", numeric), ("ER(regulariser=EWC)", numeric)]
-    for name, kind in built_in().items():
-        if len(kind.tasks) == 1 and name not in COUNTERPARTS:
+    for name, kind in BUILT_IN.items():
+        if len(kind.tasks) == 1 and not kind.regression_counterpart:
             wrong.append((name, classes if "regression" in kind.tasks else numeric))
     for learner, scenario in wrong:
         with pytest.raises(scl.InputError, match="--task regression"):

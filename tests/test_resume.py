@@ -9,17 +9,17 @@ import numpy as np
 import pytest
 import torch
 from helpers import Echo, blobs, python, quietly
+from learner_names import CLASSIFIERS, REGRESSORS
 from regression_helpers import planes
 from study_helpers import compare, compare_quietly, scores
 
 import scl_moa as scl
-from scl_moa import catalogue
 from scl_moa.evaluation.saving import StateFile
 from scl_moa.report import folder as reports
 
 STORED = Path(__file__).with_name("stored")
-SAVABLE = [name for name in catalogue.LEARNERS if name not in ("SRP", "OCL")]
-CASES = SAVABLE + [f"{name}+" for name in (*catalogue.REGRESSORS, "ER", "ConceptPool")]
+SAVABLE = [name for name in CLASSIFIERS if name not in ("SRP", "OCL")]
+CASES = SAVABLE + [f"{name}+" for name in (*REGRESSORS, "ER", "ConceptPool")]
 
 
 def run(case, **options):

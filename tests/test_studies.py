@@ -8,11 +8,11 @@ from types import SimpleNamespace
 import pandas as pd
 import pytest
 from helpers import Echo, blobs, quietly
+from learner_names import CLASSIFIERS
 from scipy import stats
 from study_helpers import compare, scores, small
 
 import scl_moa as scl
-from scl_moa import catalogue
 from scl_moa.scores import reference
 from scl_moa.studies.workers import run_on_processes
 
@@ -48,7 +48,7 @@ def test_runs_with_different_signals_are_not_averaged():
         scl.Study(results)
 
 
-@pytest.mark.parametrize("spec", [*catalogue.LEARNERS, "moa:meta.OzaBag"])
+@pytest.mark.parametrize("spec", [*CLASSIFIERS, "moa:meta.OzaBag"])
 def test_seeds_1_1_2(spec):
     one, again, other = (quietly(spec, blobs(), seed=s, signals="ids") for s in (1, 1, 2))
     assert one.curve().equals(again.curve())

@@ -5,7 +5,7 @@ from typing import Any
 from capymoa.base import ClassifierSSL
 
 from scl_moa.bridge.kinds import BatchPredictor, MoaPredictor, Predictor
-from scl_moa.catalogue import SIGNALS
+from scl_moa.choices import SIGNALS
 from scl_moa.jvm.runtime import java_class
 from scl_moa.validation import one_of, whole_number
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from scl_moa.catalogue import HOLDOUTS, TASKS
+from scl_moa.choices import HOLDOUTS, TASKS
 from scl_moa.cli.console import chatter_to_stderr, check_apart, conclude, print_runs
 from scl_moa.cli.options import SCHEDULE, file_options, study_options
 from scl_moa.errors import InputError

@@ -5,6 +5,8 @@ import textwrap
 
 import click
 
+from scl_moa import registry
+
 _OTHERS = """Other learners
   moa:trees.HoeffdingTree -g 50        any MOA learner, with MOA's options
   capymoa.classifier:KNN(k=5)          any CapyMOA learner
@@ -15,11 +17,10 @@ _OTHERS = """Other learners
 def listing() -> None:
     """List the learners with their parameters, and the scenarios."""
     from scl_moa.learners.base import parameters
-    from scl_moa.learners.building import built_in
-    from scl_moa.scenarios.registry import BUILT_IN
 
     click.echo("Learners")
-    for name, learner in built_in().items():
+    for name in registry.LEARNERS:
+        learner = registry.learner_class(name)
         defaults = ", ".join(
             f"{key}={parameter.default!r}"
             for key, parameter in (parameters(learner) or {}).items()
@@ -30,8 +31,8 @@ def listing() -> None:
         click.echo(f"{'':6}needs signals: {learner.needs_signals}")
         click.echo(f"{'':6}tasks: {', '.join(learner.tasks)}")
     click.echo(f"\n{_OTHERS}\n\nScenarios")
-    for name, scenario in BUILT_IN.items():
-        click.echo(f"  {name:<20}{_headline(scenario)}")
+    for name in registry.SCENARIOS:
+        click.echo(f"  {name:<20}{_headline(registry.scenario_function(name))}")
 
 
 def _headline(documented: object) -> str:

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from scl_moa.catalogue import FORMATS, SIGNALS, VALIDATIONS
+from scl_moa.choices import FORMATS, SIGNALS, VALIDATIONS
 
 Decorator = Callable[[Any], Any]
 

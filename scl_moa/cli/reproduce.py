@@ -5,9 +5,9 @@ from typing import Any
 
 import click
 
-from scl_moa.catalogue import REGRESSION_SCENARIOS, SCENARIOS
 from scl_moa.cli.console import chatter_to_stderr, conclude, print_runs
 from scl_moa.cli.options import study_options
+from scl_moa.registry import REGRESSION_SCENARIOS, SCENARIOS
 
 _PUBLISHED = ("virtual", "real")
 

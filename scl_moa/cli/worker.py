@@ -8,9 +8,9 @@ import struct
 import sys
 from typing import TYPE_CHECKING, Any, BinaryIO
 
-from scl_moa.catalogue import names
 from scl_moa.errors import InputError, JavaError, explain
 from scl_moa.processes import leave_with
+from scl_moa.registry import names
 
 if TYPE_CHECKING:
     from scl_moa.bridge.host import Host

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from scl_moa.catalogue import SIGNALS, VALIDATIONS
+from scl_moa.choices import SIGNALS, VALIDATIONS
 from scl_moa.data.delays import MOST_DELAY
 from scl_moa.errors import InputError
 from scl_moa.jvm.runtime import java_class

@@ -20,6 +20,8 @@ class Learner(Versioned, LearnerParamsMixin):
     tasks: ClassVar[tuple[str, ...]] = ("classification",)
     """Those that it can do: "classification", "regression" or both."""
 
+    regression_counterpart: ClassVar[str | None] = None
+    """The built-in learner that its name stands for on a numeric target."""
     needs_signals: str = "none"
     """The least that it must be told: "none", "boundaries" or "ids"."""
 

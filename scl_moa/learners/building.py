@@ -10,19 +10,14 @@ from capymoa.stream import Schema
 
 from scl_moa.bridge.kinds import Predictor
 from scl_moa.bridge.preprocessing import add_preprocessing, encoded_schema, wants_preprocessing
-from scl_moa.catalogue import COUNTERPARTS, LEARNERS, REGRESSORS
 from scl_moa.errors import InputError, suggestion
 from scl_moa.learners.adapters.moa import moa_learner
 from scl_moa.learners.base import parameters
 from scl_moa.learners.specs import Spec, parse
+from scl_moa.registry import LEARNERS, learner_class
 from scl_moa.validation import check_names, one_of
 
 Recipe = str | Callable[..., Predictor]
-
-
-def built_in() -> dict[str, type[Predictor]]:
-    learners = import_module("scl_moa.learners")  # late, since some of them build their parts
-    return {name: getattr(learners, name) for name in LEARNERS + REGRESSORS}
 
 
 def build(recipe: Recipe, schema: Schema, seed: int, *, user_data: bool = False) -> Predictor:
@@ -52,14 +47,14 @@ def _from_spec(spec: Spec, schema: Schema, seed: int) -> Predictor:
         return moa_learner(spec.name, schema, seed)
     maker = _find(spec)
     if spec.module is None and schema.is_regression():
-        maker = built_in()[COUNTERPARTS.get(maker.__name__, maker.__name__)]
+        maker = learner_class(maker.regression_counterpart or maker.__name__)
     return _call(maker, spec.name, _arguments(maker, spec, schema, seed), schema, seed)
 
 
 def _find(spec: Spec) -> Any:
     if spec.module is None:
         try:
-            return built_in()[one_of("A learner's name", spec.name, built_in())]
+            return learner_class(one_of("A learner's name", spec.name, LEARNERS))
         except InputError as error:
             raise InputError(
                 f"{error} Other learners are written with a colon, as in "
@@ -107,7 +102,7 @@ def _as_name(spec: Spec) -> str:
 
 def _nested(name: str, spec: Spec, schema: Schema, seed: int) -> Any:
     """A learner is built. Anything else, such as an optimiser's class, is left to be called."""
-    if spec.module is None and spec.name.lower() not in map(str.lower, built_in()):
+    if spec.module is None and spec.name.lower() not in map(str.lower, LEARNERS):
         raise InputError(
             f"The value of {name}, {spec.name}, is no literal and no built-in learner. "
             f"Put text in quotes ({name}='{spec.name}'), and write True, False and None so."

@@ -6,7 +6,6 @@ from scl_moa.bridge.host import Host, host_for, restore
 from scl_moa.bridge.kinds import Predictor
 from scl_moa.bridge.preprocessing import stream_schema
 from scl_moa.bridge.proxy import transport
-from scl_moa.catalogue import names
 from scl_moa.data.rows import Layout
 from scl_moa.data.schemas import schema_for
 from scl_moa.errors import InputError
@@ -16,6 +15,7 @@ from scl_moa.learners.building import build
 from scl_moa.learners.entry import check_fit
 from scl_moa.learners.specs import parse
 from scl_moa.randomness import kept_generators
+from scl_moa.registry import names
 from scl_moa.scenarios.packing import packed_scenario
 
 

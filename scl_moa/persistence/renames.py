@@ -8,6 +8,7 @@ moves again, change the right-hand side. Python's names leave out the leading `s
 
 MODULES: dict[str, str] = {
     "archives": "persistence.archives",
+    "catalogue": "choices",
     "data.coding": "data.encoding",
     "data.embedding": "data.features.embedding",
     "data.features": "data.features.extraction",
@@ -135,6 +136,8 @@ MODULES: dict[str, str] = {
 
 # For what was renamed, or did not move with its module.
 NAMES: dict[str, str] = {
+    "catalogue:LEARNERS": "registry:LEARNERS",
+    "catalogue:SCENARIOS": "registry:SCENARIOS",
     "data.coding:Coder": "data.encoding:RowEncoder",
     "data.profile:Profile": "data.inference.columns:ColumnProfile",
     "data.survey:Survey": "data.inference.layout:LayoutInference",

@@ -7,7 +7,7 @@ import numpy as np
 
 from scl_moa.data.parts import Block, Concept
 from scl_moa.data.rows import Layout
-from scl_moa.scenarios.registry import named_scenario
+from scl_moa.registry import scenario_function
 from scl_moa.scenarios.scenario import Scenario
 
 
@@ -25,7 +25,7 @@ def packed_parts(
 
 def packed_scenario(name: str, seed: int) -> bytes:
     """A built-in scenario, as moa.streams.scl.Scenario reads it."""
-    scenario = named_scenario(name)(seed)
+    scenario = scenario_function(name)(seed)
     parts, blocks = [], []
     for part, block in packed_parts(scenario):
         keys = ("name",) if isinstance(part, Concept) else ("segment", "concept")

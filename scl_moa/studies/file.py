@@ -12,7 +12,7 @@ from scl_moa.data.readers.options import FileOptions
 from scl_moa.errors import InputError
 from scl_moa.evaluation.options import RunOptions
 from scl_moa.learners.building import imported
-from scl_moa.scenarios.registry import named_scenario
+from scl_moa.registry import scenario_function
 from scl_moa.scenarios.scenario import Scenario
 from scl_moa.scenarios.user_data import open_data
 from scl_moa.studies.grid import Entry, Grid, Source, located, options_of, scenario_of
@@ -104,7 +104,7 @@ class StudyFile:
         with self._located(f"{place}.source"):
             if ":" not in text and Path(text).suffix:
                 raise InputError(f'It looks like a file. Write it as {{ file = "{text}" }}.')
-            maker = imported(*text.split(":", 1)) if ":" in text else named_scenario(text)
+            maker = imported(*text.split(":", 1)) if ":" in text else scenario_function(text)
             if not callable(maker):
                 raise InputError(f"{text} is no function. Name one that takes a seed.")
         parameters = list(inspect.signature(maker).parameters.values())[1:]

@@ -16,7 +16,7 @@ from scl_moa.evaluation.options import RunOptions
 from scl_moa.evaluation.run import Run
 from scl_moa.learners.building import Recipe
 from scl_moa.learners.specs import with_arguments
-from scl_moa.scenarios.registry import named_scenario
+from scl_moa.registry import scenario_function
 from scl_moa.scenarios.scenario import Scenario
 from scl_moa.validation import one_of, several, whole_number
 
@@ -42,7 +42,7 @@ def options_of(given: Mapping[str, Any]) -> RunOptions:
 
 
 def scenario_of(source: Source, seed: int) -> Scenario:
-    maker = named_scenario(source) if isinstance(source, str) else source
+    maker = scenario_function(source) if isinstance(source, str) else source
     scenario = maker(seed) if callable(maker) else maker
     if not isinstance(scenario, Scenario):
         raise InputError(

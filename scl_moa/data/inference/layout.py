@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from scl_moa.catalogue import TASKS
+from scl_moa.choices import TASKS
 from scl_moa.data import cells
 from scl_moa.data.inference.columns import ColumnProfile, numbers_of
 from scl_moa.data.inference.numeric_target import NumericTarget

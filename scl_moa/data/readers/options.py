@@ -4,7 +4,7 @@ import codecs
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from scl_moa.catalogue import FORMATS
+from scl_moa.choices import FORMATS
 from scl_moa.errors import InputError
 from scl_moa.validation import one_of, several, whole_number
 

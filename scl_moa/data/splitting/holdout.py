@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from scl_moa.catalogue import HOLDOUTS
+from scl_moa.choices import HOLDOUTS
 from scl_moa.validation import one_of, real_number, whole_number
 
 _MOST_BLOCKS = 10

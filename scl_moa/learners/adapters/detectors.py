@@ -7,7 +7,7 @@ import numpy as np
 from capymoa.drift.base_detector import BaseDriftDetector, MOADriftDetector
 from capymoa.drift.detectors import ABCD, STUDD
 
-from scl_moa.catalogue import DETECTORS
+from scl_moa.choices import DETECTORS
 from scl_moa.errors import InputError
 from scl_moa.jvm.cloning import clone
 from scl_moa.learners.adapters.moa import moa_object

@@ -25,6 +25,8 @@ class ARF(Learner, MOAClassifier):
     True
     """
 
+    regression_counterpart = "ARFReg"
+
     def __init__(
         self,
         schema: Schema,

@@ -25,6 +25,7 @@ class KNN(FromCapyMOA, classifier.KNN):
     """
 
     exceptions = NO_DRAWS
+    regression_counterpart = "KNNReg"
 
 
 class NoChange(FromCapyMOA, classifier.NoChange):

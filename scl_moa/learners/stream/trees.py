@@ -14,6 +14,7 @@ class HoeffdingTree(FromCapyMOA, classifier.HoeffdingTree):
     """
 
     exceptions = NO_DRAWS
+    regression_counterpart = "HoeffdingTreeReg"
 
 
 class HAT(FromCapyMOA, classifier.HoeffdingAdaptiveTree):

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from scl_moa.catalogue import SIGNALS
+from scl_moa.choices import SIGNALS
 from scl_moa.data.limits import MOST_CONCEPTS
 from scl_moa.data.parts import Concept, Segment
 from scl_moa.data.rows import Layout, Rows

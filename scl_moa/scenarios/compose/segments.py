@@ -8,7 +8,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from pandas.api.types import is_numeric_dtype
 
-from scl_moa.catalogue import TASKS
+from scl_moa.choices import TASKS
 from scl_moa.data.limits import LARGEST_LABEL, MOST_VALUES
 from scl_moa.data.parts import Concept, Segment
 from scl_moa.data.rows import Layout, Rows

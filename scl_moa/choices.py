@@ -1,0 +1,16 @@
+"""The values that options can take. Needs no JVM."""
+
+TASKS = ("classification", "regression")
+SIGNALS = ("none", "boundaries", "ids")
+# With MOA's class for each.
+DETECTORS = {
+    "ADWIN": "ADWINChangeDetector",
+    "DDM": "DDM",
+    "EDDM": "EDDM",
+    "PageHinkley": "PageHinkleyDM",
+    "CUSUM": "CusumDM",
+    "EWMA": "EWMAChartDM",
+}
+VALIDATIONS = ("cross", "split", "bootstrap")
+FORMATS = ("csv", "arff", "parquet", "libsvm")
+HOLDOUTS = ("random", "blocks", "tail")
