@@ -5,6 +5,7 @@ from pathlib import Path
 
 import click
 
+from scl_moa import defaults
 from scl_moa.cli.console import chatter_to_stderr
 from scl_moa.files import check_writable, replacing, writing_to
 
@@ -17,8 +18,15 @@ from scl_moa.files import check_writable, replacing, writing_to
     type=click.Path(dir_okay=False, path_type=Path),
     help="The .npz file to write.",
 )
-@click.option("--dimensions", default=30, type=click.IntRange(min=1), help="Features per image.")
-@click.option("--seed", default=0, type=click.IntRange(0, 2**31 - 1), help="UMAP's seed.")
+@click.option(
+    "--dimensions",
+    default=defaults.DIMENSIONS,
+    type=click.IntRange(min=1),
+    help="Features per image.",
+)
+@click.option(
+    "--seed", default=defaults.SEED, type=click.IntRange(0, 2**31 - 1), help="UMAP's seed."
+)
 def embed(folder: Path, out: Path, dimensions: int, seed: int) -> None:
     """Turn images into UMAP features.
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from scl_moa import defaults
 from scl_moa.choices import HOLDOUTS, TASKS
 from scl_moa.cli.console import chatter_to_stderr, check_apart, conclude, print_runs
 from scl_moa.cli.options import SCHEDULE, file_options, study_options
@@ -27,12 +28,14 @@ _WORTH_WORKERS = 200_000
 @click.option("--target", metavar="COL", help="The labels.  [default: the last without a role]")
 @click.option(
     "--task",
-    default="classification",
+    default=defaults.TASK,
     type=click.Choice(TASKS, case_sensitive=False),
     help="Whether the labels are classes, or numbers to predict.",
 )
 @click.option("--concept", metavar="COL", help="Names each row's concept, and is no feature.")
-@click.option("--periods", type=int, help="Cut the stream into so many.  [default: 5]")
+@click.option(
+    "--periods", type=int, help=f"Cut the stream into so many.  [default: {defaults.PERIODS}]"
+)
 @click.option("--period", metavar="LENGTH", help="Or of this length: rows, or month, 6h...")
 @click.option("--time", metavar="COL", help="Cut periods by these dates or numbers.")
 @click.option("--time-format", metavar="FORMAT", help="Such as %d/%m/%Y.  [default: ISO 8601]")
@@ -42,17 +45,27 @@ _WORTH_WORKERS = 200_000
 @click.option("--test", multiple=True, metavar="FILE", help="The held-out rows. Repeatable.")
 @click.option(
     "--holdout",
-    default="random",
+    default=defaults.HOLDOUT,
     type=click.Choice(HOLDOUTS, case_sensitive=False),
     help="Otherwise, how they are chosen.",
 )
-@click.option("--holdout-share", default=0.2, help="The share of each concept that is held out.")
-@click.option("--holdout-cap", default=2000, help="The most rows held out of one concept.")
+@click.option(
+    "--holdout-share",
+    default=defaults.HOLDOUT_SHARE,
+    help="The share of each concept that is held out.",
+)
+@click.option(
+    "--holdout-cap", default=defaults.HOLDOUT_CAP, help="The most rows held out of one concept."
+)
 @click.option("--max-rows", type=int, help="Read so many, then cut and hold out.")
-@click.option("--batch-size", type=int, help="Rows predicted before any is learned.  [default: 1]")
+@click.option(
+    "--batch-size",
+    type=int,
+    help=f"Rows predicted before any is learned.  [default: {defaults.BATCH_SIZE}]",
+)
 @click.option(
     "--preprocess/--no-preprocess",
-    default=True,
+    default=defaults.PREPROCESS,
     help="Encode, impute and standardise for neural learners.",
 )
 @click.option(

@@ -7,6 +7,7 @@ from typing import Any
 
 import click
 
+from scl_moa import defaults
 from scl_moa.choices import FORMATS, SIGNALS, VALIDATIONS
 
 Decorator = Callable[[Any], Any]
@@ -65,7 +66,12 @@ def study_options(*, learners: str, runs: int, signals: str) -> Decorator:
         click.option(
             "--runs", default=runs, type=click.IntRange(min=1), help="Runs of each learner."
         ),
-        click.option("--seed", default=0, type=click.IntRange(min=0), help="The first run's seed."),
+        click.option(
+            "--seed",
+            default=defaults.SEED,
+            type=click.IntRange(min=0),
+            help="The first run's seed.",
+        ),
         click.option(
             "--signals",
             default=signals,
@@ -80,14 +86,14 @@ def study_options(*, learners: str, runs: int, signals: str) -> Decorator:
         ),
         click.option(
             "--delay",
-            default="0",
+            default=str(defaults.DELAY),
             callback=_delay,
             metavar="ROWS",
             help="Labels arrive so many rows late; or at random, as in 50-150.",
         ),
         click.option(
             "--labelled",
-            default=1.0,
+            default=defaults.LABELLED,
             metavar="SHARE",
             help="Learners get this share of the labels. All are scored.",
         ),
@@ -101,7 +107,7 @@ def study_options(*, learners: str, runs: int, signals: str) -> Decorator:
         click.option(
             "--validation",
             type=click.Choice(VALIDATIONS, case_sensitive=False),
-            help="The rows that a fold trains on.  [default: cross]",
+            help=f"The rows that a fold trains on.  [default: {defaults.VALIDATION}]",
         ),
         running_options,
     )
@@ -116,7 +122,9 @@ file_options = together(
     click.option("--separator", metavar="CHAR", help="Between cells, or 'tab'.  [default: found]"),
     click.option("--decimal", metavar="CHAR", help="The decimal mark.  [default: found]"),
     click.option("--thousands", metavar="CHAR", help="The mark between thousands, if any."),
-    click.option("--encoding", default="utf-8", metavar="NAME", help="The text's encoding."),
+    click.option(
+        "--encoding", default=defaults.ENCODING, metavar="NAME", help="The text's encoding."
+    ),
     click.option("--header", type=int, metavar="LINE", help="0 for none.  [default: found]"),
     click.option("--missing", multiple=True, help="A cell that means missing. Repeatable."),
 )

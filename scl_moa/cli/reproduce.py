@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from scl_moa import defaults
 from scl_moa.cli.console import chatter_to_stderr, conclude, print_runs
 from scl_moa.cli.options import study_options
 from scl_moa.registry import REGRESSION_SCENARIOS, SCENARIOS
@@ -20,7 +21,7 @@ _PUBLISHED = ("virtual", "real")
     metavar="NAME",
     help=f"One of {', '.join(SCENARIOS)}. Repeatable.  [default: {', '.join(_PUBLISHED)}]",
 )
-@study_options(learners="AGEM, ARF, ER, Naive, FastSlow", runs=10, signals="boundaries")
+@study_options(learners="AGEM, ARF, ER, Naive, FastSlow", runs=defaults.RUNS, signals="boundaries")
 def reproduce(
     scenarios: tuple[str, ...],
     learners: tuple[str, ...],

@@ -1,7 +1,6 @@
 """Reading a user's data whole, or just its start."""
 
-import dataclasses
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import chain
 from typing import Any
@@ -15,7 +14,6 @@ from scl_moa.data.readers.options import FileOptions
 from scl_moa.data.rows import Layout, Rows
 from scl_moa.data.table import Chunk, Derived, Table
 from scl_moa.errors import InputError
-from scl_moa.validation import check_names
 
 # An iterator or a stream that goes on for longer than this is taken to be endless,
 _LOOK_AHEAD = 50_000
@@ -23,14 +21,10 @@ _LOOK_AHEAD = 50_000
 _MOST_CELLS = 50_000_000
 
 
-def read_all(data: Any, target: Any = None, **options: Any) -> tuple[Layout, Rows]:
-    """Takes `from_data`'s options for files, and `ignore`, `nominal` and `classes`."""
-    roles = {
-        name: options.pop(name) for name in ("ignore", "nominal", "classes") if name in options
-    }
-    tables = [finite(table) for table in open_tables(data, file_options(options))]
+def read_all(data: Any, roles: Roles, written: FileOptions) -> tuple[Layout, Rows]:
+    tables = [finite(table) for table in open_tables(data, written)]
     share_features(tables)
-    inference = LayoutInference(tables[0], Roles(target, **roles))
+    inference = LayoutInference(tables[0], roles)
     for table in tables:
         inference.check_alike(table)
         for chunk in table.chunks():
@@ -38,12 +32,6 @@ def read_all(data: Any, target: Any = None, **options: Any) -> tuple[Layout, Row
     encoder = RowEncoder(inference.layout())
     parts = [encoder.rows(table, chunk) for table in tables for chunk in table.chunks()]
     return encoder.layout, Rows.joined(parts, encoder.layout.features)
-
-
-def file_options(given: Mapping[str, Any], also: Iterable[str] = ()) -> FileOptions:
-    """`also` has the caller's other options, for the message about a mistyped one."""
-    check_names("An option", given, [*also, *(f.name for f in dataclasses.fields(FileOptions))])
-    return FileOptions(**given)
 
 
 def finite(table: Table) -> Table:

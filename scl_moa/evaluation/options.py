@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
+from scl_moa import defaults
 from scl_moa.choices import SIGNALS, VALIDATIONS
 from scl_moa.data.delays import MOST_DELAY
 from scl_moa.errors import InputError
@@ -18,15 +19,15 @@ class RunOptions:
     signals: str | None = None
     batch_size: int | None = None
     max_rows: int | None = None
-    window: int = 1000
-    fading_factor: float = 0.999
-    curve_every: int = 100
+    window: int = defaults.WINDOW
+    fading_factor: float = defaults.FADING_FACTOR
+    curve_every: int = defaults.CURVE_EVERY
     anytime_every: int | None = None
     keep_predictions: bool = False
-    threads: int = 1
+    threads: int = defaults.THREADS
     probe: int | None = None
-    delay: int | tuple[int, int] = 0
-    labelled: float = 1.0
+    delay: int | tuple[int, int] = defaults.DELAY
+    labelled: float = defaults.LABELLED
     reevaluate: int | None = None
     folds: int | None = None
     validation: str | None = None
@@ -53,7 +54,9 @@ class RunOptions:
             self.reevaluate = whole_number("reevaluate", self.reevaluate, 1)
         if self.folds is not None:
             self.folds = whole_number("folds", self.folds, 2, 1000)
-            self.validation = one_of("validation", self.validation or "cross", VALIDATIONS)
+            self.validation = one_of(
+                "validation", self.validation or defaults.VALIDATION, VALIDATIONS
+            )
             if self.fold is not None:
                 self.fold = whole_number("fold", self.fold, 0, self.folds - 1)
         elif self.validation is not None or self.fold is not None:

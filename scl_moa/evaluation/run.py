@@ -13,6 +13,8 @@ import torch
 from capymoa.stream import Schema
 from tqdm import tqdm
 
+from scl_moa import defaults
+from scl_moa.arguments import arguments_of
 from scl_moa.bridge.kinds import Predictor
 from scl_moa.bridge.new_classes import NewClasses
 from scl_moa.bridge.preprocessing import add_preprocessing, wants_preprocessing
@@ -44,8 +46,8 @@ def evaluate(
     *,
     signals: str | None = None,
     probe: int | None = None,
-    delay: int | tuple[int, int] = 0,
-    labelled: float = 1.0,
+    delay: int | tuple[int, int] = defaults.DELAY,
+    labelled: float = defaults.LABELLED,
     reevaluate: int | None = None,
     folds: int | None = None,
     validation: str | None = None,
@@ -54,12 +56,12 @@ def evaluate(
     name: str | None = None,
     batch_size: int | None = None,
     max_rows: int | None = None,
-    window: int = 1000,
-    fading_factor: float = 0.999,
-    curve_every: int = 100,
+    window: int = defaults.WINDOW,
+    fading_factor: float = defaults.FADING_FACTOR,
+    curve_every: int = defaults.CURVE_EVERY,
     anytime_every: int | None = None,
     keep_predictions: bool = False,
-    threads: int = 1,
+    threads: int = defaults.THREADS,
     state: PathLike | None = None,
     save_every: int = 100_000,
     progress: bool = True,
@@ -94,24 +96,7 @@ def evaluate(
     :param save_every: Rows between those saves, which wait for the end of a batch.
     :param progress: Show a bar on standard error if the run takes a while.
     """
-    options = RunOptions(
-        signals=signals,
-        probe=probe,
-        delay=delay,
-        labelled=labelled,
-        reevaluate=reevaluate,
-        folds=folds,
-        validation=validation,
-        fold=fold,
-        batch_size=batch_size,
-        max_rows=max_rows,
-        window=window,
-        fading_factor=fading_factor,
-        curve_every=curve_every,
-        anytime_every=anytime_every,
-        keep_predictions=keep_predictions,
-        threads=threads,
-    )
+    options = RunOptions(**arguments_of(RunOptions, locals()))
     run = Run(learner, scenario, options, seed, name)
     if state is None:
         result = run.finish(progress)

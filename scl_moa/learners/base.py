@@ -1,17 +1,18 @@
 """What our learners add to CapyMOA's classes."""
 
 import copy
+import functools
 import inspect
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, ClassVar, Self
 
 from capymoa.base import LearnerParamsMixin
 from capymoa.stream import Schema
 
+from scl_moa.arguments import check_arguments
 from scl_moa.errors import InputError
 from scl_moa.jvm.cloning import copy_java_objects
 from scl_moa.persistence.upgrades import Versioned
-from scl_moa.validation import check_names
 
 
 class Learner(Versioned, LearnerParamsMixin):
@@ -31,20 +32,14 @@ class Learner(Versioned, LearnerParamsMixin):
     named_parts: ClassVar[tuple[str, ...]] = ()
     """The arguments in which a spec names something other than a learner, such as a detector."""
 
-    fixed_options: ClassVar[tuple[str, ...]] = ()
-    """The arguments of its base class that it sets itself, and so does not take."""
-
-    def __new__(cls, *leading: Any, **given: Any) -> Self:
-        if isinstance(schema := next(iter(leading), given.get("schema")), Schema):
-            check_task(cls.__name__, cls.tasks, schema)
-        if given.keys() & set(cls.fixed_options):
-            check_names(f"An argument of {cls.__name__}", given, parameters(cls) or given)
-        learner: Self = object.__new__(cls)
-        return learner
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        if "__init__" in vars(cls):
+            cls.__init__ = _checking(cls.__init__)  # type: ignore[method-assign]
 
     def get_params(self) -> dict[str, Any]:
         params: dict[str, Any] = super().get_params()
-        params |= params.pop("options", {})
+        params |= params.pop("options", {})  # of a subclass that a user wrote
         params.pop("random_seed", None)
         return params
 
@@ -57,6 +52,20 @@ class Learner(Versioned, LearnerParamsMixin):
         memo[id(self)] = twin
         twin.__dict__.update(copy.deepcopy(vars(self), memo))
         return twin
+
+
+def _checking(init: Callable[..., None]) -> Callable[..., None]:
+    known = parameters(init)
+
+    @functools.wraps(init)
+    def checked(self: Learner, *leading: Any, **given: Any) -> None:
+        name = type(self).__name__
+        if isinstance(schema := next(iter(leading), given.get("schema")), Schema):
+            check_task(name, self.tasks, schema)
+        check_arguments(name, given, known or given)
+        init(self, *leading, **given)
+
+    return checked
 
 
 def check_schema(schema: object) -> None:
@@ -82,7 +91,7 @@ def check_task(name: str, tasks: tuple[str, ...], schema: Schema) -> None:
 def parameters(maker: Any) -> dict[str, inspect.Parameter] | None:
     """The arguments that a class or function takes by name, or None if it takes any.
 
-    A learner of ours hands `**options` on to its base class.
+    A subclass of `Learner` that takes `**options` is assumed to hand them to its base class.
     """
     ours = inspect.isclass(maker) and issubclass(maker, Learner)
     makers = [base for base in maker.__mro__ if "__init__" in vars(base)] if ours else [maker]
@@ -93,5 +102,10 @@ def parameters(maker: Any) -> dict[str, inspect.Parameter] | None:
             if parameter.kind not in (parameter.VAR_KEYWORD, parameter.VAR_POSITIONAL):
                 found.setdefault(parameter.name, parameter)
         if all(parameter.kind != parameter.VAR_KEYWORD for parameter in declared):
-            return {k: v for k, v in found.items() if k not in getattr(maker, "fixed_options", ())}
+            return found
     return None
+
+
+def inherited(base: type, values: Mapping[str, Any], **changes: Any) -> dict[str, Any]:
+    """Those of a constructor's `locals()` that its base class takes."""
+    return {name: values[name] for name in parameters(base) or () if name in values} | changes

@@ -9,6 +9,7 @@ from capymoa.core import Instance
 from capymoa.stream import Schema
 from torch import Tensor
 
+from scl_moa import defaults
 from scl_moa.data.schemas import layout_of
 from scl_moa.errors import InputError
 from scl_moa.learners.base import Learner, check_schema
@@ -24,7 +25,11 @@ class Batched(Learner, BatchClassifier):
     """Whether a batch keeps its rows without a label, which have the label -1."""
 
     def __init__(
-        self, schema: Schema, *, batch_size: int | None = None, random_seed: int = 1
+        self,
+        schema: Schema,
+        *,
+        batch_size: int | None = None,
+        random_seed: int = defaults.RANDOM_SEED,
     ) -> None:
         check_schema(schema)
         super().__init__(schema, whole_number("random_seed", random_seed, 0))

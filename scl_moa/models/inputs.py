@@ -7,10 +7,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from scl_moa.data.loading import file_options, finite
+from scl_moa.data.loading import finite
 from scl_moa.data.readers.iterables import has_parts
 from scl_moa.data.readers.libsvm import Libsvm
 from scl_moa.data.readers.opening import is_paths, open_tables
+from scl_moa.data.readers.options import FileOptions
 from scl_moa.data.rows import Layout
 from scl_moa.data.table import Table
 from scl_moa.errors import InputError
@@ -29,9 +30,8 @@ def is_one_row(data: Any, layout: Layout) -> bool:
     return not isinstance(data, pd.DataFrame) and (len(shape) == 1 or shape == layout.shape)
 
 
-def tables_of(data: Any, y: Any, layout: Layout, options: Mapping[str, Any]) -> list[Table]:
+def tables_of(data: Any, y: Any, layout: Layout, written: FileOptions) -> list[Table]:
     """`y` is None unless the labels are given apart."""
-    written = file_options(options)
     written = replace(written, missing=(*layout.missing, *written.missing))
     if is_one_row(data, layout):
         data = [data if y is None else (data, y)]

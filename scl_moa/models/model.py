@@ -1,7 +1,7 @@
 """A trained learner, with the columns and labels that it was trained on."""
 
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from typing import Any, Self
@@ -9,11 +9,14 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
+from scl_moa import defaults
+from scl_moa.arguments import arguments_of, suggests_arguments
 from scl_moa.bridge.kinds import Predictor
 from scl_moa.bridge.new_classes import NewClasses
 from scl_moa.bridge.votes import as_shares
 from scl_moa.data import cells
 from scl_moa.data.encoding import RowEncoder
+from scl_moa.data.readers.options import FileOptions
 from scl_moa.data.rows import Layout, Rows
 from scl_moa.data.schemas import schema_for
 from scl_moa.errors import InputError, ScoreWarning, listed
@@ -68,14 +71,28 @@ class Model:
         """In the order of their indices. One that is learned later goes at the end."""
         return self._metadata.layout.labels
 
-    def predict(self, data: Any, *, concept: object = None, **options: Any) -> Any:
+    @suggests_arguments
+    def predict(
+        self,
+        data: Any,
+        *,
+        concept: object = None,
+        format: str | None = None,
+        separator: str | None = None,
+        decimal: str | None = None,
+        thousands: str | None = None,
+        encoding: str = defaults.ENCODING,
+        header: int | None = None,
+        missing: Sequence[str] = (),
+    ) -> Any:
         """A label for one row, and a Series of them for many. None where the learner abstains.
 
         For a numeric target the labels are numbers, and an abstention in a Series is NaN.
 
         :param concept: The rows' concept, for a learner that was told concepts in its run.
         """
-        parts = [answers[:, 0] for answers in self._answers(data, concept, options)]
+        written = FileOptions(**arguments_of(FileOptions, locals()))
+        parts = [answers[:, 0] for answers in self._answers(data, concept, written)]
         chosen = np.concatenate([np.empty(0), *parts])
         if self._metadata.layout.is_regression:
             if is_one_row(data, self._metadata.layout):
@@ -88,25 +105,54 @@ class Model:
         series = pd.Series(labels, _index(data), object, self.target)
         return series if (chosen < 0).any() else series.infer_objects()
 
-    def predict_proba(self, data: Any, *, concept: object = None, **options: Any) -> Any:
+    @suggests_arguments
+    def predict_proba(
+        self,
+        data: Any,
+        *,
+        concept: object = None,
+        format: str | None = None,
+        separator: str | None = None,
+        decimal: str | None = None,
+        thousands: str | None = None,
+        encoding: str = defaults.ENCODING,
+        header: int | None = None,
+        missing: Sequence[str] = (),
+    ) -> Any:
         """The learner's votes as shares of 1, by label. NaN where it abstains."""
         if self._metadata.layout.is_regression:
             raise InputError(
                 f"The model predicts {self.target!r} as a number, which has no probabilities. "
                 "Use predict (leave out --proba)."
             )
-        parts = self._answers(data, concept, options)
+        written = FileOptions(**arguments_of(FileOptions, locals()))
+        parts = self._answers(data, concept, written)
         answers = np.concatenate([np.empty((0, len(self.labels) + 1)), *parts])
         votes = as_shares(answers[:, 0].astype(int), answers[:, 1:])
         shares = pd.DataFrame(votes, _index(data), self.labels)
         return shares.iloc[0].rename(None) if is_one_row(data, self._metadata.layout) else shares
 
-    def learn(self, data: Any, y: Any = None, *, concept: object = None, **options: Any) -> Self:
+    @suggests_arguments
+    def learn(
+        self,
+        data: Any,
+        y: Any = None,
+        *,
+        concept: object = None,
+        format: str | None = None,
+        separator: str | None = None,
+        decimal: str | None = None,
+        thousands: str | None = None,
+        encoding: str = defaults.ENCODING,
+        header: int | None = None,
+        missing: Sequence[str] = (),
+    ) -> Self:
         """Train on the rows in their order. If any of them is refused, none is learned.
 
         :param y: The labels, unless they are in the target's column.
         """
-        tables = tables_of(data, y, self._metadata.layout, options)
+        written = FileOptions(**arguments_of(FileOptions, locals()))
+        tables = tables_of(data, y, self._metadata.layout, written)
         encoder = RowEncoder(self._metadata.layout, "add")
 
         def rows() -> Iterator[Rows]:
@@ -153,11 +199,11 @@ class Model:
                 deployment.train(rows.packed(told))
             learner.flush()
 
-    def _answers(self, data: Any, concept: object, options: dict[str, Any]) -> list[np.ndarray]:
+    def _answers(self, data: Any, concept: object, written: FileOptions) -> list[np.ndarray]:
         """For each row, the index of its label or -1, and then the votes; or just its number."""
         layout, told = self._metadata.layout, self._concept(concept, self._metadata)
         encoder = RowEncoder(layout, "missing")
-        tables = tables_of(data, None, layout, options)
+        tables = tables_of(data, None, layout, written)
         parts = (encoder.rows(t, chunk, with_labels=False) for t in tables for chunk in t.chunks())
         with self._running() as (_, deployment), deployment.reader() as reader:
             answers = [
@@ -169,7 +215,7 @@ class Model:
                 f"The column {column!r} has values that the model has not met, such as {value!r}. "
                 "They count as missing.",
                 ScoreWarning,
-                stacklevel=3,
+                stacklevel=4,
             )
         return answers
 

@@ -4,9 +4,11 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from scl_moa import defaults
+from scl_moa.arguments import arguments_of, suggests_arguments
 from scl_moa.data.inference.layout import Roles
-from scl_moa.data.loading import file_options
 from scl_moa.data.parts import Block, Concept
+from scl_moa.data.readers.options import FileOptions
 from scl_moa.data.rows import Layout
 from scl_moa.data.splitting.endless import EndlessData
 from scl_moa.data.splitting.finite import FiniteData, LazySegments
@@ -17,10 +19,38 @@ from scl_moa.scenarios.scenario import Scenario
 from scl_moa.validation import whole_number
 
 
-def from_data(data: Any, target: Any = None, *, seed: int = 0, **options: Any) -> Scenario:
+@suggests_arguments
+def from_data(
+    data: Any,
+    target: Any = None,
+    *,
+    seed: int = defaults.SEED,
+    task: str = defaults.TASK,
+    concept: Any = None,
+    periods: int | None = None,
+    period: Any = None,
+    time: Any = None,
+    time_format: str | None = None,
+    delay_column: Any = None,
+    ignore: Any = (),
+    nominal: Any = (),
+    classes: Sequence[Any] | None = None,
+    test: Any = None,
+    holdout: str = defaults.HOLDOUT,
+    holdout_share: float = defaults.HOLDOUT_SHARE,
+    holdout_cap: int = defaults.HOLDOUT_CAP,
+    max_rows: int | None = None,
+    preprocess: bool = defaults.PREPROCESS,
+    name: str | None = None,
+    format: str | None = None,
+    separator: str | None = None,
+    decimal: str | None = None,
+    thousands: str | None = None,
+    encoding: str = defaults.ENCODING,
+    header: int | None = None,
+    missing: Sequence[str] = (),
+) -> Scenario:
     """A scenario that streams your data, and holds some of each concept out.
-
-    Messages name options as the command does: `--time-format` is `time_format` here.
 
     :param data: A file (CSV, TSV, ARFF, Parquet, LIBSVM), several files or frames, a frame, an
         array, a pair `(x, y)`, a PyTorch data set, a stream of CapyMOA's or MOA's, or an iterator
@@ -41,13 +71,18 @@ def from_data(data: Any, target: Any = None, *, seed: int = 0, **options: Any) -
     :param classes: All labels, in the order of their indices.
     :param test: The held-out rows, in any form that `data` takes.
     :param holdout: Otherwise, how they are chosen: "random", "blocks" or "tail".
-    :param holdout_share: The share of each concept that is held out; a fifth by default.
-    :param holdout_cap: The most rows that are held out of one concept; 2,000 by default.
+    :param holdout_share: The share of each concept that is held out.
+    :param holdout_cap: The most rows that are held out of one concept.
     :param max_rows: Use the first rows only.
     :param preprocess: False gives neural learners the features as they are.
     :param name: What results call the scenario.
-    :param options: How a file is written: `format`, `separator`, `decimal`, `thousands`,
-        `encoding`, `header` (its line, or 0 for none) and `missing` (markers).
+    :param format: "csv", "arff", "parquet" or "libsvm", if the file's ending does not say.
+    :param separator: The character between cells, or "tab". By default, it is found out.
+    :param decimal: The decimal mark, "." or ",". By default, it is found out.
+    :param thousands: The mark between thousands, if there is one.
+    :param encoding: That of a text file.
+    :param header: The line of the header, or 0 if there is none. By default, it is found out.
+    :param missing: Cells that stand for a missing value, such as "-999".
 
     >>> rows = [{"size": i % 7, "shop": "ab"[i // 50], "sold": i % 7 > 3} for i in range(100)]
     >>> scenario = from_data(rows, concept="shop")
@@ -55,14 +90,15 @@ def from_data(data: Any, target: Any = None, *, seed: int = 0, **options: Any) -
     (80, ['a', 'b'])
     """
     seed = whole_number("seed", seed, 0)
-    return open_data(data, target, **options)(seed)
+    return open_data(**arguments_of(open_data, locals()))(seed)
 
 
+@suggests_arguments
 def open_data(
     data: Any,
     target: Any = None,
     *,
-    task: str = "classification",
+    task: str = defaults.TASK,
     concept: Any = None,
     periods: int | None = None,
     period: Any = None,
@@ -73,13 +109,19 @@ def open_data(
     nominal: Any = (),
     classes: Sequence[Any] | None = None,
     test: Any = None,
-    holdout: str = Holdout.kind,
-    holdout_share: float = Holdout.share,
-    holdout_cap: int = Holdout.cap,
+    holdout: str = defaults.HOLDOUT,
+    holdout_share: float = defaults.HOLDOUT_SHARE,
+    holdout_cap: int = defaults.HOLDOUT_CAP,
     max_rows: int | None = None,
-    preprocess: bool = True,
+    preprocess: bool = defaults.PREPROCESS,
     name: str | None = None,
-    **options: Any,
+    format: str | None = None,
+    separator: str | None = None,
+    decimal: str | None = None,
+    thousands: str | None = None,
+    encoding: str = defaults.ENCODING,
+    header: int | None = None,
+    missing: Sequence[str] = (),
 ) -> Callable[[int], Scenario]:
     """As `from_data`, but a function from the seed to the scenario, for `compare`."""
     opened = open_and_split(
@@ -87,7 +129,7 @@ def open_data(
         test,
         split=SplitOptions(concept, time, time_format, periods, period),
         holdout=Holdout(holdout, holdout_share, holdout_cap),
-        written=file_options(options, also=open_data.__kwdefaults__ or ()),
+        written=FileOptions(**arguments_of(FileOptions, locals())),
         roles=Roles(target, concept, time, ignore, nominal, classes, delay_column, task),
         max_rows=None if max_rows is None else whole_number("--max-rows", max_rows, 1, 2**53),
         preprocess=bool(preprocess),

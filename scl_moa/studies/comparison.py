@@ -4,34 +4,53 @@ import warnings
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from scl_moa import defaults
+from scl_moa.arguments import arguments_of, suggests_arguments
 from scl_moa.errors import InputError, ScoreWarning
+from scl_moa.evaluation.options import RunOptions
 from scl_moa.files import PathLike
 from scl_moa.learners.building import Recipe
 from scl_moa.results import Study
 from scl_moa.results.store import Store
-from scl_moa.studies.grid import Entry, Grid, Source, jobs_of, options_of
+from scl_moa.studies.grid import Entry, Grid, Source, jobs_of
 from scl_moa.studies.runner import Runner
 from scl_moa.studies.tuning import Tuning
 from scl_moa.validation import check_names
 
 
+@suggests_arguments
 def compare(
     learners: Recipe | Sequence[Recipe] | Mapping[str, Recipe],
     scenarios: Source | Sequence[Source],
     *,
-    runs: int = 10,
-    seed: int = 0,
+    runs: int = defaults.RUNS,
+    seed: int = defaults.SEED,
     grid: Mapping[str, Mapping[str, Any]] | None = None,
     tune: str | None = None,
-    tuning_runs: int = Tuning.runs,
-    tuning_seed: int = Tuning.seed,
+    tuning_runs: int = defaults.TUNING_RUNS,
+    tuning_seed: int = defaults.TUNING_SEED,
     out: PathLike | None = None,
     save_every: int | None = None,
     jobs: int = 1,
     cluster: str | None = None,
     progress: bool = True,
     keep_models: bool = False,
-    **options: Any,
+    signals: str | None = None,
+    probe: int | None = None,
+    delay: int | tuple[int, int] = defaults.DELAY,
+    labelled: float = defaults.LABELLED,
+    reevaluate: int | None = None,
+    folds: int | None = None,
+    validation: str | None = None,
+    fold: int | None = None,
+    batch_size: int | None = None,
+    max_rows: int | None = None,
+    window: int = defaults.WINDOW,
+    fading_factor: float = defaults.FADING_FACTOR,
+    curve_every: int = defaults.CURVE_EVERY,
+    anytime_every: int | None = None,
+    keep_predictions: bool = False,
+    threads: int = defaults.THREADS,
 ) -> Study:
     """Run every learner on every scenario. Run r gives both of them the seed `seed + r`.
 
@@ -53,11 +72,15 @@ def compare(
     :param jobs: Processes to run on; -1 for one per core. The scores do not depend on it.
     :param cluster: The address of a Ray cluster to run on instead.
     :param keep_models: Keep each result's `model`. Stored runs have none, so all are done again.
-    :param options: Any of `evaluate`'s settings, such as `signals`. With `folds`, each run gives
-        a result for every fold.
+
+    The other parameters are `evaluate`'s. With `folds`, each run gives a result for every fold.
     """
     runner = Runner(jobs, cluster, out, save_every, keep_models, progress)
-    named, settings, grid = _named(learners), options_of(options), grid or {}
+    named, settings, grid = (
+        _named(learners),
+        RunOptions(**arguments_of(RunOptions, locals())),
+        grid or {},
+    )
     check_names("A learner in grid", grid, (name for name, _ in named))
     entries = [Entry(name, recipe, settings, grid.get(name, {})) for name, recipe in named]
     planned = Grid(entries, _listed(scenarios), runs, seed, saving=bool(save_every))
@@ -67,7 +90,7 @@ def compare(
         try:
             study.save(out)
         except InputError as error:  # the study itself must still reach the caller
-            warnings.warn(str(error), ScoreWarning, stacklevel=2)
+            warnings.warn(str(error), ScoreWarning, stacklevel=3)
     return study
 
 
@@ -101,7 +124,7 @@ def _warn(study: Study) -> None:
         about.setdefault((failure.scenario, message), []).append(failure.learner)
     for (scenario, message), learners in about.items():
         names = ", ".join(dict.fromkeys(learners))
-        warnings.warn(f"{names} on {scenario}: {message}", ScoreWarning, stacklevel=4)
+        warnings.warn(f"{names} on {scenario}: {message}", ScoreWarning, stacklevel=5)
 
 
 def _named(learners: Recipe | Sequence[Recipe] | Mapping[str, Recipe]) -> list[tuple[str, Recipe]]:

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from scl_moa.data.readers.options import FileOptions
+from scl_moa import defaults
 from scl_moa.errors import InputError
 from scl_moa.evaluation.options import RunOptions
 from scl_moa.learners.building import imported
@@ -21,11 +21,7 @@ from scl_moa.validation import check_names, several, whole_number
 
 _OPTIONS = [field.name for field in dataclasses.fields(RunOptions)]
 _KEYS = ("scenarios", "learners", "runs", "seed", "tuning", "out", "save_every", *_OPTIONS)
-_DATA_KEYS = (
-    *("file", "target", *(open_data.__kwdefaults__ or ())),
-    *(field.name for field in dataclasses.fields(FileOptions)),
-)
-_AS_KEYS = ' In this file an option is a key of the scenario, as in task = "regression".'
+_DATA_KEYS = ("file", *list(inspect.signature(open_data).parameters)[1:])
 
 
 class StudyFile:
@@ -52,7 +48,10 @@ class StudyFile:
         shared = self._options("", self._given)
         entries = [self._entry(*each, shared) for each in self._list("learners", "spec")]
         sources = [self._source(*each) for each in self._list("scenarios", "source")]
-        runs, seed = runs or self._given.get("runs", 10), self._given.get("seed", 0)
+        runs, seed = (
+            runs or self._given.get("runs", defaults.RUNS),
+            self._given.get("seed", defaults.SEED),
+        )
         with located(str(self._path)):
             grid = Grid(entries, sources, runs, seed, saving)
         if "tuning" not in self._given:
@@ -98,7 +97,7 @@ class StudyFile:
                 k: self._paths(f"{place}.{k}", given[k]) for k in ("file", "test") if k in given
             }
             options: dict[Any, Any] = given | paths
-            with located(f"{self._path}: {place}", _AS_KEYS):
+            with self._located(place):
                 return open_data(options.pop("file"), **options)
         text = self._typed(f"{place}.source (or file)", given.get("source"), str)
         with self._located(f"{place}.source"):

@@ -5,6 +5,7 @@ import math
 from dataclasses import dataclass, replace
 from typing import Any
 
+from scl_moa import defaults
 from scl_moa.errors import InputError
 from scl_moa.results import Study
 from scl_moa.results.store import Store
@@ -20,8 +21,8 @@ from scl_moa.validation import one_of, whole_number
 @dataclass
 class Tuning:
     score: str
-    runs: int = 3
-    seed: int = 100
+    runs: int = defaults.TUNING_RUNS
+    seed: int = defaults.TUNING_SEED
 
     def __post_init__(self) -> None:
         self.runs = whole_number("The runs for tuning", self.runs, 1, MOST_RUNS)

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from scl_moa import defaults
 from scl_moa.choices import TASKS
 from scl_moa.data import cells
 from scl_moa.data.inference.columns import ColumnProfile, numbers_of
@@ -29,7 +30,7 @@ class Roles:
     nominal: Any = ()
     classes: Sequence[Any] | None = None
     delay_column: Any = None
-    task: str = "classification"
+    task: str = defaults.TASK
 
 
 class LayoutInference:
@@ -149,7 +150,7 @@ class LayoutInference:
             labels,
             self._target.name,
             preprocess=self._preprocess,
-            batch_size=1,
+            batch_size=defaults.BATCH_SIZE,
             array_width=None if self._first.named else len(self._first.names) - 1,
             missing=self._first.spelling.missing,
         )

@@ -4,6 +4,7 @@ import codecs
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from scl_moa import defaults
 from scl_moa.choices import FORMATS
 from scl_moa.errors import InputError
 from scl_moa.validation import one_of, several, whole_number
@@ -17,7 +18,7 @@ class FileOptions:
     separator: str | None = None
     decimal: str | None = None
     thousands: str | None = None
-    encoding: str = "utf-8"
+    encoding: str = defaults.ENCODING
     header: int | None = None
     missing: Sequence[str] = ()
 

@@ -11,10 +11,11 @@ from scl_moa.data.parts import Block, Concept, blocks
 from scl_moa.data.rows import Layout, Rows
 from scl_moa.data.splitting import test_set
 from scl_moa.data.splitting.holdout import Holdout
-from scl_moa.data.splitting.periods import PERIODS, SplitOptions, all_chunks
+from scl_moa.data.splitting.periods import SplitOptions, all_chunks
 from scl_moa.data.splitting.splitters import ByCount, Splitter, evenly
 from scl_moa.data.splitting.timeline import Timeline
 from scl_moa.data.table import Chunk, Table, chunk_rows
+from scl_moa.defaults import PERIODS
 from scl_moa.errors import InputError
 
 _FIRST_PERIOD = 10_000

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from scl_moa import defaults
 from scl_moa.choices import HOLDOUTS
 from scl_moa.validation import one_of, real_number, whole_number
 
@@ -14,9 +15,9 @@ _SHORTEST_BLOCK = 20
 
 @dataclass
 class Holdout:
-    kind: str = "random"
-    share: float = 0.2
-    cap: int = 2000
+    kind: str = defaults.HOLDOUT
+    share: float = defaults.HOLDOUT_SHARE
+    cap: int = defaults.HOLDOUT_CAP
 
     def __post_init__(self) -> None:
         self.kind = one_of("--holdout", self.kind, HOLDOUTS)

@@ -8,10 +8,9 @@ from scl_moa.data.limits import MOST_CONCEPTS
 from scl_moa.data.splitting.splitters import ByColumn, ByCount, ByTable, ByTime, Splitter, evenly
 from scl_moa.data.splitting.timeline import FEW, Timeline
 from scl_moa.data.table import Chunk, Table
+from scl_moa.defaults import PERIODS
 from scl_moa.errors import InputError
 from scl_moa.validation import whole_number
-
-PERIODS = 5
 
 
 @dataclass

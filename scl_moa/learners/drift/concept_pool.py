@@ -8,6 +8,7 @@ from capymoa.base import MOAClassifier
 from capymoa.core import Instance
 from capymoa.stream import Schema
 
+from scl_moa import defaults
 from scl_moa.errors import InputError
 from scl_moa.jvm.runtime import java_class
 from scl_moa.learners.adapters.detectors import Choice
@@ -60,7 +61,7 @@ class ConceptPool(Pool):
         window: int = 250,
         equivalence: float = 0.8,
         clusterer: str = "clustream.WithKmeans -m 15",
-        random_seed: int = 1,
+        random_seed: int = defaults.RANDOM_SEED,
     ) -> None:
         check_schema(schema)
         seed = whole_number("random_seed", random_seed, 0)

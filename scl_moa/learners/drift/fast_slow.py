@@ -2,6 +2,7 @@
 
 from capymoa.stream import Schema
 
+from scl_moa import defaults
 from scl_moa.jvm.runtime import java_class
 from scl_moa.learners.adapters.detectors import Choice
 from scl_moa.learners.base import check_schema
@@ -50,7 +51,7 @@ class FastSlow(Pool):
         territory: bool = True,
         eras: bool = True,
         head_start: bool = True,
-        random_seed: int = 1,
+        random_seed: int = defaults.RANDOM_SEED,
     ) -> None:
         check_schema(schema)
         seed = whole_number("random_seed", random_seed, 0)

@@ -11,10 +11,11 @@ from capymoa.classifier import Finetune
 from capymoa.stream import Schema
 from torch import Tensor, nn
 
+from scl_moa import defaults
 from scl_moa.errors import InputError
 from scl_moa.jvm.cloning import clone
+from scl_moa.learners.base import inherited
 from scl_moa.learners.batched import Batched
-from scl_moa.learners.neural.core import factory
 from scl_moa.learners.neural.core.mlp import perceptron
 from scl_moa.randomness import kept_generators
 from scl_moa.validation import check_names, one_of, real_number, whole_number
@@ -56,11 +57,12 @@ class OCL(Batched):
         *,
         strategy: str | BatchClassifier = "SI",
         settings: Mapping[str, Any] | None = None,
-        hidden: int = factory.HIDDEN,
-        learning_rate: float = factory.LEARNING_RATE,
-        **options: Any,
+        hidden: int = defaults.HIDDEN,
+        learning_rate: float = defaults.LEARNING_RATE,
+        batch_size: int | None = None,
+        random_seed: int = defaults.RANDOM_SEED,
     ) -> None:
-        super().__init__(schema, **options)
+        super().__init__(**inherited(Batched, locals()))
         if not isinstance(strategy, BatchClassifier):
             width = whole_number("hidden", hidden, 1, 100_000)
             with kept_generators(self.random_seed):
@@ -90,7 +92,7 @@ class OCL(Batched):
         declared = inspect.signature(kind).parameters
         check_names(f"A setting of {kind.__name__}", settings, declared)
         model = settings.get("model", model)
-        optimiser = torch.optim.SGD(model.parameters(), rate, factory.MOMENTUM)
+        optimiser = torch.optim.SGD(model.parameters(), rate, defaults.MOMENTUM)
         usual: dict[str, Callable[[], Any]] = {
             "schema": lambda: self.schema,
             "model": lambda: model,

@@ -3,6 +3,7 @@
 from capymoa.base import MOAClassifier
 from capymoa.stream import Schema
 
+from scl_moa import defaults
 from scl_moa.errors import InputError
 from scl_moa.jvm.runtime import java_class
 from scl_moa.learners.base import Learner, check_schema
@@ -31,10 +32,10 @@ class ARF(Learner, MOAClassifier):
         self,
         schema: Schema,
         *,
-        ensemble_size: int = 10,
+        ensemble_size: int = defaults.ENSEMBLE_SIZE,
         max_features: int | float | str = "sqrt",
         lambda_param: float = 6.0,
-        random_seed: int = 1,
+        random_seed: int = defaults.RANDOM_SEED,
     ) -> None:
         check_schema(schema)
         options = forest_options(ensemble_size, max_features, lambda_param)

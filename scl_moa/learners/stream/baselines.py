@@ -1,7 +1,10 @@
 """The simplest stream classifiers, from CapyMOA."""
 
 from capymoa import classifier
+from capymoa.stream import Schema
 
+from scl_moa import defaults
+from scl_moa.arguments import arguments_of
 from scl_moa.learners.adapters.capymoa import NO_DRAWS, FromCapyMOA
 
 
@@ -15,6 +18,9 @@ class NaiveBayes(FromCapyMOA, classifier.NaiveBayes):
 
     exceptions = NO_DRAWS
 
+    def __init__(self, schema: Schema, *, random_seed: int = defaults.RANDOM_SEED) -> None:
+        super().__init__(**arguments_of(NaiveBayes, locals()))
+
 
 class KNN(FromCapyMOA, classifier.KNN):
     """The nearest neighbours (Cover and Hart, 1967) among the latest rows.
@@ -26,6 +32,16 @@ class KNN(FromCapyMOA, classifier.KNN):
 
     exceptions = NO_DRAWS
     regression_counterpart = "KNNReg"
+
+    def __init__(
+        self,
+        schema: Schema,
+        *,
+        k: int = 3,
+        window_size: int = 1000,
+        random_seed: int = defaults.RANDOM_SEED,
+    ) -> None:
+        super().__init__(**arguments_of(KNN, locals()))
 
 
 class NoChange(FromCapyMOA, classifier.NoChange):
@@ -40,6 +56,9 @@ class NoChange(FromCapyMOA, classifier.NoChange):
 
     exceptions = NO_DRAWS
 
+    def __init__(self, schema: Schema, *, random_seed: int = defaults.RANDOM_SEED) -> None:
+        super().__init__(**arguments_of(NoChange, locals()))
+
 
 class MajorityClass(FromCapyMOA, classifier.MajorityClass):
     """Predicts the class that has been most frequent.
@@ -51,3 +70,6 @@ class MajorityClass(FromCapyMOA, classifier.MajorityClass):
     """
 
     exceptions = NO_DRAWS
+
+    def __init__(self, schema: Schema, *, random_seed: int = defaults.RANDOM_SEED) -> None:
+        super().__init__(**arguments_of(MajorityClass, locals()))

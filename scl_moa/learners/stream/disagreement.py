@@ -3,6 +3,7 @@
 from capymoa.base import MOAClassifierSSL
 from capymoa.stream import Schema
 
+from scl_moa import defaults
 from scl_moa.jvm.runtime import java_class
 from scl_moa.learners.base import Learner, check_schema
 from scl_moa.validation import real_number, whole_number
@@ -27,9 +28,9 @@ class Disagreement(Learner, MOAClassifierSSL):
         self,
         schema: Schema,
         *,
-        ensemble_size: int = 10,
+        ensemble_size: int = defaults.ENSEMBLE_SIZE,
         threshold: float = 0.9,
-        random_seed: int = 1,
+        random_seed: int = defaults.RANDOM_SEED,
     ) -> None:
         check_schema(schema)
         options = (

@@ -3,6 +3,7 @@
 from capymoa.base import MOAClassifier
 from capymoa.stream import Schema
 
+from scl_moa import defaults
 from scl_moa.jvm.runtime import java_class
 from scl_moa.learners.base import Learner, check_schema
 from scl_moa.validation import whole_number
@@ -30,7 +31,7 @@ class MemoryForest(Learner, MOAClassifier):
         *,
         memory_size: int = 4000,
         ensemble_size: int = 20,
-        random_seed: int = 1,
+        random_seed: int = defaults.RANDOM_SEED,
     ) -> None:
         check_schema(schema)
         options = (

@@ -1,11 +1,12 @@
 """MOA's regressors."""
 
-from typing import Any
-
 from capymoa import regressor
 from capymoa.base import MOARegressor
+from capymoa.core.moa.splitcriteria import SplitCriterion
 from capymoa.stream import Schema
 
+from scl_moa import defaults
+from scl_moa.arguments import arguments_of
 from scl_moa.jvm.runtime import java_class, java_errors
 from scl_moa.learners.adapters.capymoa import NO_DRAWS, FromCapyMOA
 from scl_moa.learners.base import Learner, check_schema
@@ -25,6 +26,27 @@ class FIMTDD(FromCapyMOA, regressor.FIMTDD):
 
     tasks = ("regression",)
 
+    def __init__(
+        self,
+        schema: Schema,
+        *,
+        split_criterion: str | SplitCriterion = "VarianceReductionSplitCriterion",
+        grace_period: int = 200,
+        split_confidence: float = 1e-7,
+        tie_threshold: float = 0.05,
+        page_hinckley_alpha: float = 0.005,
+        page_hinckley_threshold: int = 50,
+        alternate_tree_fading_factor: float = 0.995,
+        alternate_tree_t_min: int = 150,
+        alternate_tree_time: int = 1500,
+        regression_tree: bool = False,
+        learning_ratio: float = 0.02,
+        learning_ratio_decay_factor: float = 0.001,
+        learning_ratio_const: bool = False,
+        random_seed: int = defaults.RANDOM_SEED,
+    ) -> None:
+        super().__init__(**arguments_of(FIMTDD, locals()))
+
 
 class HoeffdingTreeReg(FIMTDD):
     """FIMT-DD as a plain Hoeffding regression tree: mean leaves, and no drift detection.
@@ -36,16 +58,20 @@ class HoeffdingTreeReg(FIMTDD):
     """
 
     exceptions = NO_DRAWS
-    fixed_options = (
-        *FIMTDD.fixed_options,
-        *("regression_tree", "page_hinckley_alpha", "page_hinckley_threshold"),
-        *("alternate_tree_fading_factor", "alternate_tree_t_min", "alternate_tree_time"),
-        *("learning_ratio", "learning_ratio_decay_factor", "learning_ratio_const"),
-    )
 
-    def __init__(self, schema: Schema, **options: Any) -> None:
+    def __init__(
+        self,
+        schema: Schema,
+        *,
+        split_criterion: str | SplitCriterion = "VarianceReductionSplitCriterion",
+        grace_period: int = 200,
+        split_confidence: float = 1e-7,
+        tie_threshold: float = 0.05,
+        random_seed: int = defaults.RANDOM_SEED,
+    ) -> None:
         # MOA has no switch for the detection, so its threshold is put out of reach.
-        super().__init__(schema, regression_tree=True, page_hinckley_threshold=2**31 - 1, **options)
+        plain = {"regression_tree": True, "page_hinckley_threshold": 2**31 - 1}
+        super().__init__(**arguments_of(FIMTDD, locals() | plain))
 
 
 class _InJava(Learner, MOARegressor):
@@ -69,10 +95,10 @@ class _Forest(_InJava):
         self,
         schema: Schema,
         *,
-        ensemble_size: int = 10,
+        ensemble_size: int = defaults.ENSEMBLE_SIZE,
         max_features: int | float | str = 0.6,
         lambda_param: float = 6.0,
-        random_seed: int = 1,
+        random_seed: int = defaults.RANDOM_SEED,
     ) -> None:
         options = forest_options(ensemble_size, max_features, lambda_param)
         self._start(self._java_name, options, schema, random_seed)
@@ -124,7 +150,7 @@ class KNNReg(_InJava):
         k: int = 10,
         window_size: int = 1000,
         median: bool = False,
-        random_seed: int = 1,
+        random_seed: int = defaults.RANDOM_SEED,
     ) -> None:
         options = f"-k {whole_number('k', k, 1)} -w {whole_number('window_size', window_size, 1)}"
         options += " -m" * switch("median", median)

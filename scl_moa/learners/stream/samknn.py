@@ -3,6 +3,7 @@
 from capymoa.base import MOAClassifier
 from capymoa.stream import Schema
 
+from scl_moa import defaults
 from scl_moa.jvm.runtime import java_class
 from scl_moa.learners.base import Learner, check_schema
 from scl_moa.validation import real_number, switch, whole_number
@@ -35,7 +36,7 @@ class SAMKNN(Learner, MOAClassifier):
         min_stm_size: int = 50,
         relative_ltm_size: float = 0.4,
         recalculate_stm_error: bool = False,
-        random_seed: int = 1,
+        random_seed: int = defaults.RANDOM_SEED,
     ) -> None:
         check_schema(schema)
         options = (

@@ -1,15 +1,15 @@
 """Streaming linear discriminant analysis."""
 
-from typing import Any
-
 import numpy as np
 import torch
 from capymoa.stream import Schema
 from scipy.special import softmax
 from torch import Tensor
 
+from scl_moa import defaults
 from scl_moa.data.features.preprocessing import Preprocessor
 from scl_moa.data.schemas import layout_of
+from scl_moa.learners.base import inherited
 from scl_moa.learners.batched import Batched
 from scl_moa.validation import real_number, whole_number
 
@@ -44,9 +44,10 @@ class SLDA(Batched):
         shrinkage: float = 1e-4,
         random_features: int = 0,
         gamma: float = 0.5,
-        **options: Any,
+        batch_size: int | None = None,
+        random_seed: int = defaults.RANDOM_SEED,
     ) -> None:
-        super().__init__(schema, **options)
+        super().__init__(**inherited(Batched, locals()))
         self.shrinkage = real_number("shrinkage", shrinkage, 1e-12, 1)
         self.random_features = whole_number("random_features", random_features, 0, 10_000)
         self.gamma = real_number("gamma", gamma, 0)

@@ -7,6 +7,7 @@ import torch
 from capymoa.stream import Schema
 from torch import Tensor
 
+from scl_moa import defaults
 from scl_moa.bridge import host
 from scl_moa.bridge.traits import traits_of
 from scl_moa.data.schemas import layout_of
@@ -56,7 +57,7 @@ class Detected(ReportsEvents, Wrapper):
         votes: int | None = None,
         within: int = 500,
         reset: bool = False,
-        random_seed: int = 1,
+        random_seed: int = defaults.RANDOM_SEED,
     ) -> None:
         super().__init__(schema, learner, random_seed)
         self._alarm = Alarm(several(detector), watch, votes, within, schema, self.random_seed)

@@ -6,6 +6,7 @@ from capymoa.base import Classifier
 from capymoa.stream import Schema
 from torch import Tensor
 
+from scl_moa import defaults
 from scl_moa.bridge import host
 from scl_moa.bridge.hosted import Hosted
 from scl_moa.bridge.traits import traits_of
@@ -35,7 +36,9 @@ class Oracle(ByConcept):
     needs_preprocessing = False  # the learner inside gets what it needs
     x_dtype = torch.float64
 
-    def __init__(self, schema: Schema, *, learner: Part = "Naive", random_seed: int = 1) -> None:
+    def __init__(
+        self, schema: Schema, *, learner: Part = "Naive", random_seed: int = defaults.RANDOM_SEED
+    ) -> None:
         check_schema(schema)
         self._untrained = Hosted(inner_learner("learner", learner, schema, random_seed))
         traits = traits_of(self._untrained.learner)

@@ -5,6 +5,7 @@ import torch
 from capymoa.stream import Schema
 from torch import Tensor
 
+from scl_moa import defaults
 from scl_moa.bridge import host
 from scl_moa.bridge.traits import traits_of
 from scl_moa.errors import InputError
@@ -46,7 +47,7 @@ class SelfTraining(Wrapper):
         threshold: float = 0.9,
         adaptive: bool = False,
         warm_up: int = 50,
-        random_seed: int = 1,
+        random_seed: int = defaults.RANDOM_SEED,
     ) -> None:
         super().__init__(schema, learner, random_seed)
         traits = traits_of(self.learner)

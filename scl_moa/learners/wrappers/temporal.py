@@ -3,6 +3,7 @@
 from capymoa.base import MOAClassifier
 from capymoa.stream import Schema
 
+from scl_moa import defaults
 from scl_moa.errors import InputError
 from scl_moa.jvm.runtime import java_class
 from scl_moa.learners.base import Learner, check_schema
@@ -28,7 +29,12 @@ class TemporallyAugmented(Learner, MOAClassifier):
     """
 
     def __init__(
-        self, schema: Schema, *, learner: Part = "ARF", lags: int = 1, random_seed: int = 1
+        self,
+        schema: Schema,
+        *,
+        learner: Part = "ARF",
+        lags: int = 1,
+        random_seed: int = defaults.RANDOM_SEED,
     ) -> None:
         check_schema(schema)
         seed = whole_number("random_seed", random_seed, 0)

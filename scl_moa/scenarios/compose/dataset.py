@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from scl_moa import defaults
 from scl_moa.data.features import extraction as extraction
 from scl_moa.data.limits import MOST_CONCEPTS
 from scl_moa.data.rows import Layout, Rows, concatenated
@@ -225,7 +226,11 @@ class Dataset:
     # Features in place of the inputs.
 
     def umap(
-        self, dimensions: int = 30, *, seed: int = 0, cache: PathLike | None = extraction.CACHE
+        self,
+        dimensions: int = defaults.DIMENSIONS,
+        *,
+        seed: int = 0,
+        cache: PathLike | None = extraction.CACHE,
     ) -> "Dataset":
         """UMAP features, fitted on the training rows without their labels.
 

@@ -8,6 +8,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from pandas.api.types import is_numeric_dtype
 
+from scl_moa import defaults
 from scl_moa.choices import TASKS
 from scl_moa.data.limits import LARGEST_LABEL, MOST_VALUES
 from scl_moa.data.parts import Concept, Segment
@@ -21,7 +22,7 @@ def from_segments(
     segments: Sequence[tuple[Hashable, ArrayLike, ArrayLike]],
     held_out: Mapping[Any, tuple[ArrayLike, ArrayLike]],
     *,
-    task: str = "classification",
+    task: str = defaults.TASK,
     classes: Sequence[Any] | None = None,
     name: str = "custom",
     seed: int = 0,

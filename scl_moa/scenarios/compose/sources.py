@@ -1,24 +1,31 @@
 """Labelled data from tables, images and stored features."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from scl_moa import defaults
+from scl_moa.arguments import arguments_of, suggests_arguments
 from scl_moa.data.cells import natural
 from scl_moa.data.features.embedding import MNIST, Embedding, load_embedding
+from scl_moa.data.inference.layout import Roles
+from scl_moa.data.loading import read_all
 from scl_moa.data.readers.idx import pixels, read_parts
 from scl_moa.data.readers.images import find_images, read_image_files
+from scl_moa.data.readers.options import FileOptions
 from scl_moa.data.rows import Layout, Rows, concatenated
 from scl_moa.errors import InputError
 from scl_moa.files import PathLike
-from scl_moa.scenarios import classes
+from scl_moa.scenarios.classes import joined, mapped, present, recoded
 from scl_moa.scenarios.compose.dataset import Dataset
 from scl_moa.scenarios.seeds import generator
 from scl_moa.validation import real_number, whole_number
 
 
+@suggests_arguments
 def labelled(
     data: Any,
     target: str | None = None,
@@ -26,7 +33,16 @@ def labelled(
     test: Any = None,
     test_share: float = 0.2,
     seed: int = 0,
-    **options: Any,
+    ignore: Any = (),
+    nominal: Any = (),
+    classes: Sequence[Any] | None = None,
+    format: str | None = None,
+    separator: str | None = None,
+    decimal: str | None = None,
+    thousands: str | None = None,
+    encoding: str = defaults.ENCODING,
+    header: int | None = None,
+    missing: Sequence[str] = (),
 ) -> Dataset:
     """Any finite data that `from_data` reads, such as a file, a frame or `(x, y)`, in memory.
 
@@ -34,14 +50,16 @@ def labelled(
     :param test: The held-out rows, in the same form as `data`.
     :param test_share: Without `test`, the share of each class that is held out, at random.
     :param seed: Draws the held-out rows.
-    :param options: How to read the data, as for `from_data`.
-    """
-    from scl_moa.data.loading import read_all
 
-    layout, rows = read_all(data, target, **options)
+    The other parameters say how to read the data, as for `from_data`.
+    """
+    written = FileOptions(**arguments_of(FileOptions, locals()))
+    roles = Roles(target, ignore=ignore, nominal=nominal, classes=classes)
+    layout, rows = read_all(data, roles, written)
     if test is None:
         return _dataset(layout, rows, _drawn(rows.y, test_share, seed))
-    layout, rows, count = _with_test(layout, rows, *read_all(test, layout.target, **options))
+    given = read_all(test, replace(roles, target=layout.target), written)
+    layout, rows, count = _with_test(layout, rows, *given)
     return _dataset(layout, rows, np.arange(len(rows)) >= count)
 
 
@@ -129,7 +147,7 @@ def _drawn(groups: np.ndarray, share: float, seed: int) -> np.ndarray:
     """A mask of `share` of each group's rows. A group keeps a row, and NaN keeps all."""
     share, rng = real_number("test_share", share, 0, 0.9), generator(seed, "held out")
     held = np.zeros(len(groups), bool)
-    for group in classes.present(groups):
+    for group in present(groups):
         rows = rng.permutation(np.flatnonzero(groups == group))
         held[rows[: min(round(share * len(rows)), len(rows) - 1)]] = True
     return held
@@ -153,8 +171,8 @@ def _with_test(layout: Layout, rows: Rows, other: Layout, test: Rows) -> tuple[L
     for column, values in layout.nominal.items():
         theirs = other.nominal[columns[column]]
         indices = {value: i for i, value in enumerate(dict.fromkeys([*values, *theirs]))}
-        x[:, column] = classes.mapped(x[:, column], (indices[value] for value in theirs))
+        x[:, column] = mapped(x[:, column], (indices[value] for value in theirs))
         nominal[column] = tuple(indices)
-    both = replace(classes.joined([layout, other]), nominal=nominal)
-    parts = classes.recoded(rows, layout, both), classes.recoded(replace(test, x=x), other, both)
+    both = replace(joined([layout, other]), nominal=nominal)
+    parts = recoded(rows, layout, both), recoded(replace(test, x=x), other, both)
     return both, concatenated(parts), len(rows)

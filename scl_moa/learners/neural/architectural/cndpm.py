@@ -2,16 +2,19 @@
 
 import copy
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import torch
 from capymoa.stream import Schema
 from torch import Tensor
 
+from scl_moa import defaults
+from scl_moa.learners.base import inherited
 from scl_moa.learners.neural.architectural.vae import density_network
 from scl_moa.learners.neural.core.epochs import shuffled_batches
+from scl_moa.learners.neural.core.factory import ModuleChoice, OptimizerChoice
 from scl_moa.learners.neural.core.losses import cross_entropy_gradient
 from scl_moa.learners.neural.core.memory import Memory
 from scl_moa.learners.neural.core.moments import Moments
@@ -67,6 +70,8 @@ class CNDPM(Strategy):
         which an expert gets wrong is not its own. With noisy labels 1 is better.
     :param budget: The most experts. Once there are as many, they take all rows.
 
+    See `Strategy` for the other parameters.
+
     >>> import scl_moa as scl
     >>> scenario = scl.scenarios.split_classes(scl.scenarios.mnist_features())
     >>> scl.evaluate("CNDPM", scenario, max_rows=14_000).bwt > -0.2
@@ -84,11 +89,17 @@ class CNDPM(Strategy):
         patience: int = 2000,
         temperature: float = 0.01,
         budget: int = 32,
-        optimizer: Any = "adam",
+        optimizer: OptimizerChoice = "adam",
         batch_size: int = 32,
-        **options: Any,
+        model: ModuleChoice = None,
+        hidden: int | Sequence[int] = defaults.HIDDEN,
+        learning_rate: float = defaults.LEARNING_RATE,
+        momentum: float = defaults.MOMENTUM,
+        preprocess: bool | None = None,
+        device: str | torch.device = defaults.DEVICE,
+        random_seed: int = defaults.RANDOM_SEED,
     ) -> None:
-        super().__init__(schema, optimizer=optimizer, batch_size=batch_size, **options)
+        super().__init__(**inherited(Strategy, locals()))
         self.log_alpha = real_number("log_alpha", log_alpha, -1e9)
         self.memory = Memory(whole_number("memory_size", memory_size, 2), self.random_seed)
         self.patience = whole_number("patience", patience, memory_size)

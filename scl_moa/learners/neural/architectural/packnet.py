@@ -1,17 +1,20 @@
 """Packing concepts into one network by pruning."""
 
 import copy
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import torch
 from capymoa.stream import Schema
 from torch import Tensor
 
+from scl_moa import defaults
 from scl_moa.data.features.preprocessing import Preprocessor
 from scl_moa.data.schemas import layout_of
+from scl_moa.learners.base import inherited
 from scl_moa.learners.by_concept import ByConcept
 from scl_moa.learners.neural.core.epochs import shuffled_batches
+from scl_moa.learners.neural.core.factory import ModuleChoice, OptimizerChoice
 from scl_moa.learners.neural.core.memory import Memory
 from scl_moa.learners.neural.core.network import Regrown
 from scl_moa.learners.neural.core.strategy import Strategy
@@ -43,6 +46,8 @@ class PackNet(ByConcept, Strategy):
         one pass is too short for the free weights to outvote the frozen ones.
     :param memory_size: Rows in the sample.
 
+    See `Strategy` for the other parameters.
+
     >>> import scl_moa as scl
     >>> scenario = scl.scenarios.real_drift(seed=0)
     >>> scl.evaluate("PackNet", scenario, signals="ids", max_rows=13_000).bwt
@@ -50,9 +55,22 @@ class PackNet(ByConcept, Strategy):
     """
 
     def __init__(
-        self, schema: Schema, *, prune: float = 0.9, memory_size: int = 500, **options: Any
+        self,
+        schema: Schema,
+        *,
+        prune: float = 0.9,
+        memory_size: int = 500,
+        model: ModuleChoice = None,
+        hidden: int | Sequence[int] = defaults.HIDDEN,
+        optimizer: OptimizerChoice = defaults.OPTIMIZER,
+        learning_rate: float = defaults.LEARNING_RATE,
+        momentum: float = defaults.MOMENTUM,
+        batch_size: int | None = None,
+        preprocess: bool | None = None,
+        device: str | torch.device = defaults.DEVICE,
+        random_seed: int = defaults.RANDOM_SEED,
     ) -> None:
-        super().__init__(schema, **options)
+        super().__init__(**inherited(Strategy, locals()))
         self.prune = real_number("prune", prune, 0, 1)
         self.memory = Memory(whole_number("memory_size", memory_size, 1), self.random_seed)
         self.owners = torch.full_like(self.network.parameters, _FREE, dtype=torch.int32)

@@ -9,8 +9,12 @@ import torch
 from capymoa.stream import Schema
 from torch import Tensor, nn
 
+from scl_moa import defaults
 from scl_moa.errors import InputError
+from scl_moa.learners.base import inherited
 from scl_moa.learners.neural.architectural.progressive import Progressive, frozen_copy
+from scl_moa.learners.neural.core.factory import OptimizerChoice
+from scl_moa.learners.neural.core.strategy import Strategy
 from scl_moa.validation import several, whole_number
 
 
@@ -24,21 +28,32 @@ class PNN(Progressive):
 
     :param hidden: The width of a column's hidden layer, or a list of widths.
 
+    See `Strategy` for the other parameters.
+
     >>> import scl_moa as scl
     >>> scenario = scl.scenarios.real_drift(seed=0)
     >>> scl.evaluate("PNN", scenario, signals="ids", max_rows=13_000).bwt
     0.0
     """
 
-    fixed_options = ("model",)
-
     def __init__(
-        self, schema: Schema, *, hidden: int | Sequence[int] = 100, **options: Any
+        self,
+        schema: Schema,
+        *,
+        hidden: int | Sequence[int] = 100,
+        optimizer: OptimizerChoice = defaults.OPTIMIZER,
+        learning_rate: float = defaults.LEARNING_RATE,
+        momentum: float = defaults.MOMENTUM,
+        batch_size: int | None = None,
+        preprocess: bool | None = None,
+        device: str | torch.device = defaults.DEVICE,
+        random_seed: int = defaults.RANDOM_SEED,
     ) -> None:
         widths = [whole_number("hidden", width, 1, 100_000) for width in several(hidden)]
         if not widths:
             raise InputError("hidden is empty, and a column needs a hidden layer. Give a width.")
-        super().__init__(schema, model=partial(Column, widths=widths), **options)
+        model = partial(Column, widths=widths)
+        super().__init__(**inherited(Strategy, locals(), hidden=defaults.HIDDEN))
 
     def update(self, x: Tensor, y: Tensor) -> None:
         self.step(self.network.gradient(x, y))

@@ -9,6 +9,7 @@ from capymoa.stream import Schema
 from torch import nn
 from torch.optim import Optimizer
 
+from scl_moa.defaults import HIDDEN, LEARNING_RATE, MOMENTUM
 from scl_moa.errors import InputError
 from scl_moa.learners.neural.core.generator import LocalGenerator
 from scl_moa.learners.neural.core.mlp import CompiledMLP, perceptron
@@ -19,7 +20,6 @@ from scl_moa.validation import one_of, real_number, whole_number
 ModuleChoice = nn.Module | Callable[[Schema], nn.Module] | None
 OptimizerChoice = str | Optimizer | Callable[..., Optimizer]
 
-HIDDEN, LEARNING_RATE, MOMENTUM = 512, 0.001, 0.9
 
 # LBFGS wants to recompute the loss, and SparseAdam wants sparse gradients.
 _NAMED = {

@@ -9,11 +9,13 @@ import torch
 from capymoa.stream import Schema
 from torch import Tensor, nn
 
+from scl_moa import defaults
 from scl_moa.data.features.preprocessing import Preprocessor
 from scl_moa.data.schemas import layout_of, schema_for
 from scl_moa.errors import InputError
 from scl_moa.learners.batched import Batched
 from scl_moa.learners.neural.core import factory
+from scl_moa.learners.neural.core.factory import ModuleChoice, OptimizerChoice
 from scl_moa.learners.neural.core.network import Network, Regrown
 from scl_moa.learners.neural.core.target_scaler import TargetScaler
 
@@ -62,15 +64,15 @@ class Strategy(Batched):
         self,
         schema: Schema,
         *,
-        model: factory.ModuleChoice = None,
-        hidden: int | Sequence[int] = factory.HIDDEN,
-        optimizer: factory.OptimizerChoice = "sgd",
-        learning_rate: float = factory.LEARNING_RATE,
-        momentum: float = factory.MOMENTUM,
+        model: ModuleChoice = None,
+        hidden: int | Sequence[int] = defaults.HIDDEN,
+        optimizer: OptimizerChoice = defaults.OPTIMIZER,
+        learning_rate: float = defaults.LEARNING_RATE,
+        momentum: float = defaults.MOMENTUM,
         batch_size: int | None = None,
         preprocess: bool | None = None,
-        device: str | torch.device = "cpu",
-        random_seed: int = 1,
+        device: str | torch.device = defaults.DEVICE,
+        random_seed: int = defaults.RANDOM_SEED,
     ) -> None:
         super().__init__(schema, batch_size=batch_size, random_seed=random_seed)
         layout = layout_of(schema)

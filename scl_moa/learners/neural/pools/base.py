@@ -39,14 +39,11 @@ class Member:
 
 
 class NetworkPool(Strategy):
-    """`network` is the member whose estimated loss is lowest.
-
-    :param delta: ADWIN's confidence. Lower makes it slower to signal.
-    """
+    """`network` is the member whose estimated loss is lowest."""
 
     _makes_networks = True
 
-    def __init__(self, schema: Schema, *, delta: float = 0.001, **options: Any) -> None:
+    def __init__(self, schema: Schema, *, delta: float, **options: Any) -> None:
         super().__init__(schema, **options)
         self.delta = real_number("delta", delta, 1e-100, 1)
         self.members: list[Member] = []

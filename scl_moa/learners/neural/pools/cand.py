@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from itertools import product
-from typing import Any
 
+import torch
 from capymoa.stream import Schema
 from torch import Tensor
 
+from scl_moa import defaults
+from scl_moa.learners.base import inherited
 from scl_moa.learners.neural.pools.base import NetworkPool, choices
 from scl_moa.validation import real_number, whole_number
 
@@ -24,13 +26,14 @@ class CAND(NetworkPool):
     :param trained: After the first 100 rows, so many train on a batch: half of them the best,
         and the others in turn.
     :param skip_below: A network takes no step on a batch whose loss is at most this.
+    :param delta: ADWIN's confidence. Lower makes it slower to signal.
+
+    See `Strategy` for the other parameters.
 
     >>> import scl_moa as scl
     >>> scl.evaluate("CAND", scl.scenarios.virtual_drift(seed=0), max_rows=5000).k_avg > 0.8
     True
     """
-
-    fixed_options = ("model", "hidden", "optimizer", "learning_rate", "momentum")
 
     def __init__(
         self,
@@ -41,9 +44,13 @@ class CAND(NetworkPool):
         learning_rates: Sequence[float] = (0.5, 0.05, 0.005, 0.0005, 0.00005),
         trained: int = 10,
         skip_below: float = 0.3,
-        **options: Any,
+        delta: float = defaults.DELTA,
+        batch_size: int | None = None,
+        preprocess: bool | None = None,
+        device: str | torch.device = defaults.DEVICE,
+        random_seed: int = defaults.RANDOM_SEED,
     ) -> None:
-        super().__init__(schema, **options)
+        super().__init__(**inherited(NetworkPool, locals()))
         self.trained = whole_number("trained", trained, 1)
         self.skip_below = real_number("skip_below", skip_below, 0)
         grid = product(

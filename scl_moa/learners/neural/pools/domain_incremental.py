@@ -22,14 +22,10 @@ class DomainIncremental(ReportsEvents, NetworkPool):
     """A task ends when a loss has risen, which is an `alarm` among the events.
 
     The task predictor is Gaussian naive Bayes on the inputs, with no pretrained extractor.
-
-    :param budget: The most frozen networks. The oldest makes room.
     """
 
-    def __init__(
-        self, schema: Schema, *, budget: int = 32, optimizer: Any = "adam", **options: Any
-    ) -> None:
-        super().__init__(schema, optimizer=optimizer, **options)
+    def __init__(self, schema: Schema, *, budget: int, **options: Any) -> None:
+        super().__init__(schema, **options)
         self.budget = whole_number("budget", budget, 1)
         self.frozen: list[Network] = []
         self._stream, self._tasks = Moments(self._features), [Moments(self._features)]

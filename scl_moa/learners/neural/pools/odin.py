@@ -1,10 +1,14 @@
 """Online domain-incremental networks."""
 
-from typing import Any
+from collections.abc import Sequence
 
+import torch
 from capymoa.stream import Schema
 from torch import Tensor
 
+from scl_moa import defaults
+from scl_moa.learners.base import inherited
+from scl_moa.learners.neural.core.factory import ModuleChoice, OptimizerChoice
 from scl_moa.learners.neural.pools.domain_incremental import DomainIncremental
 from scl_moa.validation import real_number
 
@@ -19,6 +23,10 @@ class ODIN(DomainIncremental):
 
     :param decay: d. The rate is multiplied by dʲ at j batches after a fall in the loss, and by
         1 + dʲ after a rise or the start.
+    :param budget: The most frozen networks. The oldest makes room.
+    :param delta: ADWIN's confidence. Lower makes it slower to signal.
+
+    See `Strategy` for the other parameters.
 
     >>> import scl_moa as scl
     >>> result = scl.evaluate("ODIN", scl.scenarios.virtual_drift(seed=0), max_rows=15_000)
@@ -32,11 +40,20 @@ class ODIN(DomainIncremental):
         *,
         decay: float = 0.999995,
         learning_rate: float = _RATE,
-        **options: Any,
+        budget: int = defaults.FROZEN_NETWORKS,
+        delta: float = defaults.DELTA,
+        model: ModuleChoice = None,
+        hidden: int | Sequence[int] = defaults.HIDDEN,
+        optimizer: OptimizerChoice = "adam",
+        momentum: float = defaults.MOMENTUM,
+        batch_size: int | None = None,
+        preprocess: bool | None = None,
+        device: str | torch.device = defaults.DEVICE,
+        random_seed: int = defaults.RANDOM_SEED,
     ) -> None:
-        if isinstance(options.get("optimizer", "adam"), str) or learning_rate != _RATE:
-            options["learning_rate"] = learning_rate
-        super().__init__(schema, **options)
+        if not isinstance(optimizer, str) and learning_rate == _RATE:
+            learning_rate = defaults.LEARNING_RATE  # which counts as not given
+        super().__init__(**inherited(DomainIncremental, locals()))
         self.decay = real_number("decay", decay, 0, 1)
         self._add_members([{}])
         self._base_rate = self.network.learning_rate

@@ -1,11 +1,14 @@
 """Online domain-incremental pool."""
 
 from collections.abc import Sequence
-from typing import Any
 
+import torch
 from capymoa.stream import Schema
 from torch import Tensor
 
+from scl_moa import defaults
+from scl_moa.learners.base import inherited
+from scl_moa.learners.neural.core.factory import ModuleChoice, OptimizerChoice
 from scl_moa.learners.neural.pools.base import choices
 from scl_moa.learners.neural.pools.domain_incremental import DomainIncremental
 
@@ -18,6 +21,10 @@ class ODIP(DomainIncremental):
     are told apart by naive Bayes on the raw inputs, so real drift defeats it.
 
     :param learning_rates: The pool has a network for each.
+    :param budget: The most frozen networks. The oldest makes room.
+    :param delta: ADWIN's confidence. Lower makes it slower to signal.
+
+    See `Strategy` for the other parameters.
 
     >>> import scl_moa as scl
     >>> result = scl.evaluate("ODIP", scl.scenarios.virtual_drift(seed=0), max_rows=15_000)
@@ -25,16 +32,23 @@ class ODIP(DomainIncremental):
     0
     """
 
-    fixed_options = ("learning_rate",)
-
     def __init__(
         self,
         schema: Schema,
         *,
         learning_rates: Sequence[float] = (0.005, 0.0005, 0.00005),
-        **options: Any,
+        budget: int = defaults.FROZEN_NETWORKS,
+        delta: float = defaults.DELTA,
+        model: ModuleChoice = None,
+        hidden: int | Sequence[int] = defaults.HIDDEN,
+        optimizer: OptimizerChoice = "adam",
+        momentum: float = defaults.MOMENTUM,
+        batch_size: int | None = None,
+        preprocess: bool | None = None,
+        device: str | torch.device = defaults.DEVICE,
+        random_seed: int = defaults.RANDOM_SEED,
     ) -> None:
-        super().__init__(schema, **options)
+        super().__init__(**inherited(DomainIncremental, locals()))
         self._add_members([{"learning_rate": r} for r in choices("learning_rates", learning_rates)])
 
     def update(self, x: Tensor, y: Tensor) -> None:

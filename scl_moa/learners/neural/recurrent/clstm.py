@@ -1,12 +1,14 @@
 """The continuous LSTM."""
 
 from functools import partial
-from typing import Any
 
 import torch
 from capymoa.stream import Schema
 from torch import Tensor
 
+from scl_moa import defaults
+from scl_moa.learners.base import inherited
+from scl_moa.learners.neural.core.factory import OptimizerChoice
 from scl_moa.learners.neural.core.losses import cross_entropy_gradient
 from scl_moa.learners.neural.core.network import Network
 from scl_moa.learners.neural.core.strategy import Strategy
@@ -27,12 +29,13 @@ class CLSTM(Strategy):
     :param hidden: The LSTM's units.
     :param epochs: Steps on each batch.
 
+    See `Strategy` for the other parameters.
+
     >>> import scl_moa as scl
     >>> scl.evaluate("CLSTM", scl.scenarios.series(), max_rows=3000).k_avg > 0.6
     True
     """
 
-    fixed_options = ("model",)
     reads_series = True
     takes_unlabelled = True
 
@@ -44,18 +47,21 @@ class CLSTM(Strategy):
         hidden: int = 50,
         epochs: int = 10,
         batch_size: int = 128,
-        optimizer: Any = "adam",
+        optimizer: OptimizerChoice = "adam",
         learning_rate: float = _RATE,
-        **options: Any,
+        momentum: float = defaults.MOMENTUM,
+        preprocess: bool | None = None,
+        device: str | torch.device = defaults.DEVICE,
+        random_seed: int = defaults.RANDOM_SEED,
     ) -> None:
         self.window = whole_number("window", window, 1, 10_000)
         self.epochs = whole_number("epochs", epochs, 1)
         whole_number("batch_size, which holds the windows,", batch_size, self.window)
         units = whole_number("hidden", hidden, 1, 10_000)
-        if isinstance(optimizer, str) or learning_rate != _RATE:
-            options["learning_rate"] = learning_rate
+        if not isinstance(optimizer, str) and learning_rate == _RATE:
+            learning_rate = defaults.LEARNING_RATE  # which counts as not given
         model = partial(WindowedLSTM, hidden=units, window=self.window)
-        super().__init__(schema, model=model, batch_size=batch_size, optimizer=optimizer, **options)
+        super().__init__(**inherited(Strategy, locals(), hidden=defaults.HIDDEN))
         self._history = torch.empty(0, self._features, dtype=self.x_dtype, device=self.device)
 
     def update(self, x: Tensor, y: Tensor) -> None:

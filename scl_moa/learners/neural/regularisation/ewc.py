@@ -1,13 +1,17 @@
 """Elastic weight consolidation."""
 
-from typing import Any
+from collections.abc import Sequence
 
 import torch
 from capymoa.stream import Schema
 from torch import Tensor
 
+from scl_moa import defaults
+from scl_moa.learners.base import inherited
+from scl_moa.learners.neural.core.factory import ModuleChoice, OptimizerChoice
 from scl_moa.learners.neural.core.memory import Memory
 from scl_moa.learners.neural.core.network import Network, Regrown
+from scl_moa.learners.neural.core.strategy import Strategy
 from scl_moa.learners.neural.regularisation.base import Regularised
 from scl_moa.learners.neural.regularisation.quadratic_penalty import QuadraticPenalty
 from scl_moa.persistence.upgrades import Versioned
@@ -24,6 +28,8 @@ class EWC(Regularised):
     :param strength: λ in the penalty (λ/2)·Σ F·(θ − θ*)².
     :param fisher_rows: The size of the sample.
 
+    See `Strategy` for the other parameters.
+
     >>> import scl_moa as scl
     >>> scenario = scl.scenarios.split_classes(scl.scenarios.mnist_features())
     >>> scl.evaluate("EWC", scenario, max_rows=15_000).bwt < -0.5
@@ -31,9 +37,22 @@ class EWC(Regularised):
     """
 
     def __init__(
-        self, schema: Schema, *, strength: float = 100.0, fisher_rows: int = 500, **options: Any
+        self,
+        schema: Schema,
+        *,
+        strength: float = 100.0,
+        fisher_rows: int = 500,
+        model: ModuleChoice = None,
+        hidden: int | Sequence[int] = defaults.HIDDEN,
+        optimizer: OptimizerChoice = defaults.OPTIMIZER,
+        learning_rate: float = defaults.LEARNING_RATE,
+        momentum: float = defaults.MOMENTUM,
+        batch_size: int | None = None,
+        preprocess: bool | None = None,
+        device: str | torch.device = defaults.DEVICE,
+        random_seed: int = defaults.RANDOM_SEED,
     ) -> None:
-        super().__init__(schema, **options)
+        super().__init__(**inherited(Strategy, locals()))
         sample = Memory(whole_number("fisher_rows", fisher_rows, 1), self.random_seed)
         self.regulariser = _Consolidation(real_number("strength", strength, 0), sample)
 

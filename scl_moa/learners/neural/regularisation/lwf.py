@@ -1,12 +1,16 @@
 """Learning without forgetting."""
 
-from typing import Any
+from collections.abc import Sequence
 
 import torch
 from capymoa.stream import Schema
 from torch import Tensor
 
+from scl_moa import defaults
+from scl_moa.learners.base import inherited
+from scl_moa.learners.neural.core.factory import ModuleChoice, OptimizerChoice
 from scl_moa.learners.neural.core.network import Network, Regrown
+from scl_moa.learners.neural.core.strategy import Strategy
 from scl_moa.learners.neural.regularisation.base import Regularised
 from scl_moa.validation import real_number
 
@@ -20,15 +24,30 @@ class LwF(Regularised):
     :param strength: The weight of the penalty.
     :param temperature: Divides the logits of both.
 
+    See `Strategy` for the other parameters.
+
     >>> import scl_moa as scl
     >>> scl.evaluate("LwF", scl.scenarios.real_drift(seed=0), max_rows=10_000).k_avg > 0.8
     True
     """
 
     def __init__(
-        self, schema: Schema, *, strength: float = 1.0, temperature: float = 2.0, **options: Any
+        self,
+        schema: Schema,
+        *,
+        strength: float = 1.0,
+        temperature: float = 2.0,
+        model: ModuleChoice = None,
+        hidden: int | Sequence[int] = defaults.HIDDEN,
+        optimizer: OptimizerChoice = defaults.OPTIMIZER,
+        learning_rate: float = defaults.LEARNING_RATE,
+        momentum: float = defaults.MOMENTUM,
+        batch_size: int | None = None,
+        preprocess: bool | None = None,
+        device: str | torch.device = defaults.DEVICE,
+        random_seed: int = defaults.RANDOM_SEED,
     ) -> None:
-        super().__init__(schema, **options)
+        super().__init__(**inherited(Strategy, locals()))
         self.regulariser = _Distillation(
             real_number("strength", strength, 0), real_number("temperature", temperature, 0.01)
         )

@@ -1,12 +1,16 @@
 """Elastic weight consolidation with a running Fisher."""
 
-from typing import Any
+from collections.abc import Sequence
 
 import torch
 from capymoa.stream import Schema
 from torch import Tensor
 
+from scl_moa import defaults
+from scl_moa.learners.base import inherited
+from scl_moa.learners.neural.core.factory import ModuleChoice, OptimizerChoice
 from scl_moa.learners.neural.core.network import Network, Regrown
+from scl_moa.learners.neural.core.strategy import Strategy
 from scl_moa.learners.neural.regularisation.base import Regularised
 from scl_moa.learners.neural.regularisation.quadratic_penalty import QuadraticPenalty
 from scl_moa.persistence.upgrades import Versioned
@@ -27,6 +31,8 @@ class OnlineEWC(Regularised):
     :param alpha: The weight of each new estimate in the running Fisher.
     :param fisher_steps: The steps whose squared gradients make one estimate.
 
+    See `Strategy` for the other parameters.
+
     >>> import scl_moa as scl
     >>> scl.evaluate("OnlineEWC", scl.scenarios.real_drift(seed=0), max_rows=10_000).k_avg > 0.8
     True
@@ -39,9 +45,17 @@ class OnlineEWC(Regularised):
         strength: float = 100.0,
         alpha: float = 0.9,
         fisher_steps: int = 50,
-        **options: Any,
+        model: ModuleChoice = None,
+        hidden: int | Sequence[int] = defaults.HIDDEN,
+        optimizer: OptimizerChoice = defaults.OPTIMIZER,
+        learning_rate: float = defaults.LEARNING_RATE,
+        momentum: float = defaults.MOMENTUM,
+        batch_size: int | None = None,
+        preprocess: bool | None = None,
+        device: str | torch.device = defaults.DEVICE,
+        random_seed: int = defaults.RANDOM_SEED,
     ) -> None:
-        super().__init__(schema, **options)
+        super().__init__(**inherited(Strategy, locals()))
         self.regulariser = _RunningFisher(
             real_number("strength", strength, 0),
             real_number("alpha", alpha, 0, 1),

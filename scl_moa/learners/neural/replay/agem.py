@@ -1,10 +1,15 @@
 """Averaged gradient episodic memory."""
 
-from typing import Any
+from collections.abc import Sequence
 
+import torch
 from capymoa.stream import Schema
 from torch import Tensor
 
+from scl_moa import defaults
+from scl_moa.learners.base import inherited
+from scl_moa.learners.nested import Part
+from scl_moa.learners.neural.core.factory import ModuleChoice, OptimizerChoice
 from scl_moa.learners.neural.core.regression import ClassifierOrRegressor
 from scl_moa.learners.neural.replay.base import Replay
 
@@ -16,6 +21,8 @@ class AGEM(ClassifierOrRegressor, Replay):
     here it is class-balanced and updated after every batch, as in the reference study.
 
     :param replay_size: Rows from which the reference gradient is taken.
+
+    See `Replay` and `Strategy` for the other parameters.
 
     >>> import scl_moa as scl
     >>> scenario = scl.scenarios.virtual_drift(seed=0)
@@ -29,9 +36,19 @@ class AGEM(ClassifierOrRegressor, Replay):
         *,
         replay_size: int = 200,
         memory: str = "class-balanced",
-        **options: Any,
+        memory_size: int = defaults.MEMORY_SIZE,
+        regulariser: Part | None = None,
+        model: ModuleChoice = None,
+        hidden: int | Sequence[int] = defaults.HIDDEN,
+        optimizer: OptimizerChoice = defaults.OPTIMIZER,
+        learning_rate: float = defaults.LEARNING_RATE,
+        momentum: float = defaults.MOMENTUM,
+        batch_size: int | None = None,
+        preprocess: bool | None = None,
+        device: str | torch.device = defaults.DEVICE,
+        random_seed: int = defaults.RANDOM_SEED,
     ) -> None:
-        super().__init__(schema, replay_size=replay_size, memory=memory, **options)
+        super().__init__(**inherited(Replay, locals()))
 
     def update(self, x: Tensor, y: Tensor) -> None:
         gradient = self.network.gradient(x, y)

@@ -1,14 +1,17 @@
 """What the strategies with a memory have in common."""
 
-from collections.abc import Mapping
-from typing import Any, ClassVar
+from collections.abc import Mapping, Sequence
+from typing import ClassVar
 
 import torch
 from capymoa.stream import Schema
 from torch import Tensor
 
+from scl_moa import defaults
 from scl_moa.errors import InputError
+from scl_moa.learners.base import inherited
 from scl_moa.learners.nested import Part
+from scl_moa.learners.neural.core.factory import ModuleChoice, OptimizerChoice
 from scl_moa.learners.neural.core.memory import ClassBalancedMemory, ConceptBalancedMemory, Memory
 from scl_moa.learners.neural.core.strategy import Strategy
 from scl_moa.learners.neural.regularisation.base import regulariser_of
@@ -36,13 +39,21 @@ class Replay(Strategy):
         self,
         schema: Schema,
         *,
-        memory_size: int = 500,
-        replay_size: int = 10,
-        memory: str = "reservoir",
+        memory_size: int = defaults.MEMORY_SIZE,
+        replay_size: int = defaults.REPLAY_SIZE,
+        memory: str = defaults.MEMORY,
         regulariser: Part | None = None,
-        **options: Any,
+        model: ModuleChoice = None,
+        hidden: int | Sequence[int] = defaults.HIDDEN,
+        optimizer: OptimizerChoice = defaults.OPTIMIZER,
+        learning_rate: float = defaults.LEARNING_RATE,
+        momentum: float = defaults.MOMENTUM,
+        batch_size: int | None = None,
+        preprocess: bool | None = None,
+        device: str | torch.device = defaults.DEVICE,
+        random_seed: int = defaults.RANDOM_SEED,
     ) -> None:
-        super().__init__(schema, **options)
+        super().__init__(**inherited(Strategy, locals()))
         if isinstance(memory, int):
             raise InputError(
                 f"memory names a kind of memory; got {memory}. Did you mean memory_size?"

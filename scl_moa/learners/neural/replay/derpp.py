@@ -1,12 +1,16 @@
 """Dark experience replay."""
 
 import math
-from typing import Any
+from collections.abc import Sequence
 
 import torch
 from capymoa.stream import Schema
 from torch import Tensor
 
+from scl_moa import defaults
+from scl_moa.learners.base import inherited
+from scl_moa.learners.nested import Part
+from scl_moa.learners.neural.core.factory import ModuleChoice, OptimizerChoice
 from scl_moa.learners.neural.core.losses import cross_entropy_gradient
 from scl_moa.learners.neural.core.network import Regrown
 from scl_moa.learners.neural.replay.base import Replay
@@ -22,15 +26,34 @@ class DERPP(Replay):
     :param alpha: The weight of the mean squared error on the stored logits.
     :param beta: The weight of the cross-entropy on a second draw. With 0, this is DER.
 
+    See `Replay` and `Strategy` for the other parameters.
+
     >>> import scl_moa as scl
     >>> scl.evaluate("DERPP", scl.scenarios.virtual_drift(seed=0), max_rows=15_000).bwt > -0.2
     True
     """
 
     def __init__(
-        self, schema: Schema, *, alpha: float = 0.1, beta: float = 1.0, **options: Any
+        self,
+        schema: Schema,
+        *,
+        alpha: float = 0.1,
+        beta: float = 1.0,
+        memory_size: int = defaults.MEMORY_SIZE,
+        replay_size: int = defaults.REPLAY_SIZE,
+        memory: str = defaults.MEMORY,
+        regulariser: Part | None = None,
+        model: ModuleChoice = None,
+        hidden: int | Sequence[int] = defaults.HIDDEN,
+        optimizer: OptimizerChoice = defaults.OPTIMIZER,
+        learning_rate: float = defaults.LEARNING_RATE,
+        momentum: float = defaults.MOMENTUM,
+        batch_size: int | None = None,
+        preprocess: bool | None = None,
+        device: str | torch.device = defaults.DEVICE,
+        random_seed: int = defaults.RANDOM_SEED,
     ) -> None:
-        super().__init__(schema, **options)
+        super().__init__(**inherited(Replay, locals()))
         self.alpha, self.beta = real_number("alpha", alpha, 0), real_number("beta", beta, 0)
 
     def update(self, x: Tensor, y: Tensor) -> None:

@@ -1,11 +1,16 @@
 """Experience replay."""
 
-from typing import Any
+from collections.abc import Sequence
 
+import torch
 from capymoa.stream import Schema
 from torch import Tensor
 
+from scl_moa import defaults
 from scl_moa.errors import InputError
+from scl_moa.learners.base import inherited
+from scl_moa.learners.nested import Part
+from scl_moa.learners.neural.core.factory import ModuleChoice, OptimizerChoice
 from scl_moa.learners.neural.core.memory import LossAwareMemory
 from scl_moa.learners.neural.core.regression import ClassifierOrRegressor
 from scl_moa.learners.neural.replay.augmentation import Augment, Augmentation
@@ -28,6 +33,8 @@ class ER(ClassifierOrRegressor, Replay):
         the memory. For segments that bring new classes.
     :param decay: The factor by which the learning rate falls with each row.
 
+    See `Replay` and `Strategy` for the other parameters.
+
     >>> import scl_moa as scl
     >>> scenario = scl.scenarios.virtual_drift(seed=0)
     >>> scl.evaluate(ER(scenario.schema), scenario).bwt > -0.2
@@ -47,9 +54,20 @@ class ER(ClassifierOrRegressor, Replay):
         augment: Augment = 0.0,
         bias_control: bool = False,
         decay: float = 1.0,
-        **options: Any,
+        memory_size: int = defaults.MEMORY_SIZE,
+        replay_size: int = defaults.REPLAY_SIZE,
+        regulariser: Part | None = None,
+        model: ModuleChoice = None,
+        hidden: int | Sequence[int] = defaults.HIDDEN,
+        optimizer: OptimizerChoice = defaults.OPTIMIZER,
+        learning_rate: float = defaults.LEARNING_RATE,
+        momentum: float = defaults.MOMENTUM,
+        batch_size: int | None = None,
+        preprocess: bool | None = None,
+        device: str | torch.device = defaults.DEVICE,
+        random_seed: int = defaults.RANDOM_SEED,
     ) -> None:
-        super().__init__(schema, memory=memory, **options)
+        super().__init__(**inherited(Replay, locals()))
         if augment != 0:
             self._augmentation = Augmentation(augment, schema, self.random_seed, self.device)
         if switch("bias_control", bias_control):

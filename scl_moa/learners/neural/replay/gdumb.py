@@ -1,9 +1,13 @@
 """A greedy sampler and a dumb learner."""
 
-from typing import Any
+from collections.abc import Sequence
 
+import torch
 from capymoa.stream import Schema
 
+from scl_moa import defaults
+from scl_moa.learners.base import inherited
+from scl_moa.learners.neural.core.factory import ModuleChoice, OptimizerChoice
 from scl_moa.learners.neural.core.memory import GreedyMemory
 from scl_moa.learners.neural.replay.refitted import Refitted
 from scl_moa.validation import whole_number
@@ -21,6 +25,8 @@ class GDumb(Refitted):
     :param refit_every: The fewest rows between fits, or fewer while the stream is shorter. It
         also refits at a boundary; and only ever if the memory has changed. None leaves just those.
 
+    See `Strategy` for the other parameters.
+
     >>> import scl_moa as scl
     >>> scenario = scl.scenarios.split_classes(scl.scenarios.mnist_features())
     >>> scl.evaluate("GDumb", scenario, max_rows=15_000).bwt > -0.2
@@ -35,9 +41,17 @@ class GDumb(Refitted):
         epochs: int = 30,
         fit_batch_size: int = 32,
         refit_every: int | None = 200,
-        **options: Any,
+        model: ModuleChoice = None,
+        hidden: int | Sequence[int] = defaults.HIDDEN,
+        optimizer: OptimizerChoice = "adam",
+        learning_rate: float = defaults.LEARNING_RATE,
+        momentum: float = defaults.MOMENTUM,
+        batch_size: int | None = None,
+        preprocess: bool | None = None,
+        device: str | torch.device = defaults.DEVICE,
+        random_seed: int = defaults.RANDOM_SEED,
     ) -> None:
-        super().__init__(schema, epochs=epochs, fit_batch_size=fit_batch_size, **options)
+        super().__init__(**inherited(Refitted, locals()))
         self.memory = GreedyMemory(whole_number("memory_size", memory_size, 1), self.random_seed)
         self.refit_every = (
             None if refit_every is None else whole_number("refit_every", refit_every, 1)

@@ -1,9 +1,13 @@
 """Offline training on all rows so far."""
 
-from typing import Any
+from collections.abc import Sequence
 
+import torch
 from capymoa.stream import Schema
 
+from scl_moa import defaults
+from scl_moa.learners.base import inherited
+from scl_moa.learners.neural.core.factory import ModuleChoice, OptimizerChoice
 from scl_moa.learners.neural.core.memory import Memory
 from scl_moa.learners.neural.replay.refitted import Refitted
 
@@ -19,6 +23,8 @@ class Joint(Refitted):
     :param epochs: Passes over the rows in a fit.
     :param fit_batch_size: Rows per step of a fit.
 
+    See `Strategy` for the other parameters.
+
     >>> import scl_moa as scl
     >>> scl.evaluate("Joint", scl.scenarios.virtual_drift(seed=0), max_rows=15_000).bwt > -0.1
     True
@@ -27,9 +33,22 @@ class Joint(Refitted):
     needs_signals = "boundaries"
 
     def __init__(
-        self, schema: Schema, *, epochs: int = 5, fit_batch_size: int = 64, **options: Any
+        self,
+        schema: Schema,
+        *,
+        epochs: int = 5,
+        fit_batch_size: int = 64,
+        model: ModuleChoice = None,
+        hidden: int | Sequence[int] = defaults.HIDDEN,
+        optimizer: OptimizerChoice = "adam",
+        learning_rate: float = defaults.LEARNING_RATE,
+        momentum: float = defaults.MOMENTUM,
+        batch_size: int | None = None,
+        preprocess: bool | None = None,
+        device: str | torch.device = defaults.DEVICE,
+        random_seed: int = defaults.RANDOM_SEED,
     ) -> None:
-        super().__init__(schema, epochs=epochs, fit_batch_size=fit_batch_size, **options)
+        super().__init__(**inherited(Refitted, locals()))
         self.memory = Memory(2**31 - 1, self.random_seed)
 
     def _is_due(self, since: int, before: int) -> bool:

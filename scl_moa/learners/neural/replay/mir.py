@@ -1,11 +1,16 @@
 """Maximally interfered retrieval."""
 
 import math
-from typing import Any
+from collections.abc import Sequence
 
+import torch
 from capymoa.stream import Schema
 from torch import Tensor
 
+from scl_moa import defaults
+from scl_moa.learners.base import inherited
+from scl_moa.learners.nested import Part
+from scl_moa.learners.neural.core.factory import ModuleChoice, OptimizerChoice
 from scl_moa.learners.neural.replay.base import Replay
 from scl_moa.validation import switch, whole_number
 
@@ -21,15 +26,34 @@ class MIR(Replay):
         which is their second criterion. Otherwise it is from the present loss; a row that is
         forgotten already then shows no rise, and with few classes much is lost.
 
+    See `Replay` and `Strategy` for the other parameters.
+
     >>> import scl_moa as scl
     >>> scl.evaluate("MIR", scl.scenarios.virtual_drift(seed=0), max_rows=15_000).bwt > -0.2
     True
     """
 
     def __init__(
-        self, schema: Schema, *, candidates: int = 20, from_best: bool = True, **options: Any
+        self,
+        schema: Schema,
+        *,
+        candidates: int = 20,
+        from_best: bool = True,
+        memory_size: int = defaults.MEMORY_SIZE,
+        replay_size: int = defaults.REPLAY_SIZE,
+        memory: str = defaults.MEMORY,
+        regulariser: Part | None = None,
+        model: ModuleChoice = None,
+        hidden: int | Sequence[int] = defaults.HIDDEN,
+        optimizer: OptimizerChoice = defaults.OPTIMIZER,
+        learning_rate: float = defaults.LEARNING_RATE,
+        momentum: float = defaults.MOMENTUM,
+        batch_size: int | None = None,
+        preprocess: bool | None = None,
+        device: str | torch.device = defaults.DEVICE,
+        random_seed: int = defaults.RANDOM_SEED,
     ) -> None:
-        super().__init__(schema, **options)
+        super().__init__(**inherited(Replay, locals()))
         self.candidates = whole_number("candidates", candidates, self.replay_size)
         self.from_best = switch("from_best", from_best)
 

@@ -1,11 +1,16 @@
 """Repeated augmented rehearsal."""
 
+from collections.abc import Sequence
 from functools import partial
-from typing import Any
 
+import torch
 from capymoa.stream import Schema
 from torch import Tensor
 
+from scl_moa import defaults
+from scl_moa.learners.base import inherited
+from scl_moa.learners.nested import Part
+from scl_moa.learners.neural.core.factory import ModuleChoice, OptimizerChoice
 from scl_moa.learners.neural.core.losses import summed_means_gradient
 from scl_moa.learners.neural.replay.augmentation import Augment, Augmentation
 from scl_moa.learners.neural.replay.base import Replay
@@ -22,15 +27,34 @@ class RAR(Replay):
     :param augment: Noise of so many standard deviations, or a function from a batch of inputs to
         another, such as a transform of torchvision.
 
+    See `Replay` and `Strategy` for the other parameters.
+
     >>> import scl_moa as scl
     >>> scl.evaluate("RAR", scl.scenarios.virtual_drift(seed=0), max_rows=13_000).bwt > -0.2
     True
     """
 
     def __init__(
-        self, schema: Schema, *, repeats: int = 4, augment: Augment = 0.1, **options: Any
+        self,
+        schema: Schema,
+        *,
+        repeats: int = 4,
+        augment: Augment = 0.1,
+        memory_size: int = defaults.MEMORY_SIZE,
+        replay_size: int = defaults.REPLAY_SIZE,
+        memory: str = defaults.MEMORY,
+        regulariser: Part | None = None,
+        model: ModuleChoice = None,
+        hidden: int | Sequence[int] = defaults.HIDDEN,
+        optimizer: OptimizerChoice = defaults.OPTIMIZER,
+        learning_rate: float = defaults.LEARNING_RATE,
+        momentum: float = defaults.MOMENTUM,
+        batch_size: int | None = None,
+        preprocess: bool | None = None,
+        device: str | torch.device = defaults.DEVICE,
+        random_seed: int = defaults.RANDOM_SEED,
     ) -> None:
-        super().__init__(schema, **options)
+        super().__init__(**inherited(Replay, locals()))
         self.repeats = whole_number("repeats", repeats, 1)
         self._augmentation = Augmentation(augment, schema, self.random_seed, self.device)
 

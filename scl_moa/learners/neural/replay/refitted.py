@@ -24,10 +24,9 @@ class Refitted(Strategy):
         *,
         epochs: int,
         fit_batch_size: int,
-        optimizer: Any = "adam",
         **options: Any,
     ) -> None:
-        super().__init__(schema, optimizer=optimizer, **options)
+        super().__init__(schema, **options)
         self.epochs = whole_number("epochs", epochs, 1)
         self.fit_batch_size = whole_number("fit_batch_size", fit_batch_size, 1)
         self._fitted = self.network

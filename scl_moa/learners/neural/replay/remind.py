@@ -1,15 +1,16 @@
 """Replay of compressed features."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import torch
 from capymoa.stream import Schema
 from torch import Tensor, nn
 
+from scl_moa import defaults
 from scl_moa.errors import InputError
-from scl_moa.learners.neural.core import factory
+from scl_moa.learners.base import inherited
 from scl_moa.learners.neural.core.epochs import shuffled_batches
+from scl_moa.learners.neural.core.factory import ModuleChoice, OptimizerChoice
 from scl_moa.learners.neural.core.memory import LatestMemory, Memory
 from scl_moa.learners.neural.core.strategy import Strategy
 from scl_moa.learners.neural.replay.quantiser import ProductQuantiser
@@ -34,6 +35,8 @@ class REMIND(Strategy):
     :param memory_size: The most codes that are kept.
     :param replay_size: Codes added to each batch.
 
+    See `Strategy` for the other parameters.
+
     >>> import scl_moa as scl
     >>> scenario = scl.scenarios.split_classes(scl.scenarios.mnist_features())
     >>> scl.evaluate("REMIND", scenario, max_rows=15_000).bwt > -0.3
@@ -53,12 +56,18 @@ class REMIND(Strategy):
         memory_size: int = 2000,
         replay_size: int = 50,
         hidden: int | Sequence[int] | None = None,
-        optimizer: Any = "adam",
-        **options: Any,
+        optimizer: OptimizerChoice = "adam",
+        model: ModuleChoice = None,
+        learning_rate: float = defaults.LEARNING_RATE,
+        momentum: float = defaults.MOMENTUM,
+        batch_size: int | None = None,
+        preprocess: bool | None = None,
+        device: str | torch.device = defaults.DEVICE,
+        random_seed: int = defaults.RANDOM_SEED,
     ) -> None:
         if hidden is None:
-            hidden = (64, 128) if options.get("model") is None else factory.HIDDEN
-        super().__init__(schema, hidden=hidden, optimizer=optimizer, **options)
+            hidden = (64, 128) if model is None else defaults.HIDDEN
+        super().__init__(**inherited(Strategy, locals()))
         self.frozen_layers = whole_number("frozen_layers", frozen_layers, 1)
         layers = self.module if isinstance(self.module, nn.Sequential) else nn.Sequential()
         lower, upper = layers[:frozen_layers].parameters(), layers[frozen_layers:].parameters()
@@ -98,7 +107,7 @@ class REMIND(Strategy):
         self.lower, upper = self.network.split(self.frozen_layers)
         features = self.lower.logits(x)
         self.network = self._new_network(
-            None, model=upper, hidden=factory.HIDDEN, shape=features.shape[1:]
+            None, model=upper, hidden=defaults.HIDDEN, shape=features.shape[1:]
         )
         self.quantiser = ProductQuantiser(features, self.pieces, self.centroids, self.random_seed)
         self.memory.offer(self.quantiser.encode(features), y)

@@ -1,12 +1,16 @@
 """Drift-triggered rehearsal."""
 
 import math
-from typing import Any
+from collections.abc import Sequence
 
 import torch
 from capymoa.stream import Schema
 from torch import Tensor
 
+from scl_moa import defaults
+from scl_moa.learners.base import inherited
+from scl_moa.learners.nested import Part
+from scl_moa.learners.neural.core.factory import ModuleChoice, OptimizerChoice
 from scl_moa.learners.neural.replay.base import Replay
 from scl_moa.validation import real_number, whole_number
 
@@ -24,6 +28,9 @@ class TriggeredRehearsal(Replay):
     :param threshold: The Z above which it trains without an alarm.
     :param patience: The most batches that wait.
     :param learning_rate: A burst starts at min(100, 5·exp(3Z)) times this.
+    :param momentum: 0 as theirs, since the bursts' rates are high.
+
+    See `Replay` and `Strategy` for the other parameters.
 
     >>> import scl_moa as scl
     >>> scenario = scl.scenarios.virtual_drift(seed=0)
@@ -42,13 +49,19 @@ class TriggeredRehearsal(Replay):
         memory: str = "class-balanced",
         batch_size: int = 32,
         momentum: float = 0.0,
-        **options: Any,
+        memory_size: int = defaults.MEMORY_SIZE,
+        regulariser: Part | None = None,
+        model: ModuleChoice = None,
+        hidden: int | Sequence[int] = defaults.HIDDEN,
+        optimizer: OptimizerChoice = defaults.OPTIMIZER,
+        learning_rate: float = defaults.LEARNING_RATE,
+        preprocess: bool | None = None,
+        device: str | torch.device = defaults.DEVICE,
+        random_seed: int = defaults.RANDOM_SEED,
     ) -> None:
-        if str(options.get("optimizer", "sgd")).lower() == "sgd" or momentum:
-            options["momentum"] = momentum  # 0 as theirs, since the bursts' rates are high
-        super().__init__(
-            schema, replay_size=replay_size, memory=memory, batch_size=batch_size, **options
-        )
+        if str(optimizer).lower() != "sgd" and not momentum:
+            momentum = defaults.MOMENTUM  # which counts as not given
+        super().__init__(**inherited(Replay, locals()))
         self.passes = whole_number("passes", passes, 1)
         self.threshold = real_number("threshold", threshold, 0, 1)
         self.patience = whole_number("patience", patience, 0)
