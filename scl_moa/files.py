@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, BinaryIO
 
+from scl_moa.arguments import name_of
 from scl_moa.errors import InputError
 
 PathLike = str | os.PathLike[str]
@@ -34,18 +35,19 @@ def replacing(path: PathLike) -> Iterator[BinaryIO]:
 
 
 @contextmanager
-def writing_to(path: PathLike, option: str = "--out") -> Iterator[None]:
+def writing_to(path: PathLike, argument: str = "out") -> Iterator[None]:
     try:
         yield
     except OSError as error:
         raise InputError(
-            f"Cannot write to {path}: {error.strerror or error}. Choose another {option}."
+            f"Cannot write to {path}: {error.strerror or error}. Choose another "
+            f"{name_of(argument)}."
         ) from None
 
 
-def check_writable(folder: PathLike, option: str = "--out") -> None:
+def check_writable(folder: PathLike, argument: str = "out") -> None:
     """Fail now rather than after the work."""
-    with writing_to(folder, option):
+    with writing_to(folder, argument):
         Path(folder).mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=folder).close()
 

@@ -198,7 +198,7 @@ def test_a_learner_that_needs_more_signals_is_refused_before_it_runs():
     scenario = numbered()
     spy = Spy(scenario.schema)
     spy.needs_signals = "ids"
-    with pytest.raises(scl.InputError, match="--signals ids"):
+    with pytest.raises(scl.InputError, match="signals='ids'"):
         scl.evaluate(spy, scenario, signals="boundaries")
     assert spy.log == []
 

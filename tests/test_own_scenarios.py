@@ -108,14 +108,14 @@ def test_given_test_rows_go_to_their_concepts_and_all_others_are_streamed():
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"concept": "flip"}, "changes 99 times.*drop --concept.*sort the rows"),
+        ({"concept": "flip"}, "changes 99 times.*drop `concept`.*sort the rows"),
         ({"time": "flip"}, "goes back from 1 to 0 in row 3"),
         ({"concept": "y", "target": "y"}, "both the target"),
         ({"concept": "flip", "periods": 3}, "Keep one"),
         ({"periods": 1001}, "from 1 to 1,000"),
         ({"holdout": "block"}, "Did you mean blocks"),
         ({"seperator": ";"}, "Did you mean separator"),
-        ({"test": numbered(9, flip=0), "holdout": "tail"}, "Drop --holdout"),
+        ({"test": numbered(9, flip=0), "holdout": "tail"}, "Drop `holdout`"),
     ],
 )
 def test_mistakes_name_the_way_out(options, message):

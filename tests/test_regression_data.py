@@ -37,9 +37,9 @@ def test_a_target_is_read_alike_however_it_is_saved(tmp_path):
 @pytest.mark.parametrize(
     ("target", "options", "message"),
     [
-        ([0.5, 1.5, 2.5], {}, "--task regression"),
-        (range(100), {}, "--task regression"),
-        (range(20_000), {}, "--task regression"),
+        ([0.5, 1.5, 2.5], {}, "task='regression'"),
+        (range(100), {}, "task='regression'"),
+        (range(20_000), {}, "task='regression'"),
         (["1.5", "n.a.", "2"], {"task": "regression"}, "row 2 .* 'n.a.'"),
         ([1, np.inf, 2], {"task": "regression"}, "inf in row 2"),
         ([1, 1, 1], {"task": "regression"}, "is always 1"),
@@ -55,7 +55,7 @@ def test_a_target_that_does_not_suit_the_task_is_refused(target, options, messag
 
 def test_many_whole_numbers_taken_for_classes_get_a_note():
     frame = pd.DataFrame({"x": 1.0, "count": np.arange(500) % 40})
-    assert any("--task regression" in note for note in from_data(frame).notes)
+    assert any("task='regression'" in note for note in from_data(frame).notes)
 
 
 def test_segments_are_checked():

@@ -143,7 +143,7 @@ def test_a_learner_for_the_other_task_is_refused_with_the_option():
         if len(kind.tasks) == 1 and not kind.regression_counterpart:
             wrong.append((name, classes if "regression" in kind.tasks else numeric))
     for learner, scenario in wrong:
-        with pytest.raises(scl.InputError, match="--task regression"):
+        with pytest.raises(scl.InputError, match="task='regression'"):
             quietly(learner, scenario)
     with pytest.raises(scl.InputError, match="weigh classes"):
         quietly("ER(memory='loss-aware')", numeric)

@@ -70,7 +70,7 @@ def test_a_worker_that_dies_is_reported():
         def predict_proba(self, instance):
             os._exit(9)
 
-    with pytest.raises(scl.InputError, match="--jobs 1"):
+    with pytest.raises(scl.InputError, match="jobs=1"):
         compare(Dying, runs=2, jobs=2)
 
 

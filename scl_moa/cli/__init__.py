@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from scl_moa.arguments import spelled_as
 from scl_moa.cli.doctor import doctor
 from scl_moa.cli.embed import embed
 from scl_moa.cli.evaluate import evaluate
@@ -37,9 +38,13 @@ class _Commands(click.Group):
     cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "show_default": True}
 )
 @click.version_option(__version__)
-def main() -> None:
+@click.pass_context
+def main(context: click.Context) -> None:
     """Streaming continual learning: how fast a model adapts, and how much it forgets."""
     sys.path.append(os.getcwd())  # so that a spec finds the user's own modules
+    command = main.commands[context.invoked_subcommand or ""]
+    flags = {p.name: p.opts[0] for p in command.params if p.name and isinstance(p, click.Option)}
+    context.with_resource(spelled_as(flags))
 
 
 for command in (evaluate, predict, reproduce, study, gui, moa, listing, embed, doctor):

@@ -105,7 +105,7 @@ def evaluate(
         check_writable(out)
     if save:
         check_apart(save, (*files, *test), "--save")
-        check_writable(save.parent, "--save")
+        check_writable(save.parent, "save")
     schedule = {name: options.pop(name) for name in SCHEDULE}
     if save and schedule["folds"]:
         raise InputError("A fold's model lacks some of the rows. Give either --save or --folds.")
@@ -141,6 +141,6 @@ def _save_best(study: "Study", path: Path) -> None:
     merit = table["prequential_kappa"] if study.results[0].classes else -table["prequential_rmse"]
     _, learner = merit.fillna(-math.inf).idxmax()
     result = next(result for result in study.results if result.learner == learner)
-    with writing_to(path, "--save"):
+    with writing_to(path, "save"):
         result.model.save(path)
     click.echo(f"Saved {learner} (seed {result.seed}) to {path}", err=True)

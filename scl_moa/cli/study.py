@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from scl_moa.arguments import spelled_as
 from scl_moa.cli.console import chatter_to_stderr, conclude, print_runs
 from scl_moa.cli.options import running_options
 
@@ -36,9 +37,10 @@ def study(
         from scl_moa.studies.file import StudyFile
         from scl_moa.studies.runner import Runner
 
-        described = StudyFile(file)
-        out, save_every = out or described.out, save_every or described.save_every
-        grid, tuning = described.plan(runs, saving=bool(save_every))
+        with spelled_as({}):  # the file's keys are Python's names
+            described = StudyFile(file)
+            out, save_every = out or described.out, save_every or described.save_every
+            grid, tuning = described.plan(runs, saving=bool(save_every))
         if not check:
             done = run_study(grid, Runner(out=out, save_every=save_every, **how), tuning)
     if check:

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from scl_moa.arguments import option
 from scl_moa.data import cells
 from scl_moa.data.table import Chunk, Table
 from scl_moa.errors import InputError
@@ -15,7 +16,7 @@ def delays_of(table: Table, chunk: Chunk, name: Any) -> np.ndarray | None:
     """In rows. NaN, for an empty cell, is a label that never arrives."""
     if name is None:
         return None
-    column = chunk.column(table.index(name, "from --delay-column"))
+    column = chunk.column(table.index(name, f"from {option('delay_column')}"))
     delays, stray = cells.numbers(column, table.spelling)
     wrong = (delays < 0) | (delays > MOST_DELAY) | (delays > np.floor(delays))
     if stray is not None or wrong.any():

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from scl_moa.arguments import option
 from scl_moa.data import cells
 from scl_moa.data.table import Chunk, Table
 from scl_moa.errors import InputError
@@ -11,7 +12,7 @@ from scl_moa.errors import InputError
 
 def times_of(table: Table, chunk: Chunk, name: object, written: str | None) -> np.ndarray:
     """Floats or `datetime64`. Dates with a time zone are taken in UTC."""
-    position = table.index(name, "from --time")
+    position = table.index(name, f"from {option('time')}")
     column = chunk.column(position)
     if pa.types.is_dictionary(column.type):
         column = column.dictionary_decode()
@@ -25,7 +26,8 @@ def times_of(table: Table, chunk: Chunk, name: object, written: str | None) -> n
         fault, fix = "no time", "Give every row its time"
         if not cells.is_missing(cell, table.spelling):
             fault = f"the time {str(cell)[:60]!r}, which cannot be read"
-            fix = "Mend it, or say how times are written, as in --time-format '%d/%m/%Y %H:%M'"
+            example = option("time_format", "%d/%m/%Y %H:%M")
+            fix = f"Mend it, or say how times are written, as in {example}"
         raise InputError(
             f"In {table.names[position]!r}, {table.place(chunk, row)} has {fault}. {fix}."
         )
@@ -42,7 +44,7 @@ def _dates(column: pa.Array, written: str | None) -> np.ndarray:
             utc=True,
         )
     except ValueError as error:
-        raise InputError(f"Cannot use --time-format {written!r}: {error}.") from None
+        raise InputError(f"Cannot use {option('time_format', written)}: {error}.") from None
     return np.asarray(dates.dt.tz_localize(None), "datetime64[us]")
 
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from scl_moa import defaults
+from scl_moa.arguments import name_of, option
 from scl_moa.choices import SIGNALS, VALIDATIONS
 from scl_moa.data.delays import MOST_DELAY
 from scl_moa.errors import InputError
@@ -35,32 +36,34 @@ class RunOptions:
 
     def __post_init__(self) -> None:
         if self.signals is not None:
-            self.signals = one_of("signals", self.signals, SIGNALS)
+            self.signals = one_of(name_of("signals"), self.signals, SIGNALS)
         if self.batch_size is not None:
-            self.batch_size = whole_number("batch_size", self.batch_size, 1)
+            self.batch_size = whole_number(name_of("batch_size"), self.batch_size, 1)
         if self.max_rows is not None:
-            self.max_rows = whole_number("max_rows", self.max_rows, 1, 2**53)
+            self.max_rows = whole_number(name_of("max_rows"), self.max_rows, 1, 2**53)
         if self.anytime_every is not None:
             self.anytime_every = whole_number("anytime_every", self.anytime_every, 1, 2**53)
         if self.probe is not None:
-            self.probe = whole_number("probe", self.probe, 0) or None
+            self.probe = whole_number(name_of("probe"), self.probe, 0) or None
         self.window = whole_number("window", self.window, 1, 10_000_000)
         self.fading_factor = real_number("fading_factor", self.fading_factor, 0.01, 1)
         self.curve_every = whole_number("curve_every", self.curve_every, 1, 2**53)
         self.threads = whole_number("threads", self.threads, 1, 1024)
         self.delay = _delays(self.delay)
-        self.labelled = real_number("labelled, a share of the labels,", self.labelled, 0, 1)
+        self.labelled = real_number(
+            f"{name_of('labelled')}, a share of the labels,", self.labelled, 0, 1
+        )
         if self.reevaluate is not None:
-            self.reevaluate = whole_number("reevaluate", self.reevaluate, 1)
+            self.reevaluate = whole_number(name_of("reevaluate"), self.reevaluate, 1)
         if self.folds is not None:
-            self.folds = whole_number("folds", self.folds, 2, 1000)
+            self.folds = whole_number(name_of("folds"), self.folds, 2, 1000)
             self.validation = one_of(
                 "validation", self.validation or defaults.VALIDATION, VALIDATIONS
             )
             if self.fold is not None:
                 self.fold = whole_number("fold", self.fold, 0, self.folds - 1)
         elif self.validation is not None or self.fold is not None:
-            raise InputError("A validation needs its number of folds. Give folds (--folds).")
+            raise InputError(f"A validation needs its number of folds. Give {option('folds')}.")
 
     def each_fold(self) -> list["RunOptions"]:
         if self.folds is None or self.fold is not None:
@@ -74,9 +77,11 @@ class RunOptions:
             )
         delayed = max(_delays(self.delay)) > 0
         if delayed and scenario.delay_column is not None:
-            raise InputError("The data has a column of delays. Give either that or delay.")
+            raise InputError(
+                f"The data has a column of delays. Give either that or {option('delay')}."
+            )
         if self.reevaluate and not delayed and scenario.delay_column is None:
-            raise InputError("Re-evaluation is for labels that are late. Give a delay (--delay).")
+            raise InputError(f"Re-evaluation is for labels that are late. Give {option('delay')}.")
 
     def for_java(self) -> Any:
         """A moa.scl.loop.Settings, as yet without names, seeds and signals."""
@@ -104,5 +109,5 @@ def _delays(given: Any) -> tuple[int, int]:
             f"delay must be a number of rows, or a range such as [50, 150]; got {given!r}. "
             "For a column, give the data a delay_column."
         )
-    shortest = whole_number("delay", pair[0], 0, MOST_DELAY)
+    shortest = whole_number(name_of("delay"), pair[0], 0, MOST_DELAY)
     return shortest, whole_number("The longest delay", pair[1], shortest, MOST_DELAY)

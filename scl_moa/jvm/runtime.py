@@ -16,6 +16,7 @@ from typing import Any
 import jpype
 import jpype.config
 
+from scl_moa.arguments import option
 from scl_moa.errors import InputError, JavaError
 from scl_moa.jvm.jars import moa_jar, scl_jar
 from scl_moa.jvm.java import find_java
@@ -85,7 +86,11 @@ def java_errors(what: str) -> Iterator[None]:
     try:
         yield
     except java_class("moa.scl.Mistake") as mistake:
-        raise InputError(str(mistake.getMessage())) from None
+        message = str(mistake.getMessage())
+        if mistake.advice is not None:
+            advice = option(str(mistake.argument), str(mistake.value))
+            message = message.replace(str(mistake.advice), advice)
+        raise InputError(message) from None
     except jpype.JException as error:
         frames = error.getStackTrace()
         place = f" (at {frames[0]})" if len(frames) else ""

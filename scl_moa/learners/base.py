@@ -9,7 +9,7 @@ from typing import Any, ClassVar, Self
 from capymoa.base import LearnerParamsMixin
 from capymoa.stream import Schema
 
-from scl_moa.arguments import check_arguments
+from scl_moa.arguments import check_arguments, option
 from scl_moa.errors import InputError
 from scl_moa.jvm.cloning import copy_java_objects
 from scl_moa.persistence.upgrades import Versioned
@@ -79,12 +79,13 @@ def check_task(name: str, tasks: tuple[str, ...], schema: Schema) -> None:
     if schema.is_regression() and "regression" not in tasks:
         raise InputError(
             f"{name} is a classifier, but the stream has a numeric target. Choose a regressor, "
-            "such as ARFReg, FIMTDD or ER; or, if the numbers are classes, drop --task regression."
+            "such as ARFReg, FIMTDD or ER; or, if the numbers are classes, drop "
+            f"{option('task', 'regression')}."
         )
     if schema.is_classification() and "classification" not in tasks:
         raise InputError(
             f"{name} is a regressor, but the stream has classes. Choose a classifier; or, to "
-            "predict the target as a number, give --task regression."
+            f"predict the target as a number, give {option('task', 'regression')}."
         )
 
 

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from scl_moa import defaults
-from scl_moa.arguments import arguments_of, suggests_arguments
+from scl_moa.arguments import FLAGS, arguments_of, option, suggests_arguments
 from scl_moa.bridge.kinds import Predictor
 from scl_moa.bridge.new_classes import NewClasses
 from scl_moa.bridge.votes import as_shares
@@ -121,9 +121,10 @@ class Model:
     ) -> Any:
         """The learner's votes as shares of 1, by label. NaN where it abstains."""
         if self._metadata.layout.is_regression:
+            flag = FLAGS.get().get("proba")
             raise InputError(
                 f"The model predicts {self.target!r} as a number, which has no probabilities. "
-                "Use predict (leave out --proba)."
+                + (f"Leave out {flag}." if flag else "Use predict.")
             )
         written = FileOptions(**arguments_of(FileOptions, locals()))
         parts = self._answers(data, concept, written)
@@ -224,8 +225,8 @@ class Model:
             return -1
         if str(concept) not in metadata.concepts or concept is None:
             raise InputError(
-                f"{metadata.name} was told each row's concept in its run, and needs it here. "
-                f"Give concept (--concept) as one of {listed(metadata.concepts)}; got {concept!r}."
+                f"{metadata.name} was told each row's concept in its run, and needs it here. Give "
+                f"{option('concept')} as one of {listed(metadata.concepts)}; got {concept!r}."
             )
         return metadata.concepts.index(str(concept))
 

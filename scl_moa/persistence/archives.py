@@ -60,5 +60,5 @@ class Archive:
             ) from None
 
 
-MODEL_FILE = Archive(formats.MODEL, "learner.pickle", "Give a file from --save or Model.save.")
+MODEL_FILE = Archive(formats.MODEL, "learner.pickle", "Give a model that it has saved.")
 STATE_FILE = Archive(formats.STATE, "state.pickle", "Remove it to start the run again.")

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from scl_moa.arguments import option
 from scl_moa.errors import InputError
 from scl_moa.files import PathLike
 from scl_moa.results.result import Result
@@ -22,5 +23,7 @@ def load(path: PathLike) -> Result | Study:
         return Study(*Store(path).read())
     files = sorted(path.glob("runs/*.json")) or sorted(path.glob("*.json"))
     if not files:
-        raise InputError(f"{path} holds no results. Give a folder that was given to --out.")
+        raise InputError(
+            f"{path} holds no results. Give a folder that was given to {option('out')}."
+        )
     return Study(map(Result.load, files))

@@ -11,6 +11,7 @@ from typing import Any
 
 from filelock import FileLock
 
+from scl_moa.arguments import FLAGS
 from scl_moa.errors import InputError, ScoreWarning
 from scl_moa.files import PathLike, replacing, writing_to
 from scl_moa.persistence.formats import STUDY, damaged
@@ -78,7 +79,7 @@ class Store:
     def write_report(self, study: StudyScores[Result]) -> None:
         from scl_moa.report.folder import OPTIONAL, report_files  # which imports Matplotlib
 
-        with writing_to(self.folder):
+        with writing_to(self.folder, FLAGS.get().get("out", "folder")):
             self.folder.mkdir(parents=True, exist_ok=True)
             # So that of two commands, one's files are all replaced by the other's.
             with FileLock(self.folder / ".lock"):

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from scl_moa import defaults
-from scl_moa.arguments import arguments_of, suggests_arguments
+from scl_moa.arguments import arguments_of, name_of, suggests_arguments
 from scl_moa.data.inference.layout import Roles
 from scl_moa.data.parts import Block, Concept
 from scl_moa.data.readers.options import FileOptions
@@ -131,7 +131,9 @@ def open_data(
         holdout=Holdout(holdout, holdout_share, holdout_cap),
         written=FileOptions(**arguments_of(FileOptions, locals())),
         roles=Roles(target, concept, time, ignore, nominal, classes, delay_column, task),
-        max_rows=None if max_rows is None else whole_number("--max-rows", max_rows, 1, 2**53),
+        max_rows=None
+        if max_rows is None
+        else whole_number(name_of("max_rows"), max_rows, 1, 2**53),
         preprocess=bool(preprocess),
         name=name,
     )

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from scl_moa.arguments import option
 from scl_moa.errors import InputError
 from scl_moa.scores import cautions
 from scl_moa.scores.events import detection_scores, event_frame
@@ -119,7 +120,7 @@ class RunScores:
         :param recall: After the probe.
         """
         if recall and not self.probe:
-            raise InputError("This run had no probe. Run it with probe=20 (--probe 20), say.")
+            raise InputError(f"This run had no probe. Run it with {option('probe', 20)}, say.")
         matrix = self._transfer(metric, recall).matrix
         frame = pd.DataFrame(matrix, columns=self.concepts, copy=True)
         return frame.rename_axis(index="checkpoint", columns="concept")

@@ -11,6 +11,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeAlias
 
+from scl_moa.arguments import name_of
 from scl_moa.errors import InputError, JavaError
 from scl_moa.evaluation.options import RunOptions
 from scl_moa.evaluation.run import Run
@@ -117,8 +118,10 @@ class Grid:
         seed: int,
         saving: bool = False,
     ) -> None:
-        runs = whole_number("runs", runs, 1, MOST_RUNS)
-        self.seeds = range(seed := whole_number("seed", seed, 0, 2**31 - runs), seed + runs)
+        runs = whole_number(name_of("runs"), runs, 1, MOST_RUNS)
+        self.seeds = range(
+            seed := whole_number(name_of("seed"), seed, 0, 2**31 - runs), seed + runs
+        )
         for things, what in ((entries, "learner"), (sources, "scenario")):
             if not things:
                 raise InputError(f"There is nothing to compare. Give at least one {what}.")

@@ -12,6 +12,7 @@ from typing import Any
 import joblib
 from tqdm import tqdm
 
+from scl_moa.arguments import FLAGS, name_of, option, spelled_as
 from scl_moa.errors import InputError, ScoreWarning, explain
 from scl_moa.evaluation.identity import DataDigest, settings_of
 from scl_moa.evaluation.run import Run
@@ -43,13 +44,16 @@ class Runner:
 
     def __post_init__(self) -> None:
         all_cores = self.jobs == -1
-        self.jobs = joblib.cpu_count() if all_cores else whole_number("jobs", self.jobs, 1, 1024)
+        self.jobs = (
+            joblib.cpu_count() if all_cores else whole_number(name_of("jobs"), self.jobs, 1, 1024)
+        )
         if self.save_every is not None:
-            self.save_every = whole_number("save_every", self.save_every, 1, 2**53)
+            self.save_every = whole_number(name_of("save_every"), self.save_every, 1, 2**53)
             if self.out is None or self.cluster:
                 raise InputError(
-                    "save_every (--save-every) keeps unfinished runs in the folder of out (--out), "
-                    "which a cluster cannot reach. Give out, and no cluster."
+                    f"{option('save_every')} keeps unfinished runs in the folder of "
+                    f"{option('out')}, which a cluster cannot reach. Give {option('out')}, and no "
+                    f"{option('cluster')}."
                 )
         if self.cluster:
             import_ray()
@@ -136,10 +140,13 @@ def _name(job: Job) -> str:
 
 
 def _performer(releases: dict[str, str], keep_model: bool, progress: bool) -> Any:
+    flags = dict(FLAGS.get())
+
     def perform(job: Job, source: Source) -> tuple[Result, Model | None]:
         if _releases() != releases:
             raise InputError(f"A worker has {_releases()}, not {releases}. Install the same there.")
-        result = _perform(job, scenario_of(source, job.seed), progress)
+        with spelled_as(flags):
+            result = _perform(job, scenario_of(source, job.seed), progress)
         return result.with_model(None), result.model if keep_model else None
 
     return perform

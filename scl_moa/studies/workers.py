@@ -8,6 +8,7 @@ from typing import Any, TypeAlias
 
 from joblib.externals import loky
 
+from scl_moa.arguments import option
 from scl_moa.errors import InputError
 from scl_moa.processes import leave_with
 
@@ -77,8 +78,8 @@ def _pool() -> Any:
 
 def died(report: BaseException) -> InputError:
     error = InputError(
-        "A worker process died or could not load its run, perhaps for lack of memory. "
-        "Run with jobs=1 (--jobs 1) to see why."
+        "A worker process died or could not load its run, perhaps for lack of memory. Run with "
+        f"{option('jobs', 1)} to see why."
     )
     error.__cause__ = report
     return error

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
+from scl_moa.arguments import option
 from scl_moa.data import cells
 from scl_moa.data.limits import MOST_VALUES
 from scl_moa.data.table import Chunk, Table
@@ -44,7 +45,7 @@ class ColumnProfile:
         if not _is_plain(column):
             raise InputError(
                 f"The column {self.name!r} of {table.title} holds {column.type}, which no learner "
-                "can use. Convert it, or leave it out with --ignore."
+                f"can use. Convert it, or leave it out with {option('ignore')}."
             )
         self.kind = self.kind or _kind(column, table.spelling)
         if self.kind == "number":
@@ -99,13 +100,13 @@ class ColumnProfile:
             if "\n" in value.text or "\r" in value.text:
                 raise InputError(
                     f"The column {self.name!r} runs over several lines in {value.place}: "
-                    f"{value.text[:60]!r}. Close its quote; or, if it is meant, use --ignore or "
-                    "--nominal."
+                    f"{value.text[:60]!r}. Close its quote; or, if it is meant, use "
+                    f"{option('ignore')} or {option('nominal')}."
                 )
             if value.text == self.name and self._target and value.rows * _FEW < self._rows():
                 raise InputError(
                     f"The header comes again in {value.place}. Remove that row; or, if "
-                    f"{value.text!r} is a class, give --nominal {self.name!r}."
+                    f"{value.text!r} is a class, give {option('nominal', self.name)}."
                 )
         self._check_numbers(values)
 
@@ -140,8 +141,8 @@ class ColumnProfile:
         notes = []
         if markers := [t for t in texts if t.lower() in cells.NOT_NUMBERS and not self._declared]:
             notes.append(
-                f"In the column {self.name!r}, {markers[0]!r} is a value like any other. "
-                "If it means missing, give it to --missing."
+                f"In the column {self.name!r}, {markers[0]!r} is a value like any other. If it "
+                f"means missing, give it to {option('missing')}."
             )
         if self._target and self._rows() > 50 and (lone := [v for v in values if v.rows == 1]):
             notes.append(
@@ -152,7 +153,7 @@ class ColumnProfile:
         if in_doubt and all(map(cells.NUMBER.fullmatch, texts)):
             notes.append(
                 f"The {len(texts):,} numbers in {self.name!r} are taken for classes. If they are "
-                "quantities, give --task regression."
+                f"quantities, give {option('task', 'regression')}."
             )
         firsts: dict[str, str] = {}
         if twins := [text for text in texts if firsts.setdefault(text.casefold(), text) != text]:
@@ -187,7 +188,7 @@ def numbers_of(table: Table, chunk: Chunk, position: int) -> np.ndarray:
         place = table.place(chunk, int(np.isinf(values).argmax()))
         raise InputError(
             f"The column {name!r} is infinite in {place}. Clip it, or have it count as missing "
-            "with --missing inf and --missing=-inf."
+            f"with {option('missing', 'inf', '-inf')}."
         )
     return values
 
@@ -195,13 +196,15 @@ def numbers_of(table: Table, chunk: Chunk, position: int) -> np.ndarray:
 def not_a_number(name: str, text: str, place: str) -> InputError:
     if cells.DRESSED_NUMBER.fullmatch(text) or cells.NUMBER_WITH_UNIT.fullmatch(text):
         fix = (
-            "Save plain numbers, without units, or name their marks with --decimal and --thousands"
+            f"Save plain numbers, without units, or name their marks with {option('decimal')} and "
+            f"{option('thousands')}"
         )
     else:
-        fix = f"Mend the cell, or have it count as missing with --missing {text[:60]!r}"
+        fix = f"Mend the cell, or have it count as missing with {option('missing', text[:60])}"
     return InputError(
         f"The column {name!r} holds numbers, but {place} has {text[:60]!r}. {fix}. If the column "
-        f"holds categories, give --nominal {name!r}; to leave it out, --ignore {name!r}."
+        f"holds categories, give {option('nominal', name)}; to leave it out, "
+        f"{option('ignore', name)}."
     )
 
 
@@ -209,16 +212,20 @@ def check_class(name: str, text: str, place: str) -> None:
     if re.fullmatch(r"[+-]?\d*[.,]\d+([eE][+-]?\d+)?", cells.meaning(text)):
         raise InputError(
             f"The target {name!r} has {text} in {place}, which looks like a measurement and not a "
-            "class. To predict it as a number, give --task regression. Otherwise name the labels' "
-            f"column with --target; if this is it, add --nominal {name!r}."
+            f"class. To predict it as a number, give {option('task', 'regression')}. Otherwise "
+            f"name the labels' column with {option('target')}; if this is it, add "
+            f"{option('nominal', name)}."
         )
 
 
 def too_many(name: str, target: bool) -> InputError:
     what = "classes" if target else "values"
-    fix = "Leave it out with --ignore"
+    fix = f"Leave it out with {option('ignore')}"
     if target:
-        fix = "Name the labels' column with --target; or, for a quantity, give --task regression"
+        fix = (
+            f"Name the labels' column with {option('target')}; or, for a quantity, give "
+            f"{option('task', 'regression')}"
+        )
     return InputError(
         f"The column {name!r} has more than {MOST_VALUES:,} {what}, which is the limit. "
         f"Is it an id or a date? {fix}."

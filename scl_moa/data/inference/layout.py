@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from scl_moa import defaults
+from scl_moa.arguments import name_of, option
 from scl_moa.choices import TASKS
 from scl_moa.data import cells
 from scl_moa.data.inference.columns import ColumnProfile, numbers_of
@@ -42,32 +43,35 @@ class LayoutInference:
         self._classes = None if roles.classes is None else several(roles.classes)
         self.notes: list[str] = []
 
-        def names(option: str) -> list[str]:
-            given = several(getattr(roles, option.replace("-", "_")))
-            return [table.names[table.index(name, f"from --{option}")] for name in given]
+        def names(role: str) -> list[str]:
+            given = several(getattr(roles, role))
+            return [table.names[table.index(name, f"from {option(role)}")] for name in given]
 
-        roles_apart = ("ignore", "time", "concept", "delay-column")
+        roles_apart = ("ignore", "time", "concept", "delay_column")
         others = {name: role for role in roles_apart for name in names(role)}
-        self.delay_column = next(iter(names("delay-column")), None)
+        self.delay_column = next(iter(names("delay_column")), None)
         left = [name for name in table.names if name not in others and name not in table.aside]
         if len(left) < 2 and not (left and set(names("target")) & set(table.aside)):
             raise InputError(
                 f"{table.title} needs a target and at least one feature, but has only "
-                f"{listed(left) or 'ignored columns'}. If that is a whole row, give --separator."
+                f"{listed(left) or 'ignored columns'}. If that is a whole row, give "
+                f"{option('separator')}."
             )
         target = [*names("target"), table.target or left[-1]][0]
         if target in others:
-            raise InputError(f"{target!r} is both the target and given to --{others[target]}.")
+            raise InputError(
+                f"{target!r} is both the target and given to {option(others[target])}."
+            )
         nominal = set(names("nominal"))
         vouched = target in nominal or self._classes is not None
         self._target: ColumnProfile | NumericTarget = ColumnProfile(
             target, nominal=vouched, target=True
         )
-        if one_of("--task", roles.task, TASKS) == "regression":
+        if one_of(name_of("task"), roles.task, TASKS) == "regression":
             if vouched:
                 raise InputError(
-                    f"The target {target!r} is given classes, or to --nominal, but the task is "
-                    "regression. Drop one of the two."
+                    f"The target {target!r} is given classes, or to {option('nominal')}, but the "
+                    "task is regression. Drop one of the two."
                 )
             self._target = NumericTarget(target)
         # Labels that came with the data are no feature, even if another column is the target.
@@ -120,8 +124,8 @@ class LayoutInference:
             fault = f"has one class, {listed(self.labels_met())}" if len(classes) < 2 else None
         if fault:
             raise InputError(
-                f"The target {target.name!r} {fault}. "
-                "Name the labels' column with --target, or give more rows."
+                f"The target {target.name!r} {fault}. Name the labels' column with "
+                f"{option('target')}, or give more rows."
             )
 
     def layout(self) -> Layout:
@@ -134,7 +138,7 @@ class LayoutInference:
         if not kept:
             raise InputError(
                 f"{self._first.title} has no feature but dates and ids: {listed([*dates, *ids])}. "
-                "Add features, or name a column of categories with --nominal."
+                f"Add features, or name a column of categories with {option('nominal')}."
             )
         self._explain(kept, dates, ids)
         shape = self._first.shape
@@ -162,8 +166,8 @@ class LayoutInference:
             self.notes.append(f"Left out as text that never repeats: {listed(ids)}.")
         if counters := [p.name for p in kept if p.kind == "number" and p.counts_rows]:
             self.notes.append(
-                f"Used as a feature, though it only counts the rows: {listed(counters)}. "
-                "To leave it out, use --ignore."
+                f"Used as a feature, though it only counts the rows: {listed(counters)}. To leave "
+                f"it out, use {option('ignore')}."
             )
         for profile in (self._target, *kept):
             if isinstance(profile, ColumnProfile) and profile.kind == "nominal":
@@ -171,7 +175,9 @@ class LayoutInference:
 
     def _labels(self) -> tuple[tuple[str, ...], tuple[Any, ...]]:
         name = self._target.name
-        empty = InputError(f"The target {name!r} is empty. Name the labels' column with --target.")
+        empty = InputError(
+            f"The target {name!r} is empty. Name the labels' column with {option('target')}."
+        )
         if isinstance(self._target, NumericTarget):
             if not self._target.rows:
                 raise empty
@@ -190,8 +196,8 @@ class LayoutInference:
         if self._target.is_id():
             raise InputError(
                 f"The target {name!r} has {len(found):,} classes, most of them in one row. Is it "
-                f"an id or a date? Name the labels' column with --target; if this is it, add "
-                f"--nominal {name!r}, or --task regression for a quantity."
+                f"an id or a date? Name the labels' column with {option('target')}; if this is it, "
+                f"add {option('nominal', name)}, or {option('task', 'regression')} for a quantity."
             )
         if not found:
             raise empty

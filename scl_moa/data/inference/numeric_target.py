@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from scl_moa.arguments import option
 from scl_moa.data import cells
 from scl_moa.data.limits import LARGEST_LABEL
 from scl_moa.data.table import Chunk, Table
@@ -31,13 +32,15 @@ def numeric_labels(table: Table, chunk: Chunk, position: int) -> np.ndarray:
         raise InputError(
             f"For regression the target {name!r} must hold numbers, but "
             f"{table.place(chunk, stray)} has {text!r}. Mend the cell, name the numbers' marks "
-            f"with --decimal and --thousands, or give --missing {text!r}. If the column holds "
-            "classes, drop --task regression; or name another with --target."
+            f"with {option('decimal')} and {option('thousands')}, or give "
+            f"{option('missing', text)}. If the column holds classes, drop "
+            f"{option('task', 'regression')}; or name another with {option('target')}."
         )
     if (beyond := np.abs(labels) > LARGEST_LABEL).any():
         row = int(beyond.argmax())
         raise InputError(
             f"The target {name!r} is {labels[row]:g} in {table.place(chunk, row)}, beyond the "
-            f"limit of {LARGEST_LABEL:g}. Rescale it, or have it count as missing with --missing."
+            f"limit of {LARGEST_LABEL:g}. Rescale it, or have it count as missing with "
+            f"{option('missing')}."
         )
     return labels

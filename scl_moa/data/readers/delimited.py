@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv
 
+from scl_moa.arguments import option
 from scl_moa.data.cells import Spelling
 from scl_moa.data.readers import sniffing
 from scl_moa.data.readers.file import FileTable, open_bytes, reading, wrong_encoding
@@ -69,7 +70,9 @@ class Delimited(FileTable):
             if record.first_line == line:
                 return record
         if line:
-            raise InputError(f"Line {line} of {self.title} is empty. Give --header another line.")
+            raise InputError(
+                f"Line {line} of {self.title} is empty. Give {option('header')} another line."
+            )
         return None
 
     def _name_columns(self, header: list[str], body: list[sniffing.Record]) -> None:
@@ -78,7 +81,8 @@ class Delimited(FileTable):
         if header and (any(header[self._width :]) or used & {*range(len(header), self._width)}):
             raise InputError(
                 f"The header of {self.title} has {len(header)} cells, and its rows have "
-                f"{self._width}. Name every column, or check --header and --separator."
+                f"{self._width}. Name every column, or check {option('header')} and "
+                f"{option('separator')}."
             )
         header = [*header, *[""] * self._width][: self._width]
         self._kept = [i for i, name in enumerate(header) if name or i in used]

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pyarrow as pa
 
+from scl_moa.arguments import option
 from scl_moa.data.table import Chunk, Table
 from scl_moa.errors import InputError
 
@@ -53,12 +54,12 @@ def reading(title: str) -> Iterator[None]:
         cause = getattr(error, "strerror", None) or str(error).partition("\n")[0].rstrip(".")
         raise InputError(
             f"Cannot read {title}: {cause}. Check that the file is whole, and that its ending or "
-            "--format says what it is."
+            f"{option('format')} says what it is."
         ) from None
 
 
 def wrong_encoding(title: str) -> InputError:
     return InputError(
         f"{title} is not text in the expected encoding. Save it as CSV in UTF-8, or name its "
-        "encoding, as in --encoding cp1252 or --encoding utf-16."
+        f"encoding, as in {option('encoding', 'cp1252')} or {option('encoding', 'utf-16')}."
     )

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from scl_moa import defaults
+from scl_moa.arguments import name_of
 from scl_moa.choices import FORMATS
 from scl_moa.errors import InputError
 from scl_moa.validation import one_of, several, whole_number
@@ -24,24 +25,26 @@ class FileOptions:
 
     def __post_init__(self) -> None:
         if self.format is not None:
-            self.format = one_of("--format", self.format, FORMATS)
+            self.format = one_of(name_of("format"), self.format, FORMATS)
         if self.separator in ("tab", "\\t"):
             self.separator = "\t"
         if self.separator is not None and not (
             isinstance(self.separator, str) and len(self.separator.encode()) == 1
         ):
-            raise InputError(f"--separator must be one ASCII character; got {self.separator!r}.")
+            raise InputError(
+                f"{name_of('separator')} must be one ASCII character; got {self.separator!r}."
+            )
         if self.decimal not in (None, ".", ","):
-            raise InputError(f"--decimal must be '.' or ','; got {self.decimal!r}.")
+            raise InputError(f"{name_of('decimal')} must be '.' or ','; got {self.decimal!r}.")
         if self.thousands not in (None, *({".", ",", " ", "'", "’"} - {self.decimal})):
             raise InputError(
-                "--thousands must be a point, comma, space or apostrophe, and not the decimal "
-                f"mark; got {self.thousands!r}."
+                f"{name_of('thousands')} must be a point, comma, space or apostrophe, and not the "
+                f"decimal mark; got {self.thousands!r}."
             )
         if self.thousands in (".", ","):
             self.decimal = "," if self.thousands == "." else "."
         if self.header is not None:
-            self.header = whole_number("--header", self.header, 0, 100_000)
+            self.header = whole_number(name_of("header"), self.header, 0, 100_000)
         self.missing = tuple(str(marker).strip() for marker in several(self.missing))
         try:
             self.encoding = codecs.lookup(self.encoding).name

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from scl_moa.arguments import option
 from scl_moa.data.cells import BLANKS, DRESSED_NUMBER, NOT_NUMBERS
 from scl_moa.errors import InputError
 
@@ -73,8 +74,8 @@ def find_header(records: Sequence[Record], title: str) -> Record:
     if numbered or 2 * repeats > len(pairs) or any(r.filled > 1 for r in records[:place]):
         raise InputError(
             f"Cannot tell whether line {header.first_line} of {title} is the header: "
-            f"{', '.join(header.cells)[:80]!r}. Give the header's line, as in --header "
-            f"{header.first_line}, or --header 0 if there is none."
+            f"{', '.join(header.cells)[:80]!r}. Give the header's line, as in "
+            f"{option('header', header.first_line)}, or {option('header', 0)} if there is none."
         )
     return header
 
@@ -106,6 +107,6 @@ def find_decimal(body: Sequence[Record], separator: str, title: str) -> str:
     for mark, cell in doubtful.items():
         raise InputError(
             f"Line {cells[cell].first_line} of {title} has {cell}, which may be a fraction or a "
-            f"thousand. Say which, with --decimal {mark} or --thousands {mark}"
+            f"thousand. Say which, with {option('decimal', mark)} or {option('thousands', mark)}"
         )
     return "."

@@ -5,6 +5,7 @@ from itertools import chain, groupby
 
 import numpy as np
 
+from scl_moa.arguments import option
 from scl_moa.data.encoding import RowEncoder
 from scl_moa.data.inference.layout import LayoutInference
 from scl_moa.data.parts import Block, Concept, blocks
@@ -39,13 +40,13 @@ class EndlessData:
     ) -> None:
         if tests and split.concept is None:
             raise InputError(
-                "Held-out rows of an endless stream need a column that names their concept. "
-                "Give --concept, or end the stream sooner with --max-rows."
+                "Held-out rows of an endless stream need a column that names their concept. Give "
+                f"{option('concept')}, or end the stream sooner with {option('max_rows')}."
             )
         if split.period is None and (split.time is not None or (split.periods and not max_rows)):
             raise InputError(
                 "The stream may be endless, so it cannot be cut into equal parts. Give the length "
-                "of one with --period, or end the stream with --max-rows."
+                f"of one with {option('period')}, or end the stream with {option('max_rows')}."
             )
         self.name, self._table, self._split_options, self._holdout = name, table, split, holdout
         self._max_rows, self.delay_column = max_rows, inference.delay_column
@@ -91,7 +92,9 @@ class EndlessData:
             if name not in known:
                 known.add(name)
                 held_out, streamed = self._hold_out(name, parts, rng)
-                test_set.check_size(held := held + len(held_out), layout, "Lower --holdout-cap")
+                test_set.check_size(
+                    held := held + len(held_out), layout, f"Lower {option('holdout_cap')}"
+                )
                 if encoder.layout is not layout:
                     yield (layout := encoder.layout)
                 yield Concept(name, held_out)

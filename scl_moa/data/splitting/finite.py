@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from scl_moa.arguments import option
 from scl_moa.data.delays import delays_of
 from scl_moa.data.encoding import RowEncoder
 from scl_moa.data.inference.layout import LayoutInference
@@ -61,7 +62,7 @@ class FiniteData:
                 self.notes.append(f"Concepts that only held-out rows have: {listed(unseen)}.")
         else:
             counts = (holdout.count(sum(map(len, stays))) for stays in self._timeline.stays())
-            test_set.check_size(sum(counts), self.layout, "Lower --holdout-cap")
+            test_set.check_size(sum(counts), self.layout, f"Lower {option('holdout_cap')}")
             self.notes.append(f"Held out: {holdout}.")
         self.holdout = "test" if self._given else holdout.kind
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from scl_moa import defaults
+from scl_moa.arguments import name_of
 from scl_moa.choices import HOLDOUTS
 from scl_moa.validation import one_of, real_number, whole_number
 
@@ -20,9 +21,9 @@ class Holdout:
     cap: int = defaults.HOLDOUT_CAP
 
     def __post_init__(self) -> None:
-        self.kind = one_of("--holdout", self.kind, HOLDOUTS)
-        self.share = real_number("--holdout-share", self.share, 0, 0.9)
-        self.cap = whole_number("--holdout-cap", self.cap, 0, 1_000_000)
+        self.kind = one_of(name_of("holdout"), self.kind, HOLDOUTS)
+        self.share = real_number(name_of("holdout_share"), self.share, 0, 0.9)
+        self.cap = whole_number(name_of("holdout_cap"), self.cap, 0, 1_000_000)
 
     def count(self, rows: int) -> int:
         return min(self.cap, int(rows * self.share + 1e-9))

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from scl_moa.arguments import option
 from scl_moa.data.inference.layout import LayoutInference, Roles
 from scl_moa.data.loading import finite, look_ahead, truncated
 from scl_moa.data.readers.file import FileTable
@@ -51,13 +52,16 @@ def _check_apart(
     same: bool, tables: Sequence[Table], tests: Sequence[Table], holdout: Holdout
 ) -> None:
     if holdout != Holdout():
-        raise InputError("--test gives the held-out rows, so none are chosen. Drop --holdout.")
+        raise InputError(
+            f"{option('test')} gives the held-out rows, so none are chosen. Drop "
+            f"{option('holdout')}."
+        )
     streamed, given = (
         {table.path.resolve() for table in part if isinstance(table, FileTable)}
         for part in (tables, tests)
     )
     if same or streamed & given:
         raise InputError(
-            "The same data is given as the stream and as --test, so learners would be scored on "
-            "rows that they have learned. Keep them apart, or drop --test."
+            f"The same data is given as the stream and as {option('test')}, so learners would be "
+            f"scored on rows that they have learned. Keep them apart, or drop {option('test')}."
         )

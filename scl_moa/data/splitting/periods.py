@@ -4,8 +4,17 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from scl_moa.arguments import name_of, option
 from scl_moa.data.limits import MOST_CONCEPTS
-from scl_moa.data.splitting.splitters import ByColumn, ByCount, ByTable, ByTime, Splitter, evenly
+from scl_moa.data.splitting.splitters import (
+    ByColumn,
+    ByCount,
+    ByTable,
+    ByTime,
+    Splitter,
+    evenly,
+    fewer_periods,
+)
 from scl_moa.data.splitting.timeline import FEW, Timeline
 from scl_moa.data.table import Chunk, Table
 from scl_moa.defaults import PERIODS
@@ -26,20 +35,28 @@ class SplitOptions:
     def __post_init__(self) -> None:
         given = [name for name in ("time", "periods", "period") if getattr(self, name) is not None]
         if self.concept is not None and given:
-            raise InputError(f"--concept and --{given[0]} both say where concepts end. Keep one.")
+            raise InputError(
+                f"{option('concept')} and {option(given[0])} both say where concepts end. Keep one."
+            )
         if self.periods is not None and self.period is not None:
-            raise InputError("--periods is a number of periods, and --period a length. Keep one.")
+            raise InputError(
+                f"{option('periods')} is a number of periods, and {option('period')} a length. "
+                "Keep one."
+            )
         if self.time_format is not None and self.time is None:
-            raise InputError("--time-format needs the times' column. Name it with --time.")
+            raise InputError(
+                f"{option('time_format')} needs the times' column. Name it with {option('time')}."
+            )
         if self.periods is not None:
-            self.periods = whole_number("--periods", self.periods, 1, MOST_CONCEPTS)
+            self.periods = whole_number(name_of("periods"), self.periods, 1, MOST_CONCEPTS)
         if self.period is not None and self.time is None:
             if not str(self.period).isdecimal():
                 raise InputError(
-                    f"Without --time, --period is a number of rows; got {self.period!r}. "
-                    "For a length of time, name the times' column with --time."
+                    f"Without {option('time')}, {option('period')} is a number of rows; got "
+                    f"{self.period!r}. For a length of time, name the times' column with "
+                    f"{option('time')}."
                 )
-            self.period = whole_number("--period", int(self.period), 1, 2**53)
+            self.period = whole_number(name_of("period"), int(self.period), 1, 2**53)
 
     def splitter(self, tables: Sequence[Table]) -> Splitter | None:
         """None if the periods depend on the number of rows."""
@@ -72,7 +89,7 @@ def split_whole(
 ) -> tuple[Timeline, Splitter]:
     """Reads the tables through, and shows each chunk to `look`."""
     splitter, rows = split.splitter(tables), 0
-    timeline = Timeline(ByCount.way_out if splitter is None else splitter.way_out)
+    timeline = Timeline(fewer_periods() if splitter is None else splitter.way_out)
     clock = splitter if isinstance(splitter, ByTime) and split.period is None else None
     for table, chunk in all_chunks(tables):
         if clock:

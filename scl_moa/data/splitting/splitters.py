@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from scl_moa.arguments import name_of, option
 from scl_moa.data import cells
 from scl_moa.data.readers.opening import short_name
 from scl_moa.data.table import Chunk, Table
@@ -19,11 +20,17 @@ Stretches = Iterator[tuple[str, int]]
 _CALENDAR = {"hour": "h", "day": "D", "week": "W", "month": "M", "quarter": "Q", "year": "Y"}
 
 
+def fewer_periods() -> str:
+    return f"Ask for fewer {option('periods')}, or a longer {option('period')}"
+
+
 class Splitter(ABC):
     """Is given the chunks in their order."""
 
-    way_out: str
-    """What to do about too many concepts."""
+    @property
+    def way_out(self) -> str:
+        """What to do about too many concepts."""
+        return fewer_periods()
 
     @abstractmethod
     def cut(self, table: Table, chunk: Chunk) -> Stretches:
@@ -34,7 +41,9 @@ class Splitter(ABC):
 
 
 class ByTable(Splitter):
-    way_out = "Join some files, or cut them all into --periods"
+    @property
+    def way_out(self) -> str:
+        return f"Join some files, or cut them all into {option('periods')}"
 
     def __init__(self, tables: Sequence[Table]) -> None:
         names = list(map(short_name, tables))
@@ -51,13 +60,17 @@ class ByColumn(Splitter):
     def __init__(self, column: object) -> None:
         self._column = column
         self._names = Vocabulary()
-        self.way_out = (
-            f"If {str(column)!r} is an id, a time or a feature, drop --concept and cut the stream "
-            "with --periods or --time; if it does name concepts, sort the rows by it"
+
+    @property
+    def way_out(self) -> str:
+        return (
+            f"If {str(self._column)!r} is an id, a time or a feature, drop {option('concept')} and "
+            f"cut the stream with {option('periods')} or {option('time')}; if it does name "
+            "concepts, sort the rows by it"
         )
 
     def cut(self, table: Table, chunk: Chunk) -> Stretches:
-        position = table.index(self._column, "from --concept")
+        position = table.index(self._column, f"from {option('concept')}")
         values, codes = cells.distinct(chunk.column(position))
         for start, rows in _runs(codes):
             value = None if codes[start] < 0 else values[codes[start]]
@@ -71,8 +84,6 @@ class ByColumn(Splitter):
 
 
 class ByCount(Splitter):
-    way_out = "Ask for fewer --periods, or a longer --period"
-
     def __init__(self, length: Callable[[int], int]) -> None:
         """`length` gives the rows of each period, counted from 0."""
         self._length = length
@@ -101,8 +112,6 @@ def evenly(rows: int, periods: int) -> ByCount:
 class ByTime(Splitter):
     """Periods of the given length or, after `divide`, equal parts of the whole span."""
 
-    way_out = ByCount.way_out
-
     def __init__(self, column: object, written: str | None, period: Any) -> None:
         self._column, self._written, self._period = column, written, period
         self._starts: np.ndarray | None = None
@@ -123,7 +132,7 @@ class ByTime(Splitter):
             raise InputError(
                 f"{str(self._column)!r} goes back from {spell_time(before[row])} to "
                 f"{spell_time(times[row])} in {table.place(chunk, row)}. Sort the rows by it; or "
-                "drop --time, to take them in the order that they have."
+                f"drop {option('time')}, to take them in the order that they have."
             )
         self._last = times[-1]
         return times
@@ -162,8 +171,9 @@ class ByTime(Splitter):
             pass
         wanted = f"one of {', '.join(_CALENDAR)}, or a length such as 6h or 10D"
         raise InputError(
-            f"{str(self._column)!r} holds {'dates' if dated else 'numbers'}, so --period must be "
-            f"{wanted if dated else 'a number above 0'}; got {self._period!r}."
+            f"{str(self._column)!r} holds {'dates' if dated else 'numbers'}, so "
+            f"{name_of('period')} must be {wanted if dated else 'a number above 0'}; got "
+            f"{self._period!r}."
         )
 
 

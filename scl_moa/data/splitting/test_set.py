@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
+from scl_moa.arguments import option
 from scl_moa.data.encoding import RowEncoder
 from scl_moa.data.limits import MOST_CONCEPTS, MOST_HELD_OUT_CELLS
 from scl_moa.data.rows import Layout, Rows
@@ -23,7 +24,8 @@ def deal(
         if len(tests) != len(concepts):
             raise InputError(
                 f"There are {len(concepts)} files of data and {len(tests)} of held-out rows. Give "
-                "one --test for each, or mark the concepts of all in a column, with --concept."
+                f"one {option('test')} for each, or mark the concepts of all in a column, with "
+                f"{option('concept')}."
             )
         splitter, how = ByTable(tests), "a file for each concept, in natural order"
         splitter.names = {table.title: name for table, name in zip(tests, concepts, strict=True)}
@@ -37,11 +39,12 @@ def deal(
     parts: dict[str, list[Rows]] = defaultdict(list)
     total = 0
     for table, chunk in all_chunks(tests):
-        check_size(total := total + len(chunk), encoder.layout, "Give fewer to --test")
+        check_size(total := total + len(chunk), encoder.layout, f"Give fewer to {option('test')}")
         _split(encoder.rows(table, chunk), splitter.cut(table, chunk), parts)
         if len(parts.keys() | concepts) > MOST_CONCEPTS:
             raise InputError(
-                f"With --test, there are over {MOST_CONCEPTS:,} concepts. {splitter.way_out}."
+                f"With {option('test')}, there are over {MOST_CONCEPTS:,} concepts. "
+                f"{splitter.way_out}."
             )
     return {name: Rows.joined(rows, encoder.layout.features) for name, rows in parts.items()}, how
 

@@ -8,6 +8,7 @@ from capymoa.stream import Schema
 from torch import Tensor
 
 from scl_moa import defaults
+from scl_moa.arguments import option
 from scl_moa.bridge import host
 from scl_moa.bridge.traits import traits_of
 from scl_moa.data.schemas import layout_of
@@ -64,8 +65,8 @@ class Detected(ReportsEvents, Wrapper):
         traits = traits_of(self.learner)
         if traits["needs_signals"] == "ids":
             raise InputError(
-                f"{self.learner} needs each row's concept, which no detector can give. "
-                "Run it unwrapped, with signals='ids'."
+                f"{self.learner} needs each row's concept, which no detector can give. Run it "
+                f"unwrapped, with {option('signals', 'ids')}."
             )
         # Inputs are watched in the order in which the learner gets them, each row once.
         self.takes_unlabelled = traits["takes_unlabelled"] or self._alarm.on_inputs

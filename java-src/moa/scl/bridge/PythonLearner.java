@@ -65,17 +65,14 @@ public final class PythonLearner implements LoopLearner, Serializable {
      */
     public PythonLearner runWith(Signals given, int askedBatchSize) {
         if (!given.includes(Signals.named(traits.needsSignals))) {
+            String needs = traits.needsSignals;
+            String inMoa = "EvaluateSCL -g " + needs + " directly above it";
+            String detected = needs.equals("boundaries") ? " Or let it find its own: Detected(learner=...)." : "";
             throw new Mistake(
                     String.format(
-                            "%s needs the signals '%2$s', but gets '%3$s'. Run it with"
-                                    + " signals='%2$s' (--signals %2$s); in MOA, directly under"
-                                    + " EvaluateSCL -g %2$s.%4$s",
-                            traits.name,
-                            traits.needsSignals,
-                            given,
-                            traits.needsSignals.equals("boundaries")
-                                    ? " Or let it find its own: Detected(learner=...)."
-                                    : ""));
+                            "%s needs the signals '%s', but gets '%s'. Run it with %s.%s",
+                            traits.name, needs, given, inMoa, detected),
+                    inMoa, "signals", needs);
         }
         if (askedBatchSize > 0 && traits.batchSize > 0 && askedBatchSize != traits.batchSize) {
             throw new Mistake(

@@ -18,6 +18,8 @@ import moa.scl.source.Layout;
 
 /** Makes a MOA classifier ready for a run, in the same way for Python and for MOA's task. */
 public final class Classifiers {
+    private static final String NUMERIC = "the numeric type for the target";
+
     private Classifiers() {}
 
     /**
@@ -39,7 +41,8 @@ public final class Classifiers {
                 throw new Mistake(
                         name + " is no regressor, but the target, " + header.classAttribute().name() + ", is numeric."
                                 + " Choose one such as trees.FIMTDD; or, if the numbers are classes, declare them"
-                                + " so, or drop --task regression.");
+                                + " so, and drop " + NUMERIC + ".",
+                        NUMERIC, "task", "regression");
             }
             return;
         }
@@ -50,7 +53,8 @@ public final class Classifiers {
         if (otherJob && !(learner instanceof MultiClassClassifier)) {
             throw new Mistake(
                     name + " does not predict one class per row. Choose a classifier"
-                            + (learner instanceof Regressor ? "; or, for a numeric target, give --task regression." : "."));
+                            + (learner instanceof Regressor ? "; or, to predict a number, give " + NUMERIC + "." : "."),
+                    NUMERIC, "task", "regression");
         }
     }
 
