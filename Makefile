@@ -19,6 +19,7 @@ lint: setup
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy scl_moa
+	$(BIN)/lint-imports
 	javac --release 11 -encoding UTF-8 -proc:none -Xlint:all,-path -Werror \
 		-cp "$(MOA_JAR)" -d build/lint $(JAVA_SOURCES)
 

@@ -170,6 +170,7 @@ NAMES: dict[str, str] = {
     "results.store:load": "results.loading:load",
     "results.study:Failure": "scores.study:Failure",
     "scenarios.cutting:Cutter": "data.splitting.splitters:Splitter",
+    "scenarios.lagged:Series": "scenarios.scenario:Series",
     "scenarios.own_finite:_Reread": "scenarios.user_data:_Finite",
     "scenarios.own_finite:_Segments": "data.splitting.finite:LazySegments",
     "scenarios.own_periods:Cuts": "data.splitting.periods:SplitOptions",

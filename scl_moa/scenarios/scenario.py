@@ -89,6 +89,10 @@ class Scenario:
         return {name: value for name, value in vars(self).items() if name != "schema"}
 
 
+class Series(Scenario):
+    """A scenario whose labels depend on earlier rows, so that its rows must keep their order."""
+
+
 def in_memory(scenario: Scenario, action: str) -> Scenario:
     """The scenario with its rows at hand, if it would read them only as it runs."""
     if not isinstance(scenario, Scenario):

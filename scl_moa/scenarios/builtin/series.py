@@ -8,13 +8,9 @@ from numpy.lib.stride_tricks import sliding_window_view
 from scl_moa.data.parts import Concept, Segment
 from scl_moa.data.rows import Layout, Rows
 from scl_moa.scenarios.orders import checked_order
-from scl_moa.scenarios.scenario import Scenario
+from scl_moa.scenarios.scenario import Scenario, Series
 from scl_moa.scenarios.seeds import generator
 from scl_moa.validation import whole_number
-
-
-class Series(Scenario):
-    """A scenario whose labels depend on earlier rows, so that its rows must keep their order."""
 
 
 def series(

@@ -8,9 +8,8 @@ import numpy as np
 from scl_moa.data.parts import Segment, true_concepts
 from scl_moa.data.rows import Rows, concatenated
 from scl_moa.errors import InputError
-from scl_moa.scenarios.builtin.series import Series
 from scl_moa.scenarios.classes import present
-from scl_moa.scenarios.scenario import Scenario, in_memory
+from scl_moa.scenarios.scenario import Scenario, Series, in_memory
 from scl_moa.scenarios.seeds import generator
 from scl_moa.validation import real_number, whole_number
 
