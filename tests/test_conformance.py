@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 import torch
 from capymoa.core import Instance, LabeledInstance
-from helpers import blobs
-from learner_names import BUILT_IN, CLASSIFIERS
+from support.learner_names import BUILT_IN, CLASSIFIERS
+from support.runs import blobs
 from torch import nn
 
 import scl_moa as scl
@@ -24,7 +24,7 @@ def noisy_network(schema):
 
 
 def test_a_users_module_and_optimizer_conform():
-    spec = "ER(model=test_conformance:noisy_network, optimizer='adam')"
+    spec = f"ER(model={__name__}:noisy_network, optimizer='adam')"
     assert conformance.check(spec) is None
 
 

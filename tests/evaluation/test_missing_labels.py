@@ -1,0 +1,173 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import torch
+from capymoa.base import ClassifierSSL
+from capymoa.core import Instance, LabeledInstance
+from support.labels import Memoriser, memorised, numbered
+from support.networks import cluster, schema_of, weights
+from support.runs import Echo, blobs, predicted, quietly
+
+import scl_moa as scl
+from scl_moa.learners import Disagreement, SelfTraining
+
+
+def given_rows(rows, **options):
+    return memorised(numbered(rows), **options)[0].trained
+
+
+def test_a_share_of_the_labels_is_given_and_all_are_scored():
+    learner, result = memorised(numbered(5000), labelled=0.1)
+    assert result.labels_given == len(learner.trained) == pytest.approx(500, abs=60)
+    assert result.abstentions == 5000
+    assert set(given_rows(5000, labelled=0.01)) < set(learner.trained)
+    assert given_rows(5000, labelled=0.1, delay=40) == learner.trained
+
+
+def relabelled(scenario, change):
+    y = np.concatenate([segment.rows.y for segment in scenario.segments]).astype(float)
+    change(y)
+    parts = zip(scenario.segments, np.split(y, len(scenario.segments)), strict=True)
+    segments = [replace(s, rows=replace(s.rows, y=own)) for s, own in parts]
+    return replace(scenario, segments=segments)
+
+
+@pytest.mark.parametrize("delay", [0, 33])
+@pytest.mark.parametrize(
+    "spec",
+    [
+        "ARF",
+        "ER",
+        "FastSlow",
+        "ConceptPool(recognition='similarity', window=50)",
+        "Detected(watch='inputs')",
+        "CLSTM(hidden=4, batch_size=20, epochs=1)",
+        "TemporallyAugmented",
+        "SelfTraining(threshold=0.6, warm_up=20)",
+        "Disagreement(threshold=0.5)",
+        "capymoa.ssl:SLEADE",
+        "moa:semisupervised.SelfTrainingIncrementalClassifier",
+    ],
+)
+def test_scrambling_or_emptying_the_hidden_labels_changes_no_prediction(spec, delay):
+    scenario = blobs(rows=100)
+    hidden = np.delete(np.arange(300), given_rows(300, labelled=0.3))
+    scrambled = relabelled(scenario, lambda y: np.put(y, hidden, 1 - y[hidden]))
+    emptied = relabelled(scenario, lambda y: np.put(y, hidden, np.nan))
+    one, *others = (
+        predicted(quietly(spec, each, labelled=share, delay=delay, keep_predictions=True))
+        for each, share in ((scenario, 0.3), (scrambled, 0.3), (emptied, 1))
+    )
+    assert others == [one, one] and set(one) >= {0, 1}
+
+
+def test_a_network_takes_a_step_whenever_it_has_a_batch_of_labels():
+    scenario, given = blobs(), set(given_rows(615, labelled=0.2))
+    learner, expected = scl.learners.ER(scenario.schema, learning_rate=0.05, random_seed=0), []
+    rows = (row for s in scenario.segments for row in zip(s.rows.x, s.rows.y, strict=True))
+    for position, (x, y) in enumerate(rows):
+        expected.append(learner.predict(Instance.from_array(scenario.schema, x)))
+        if position in given:
+            learner.train(LabeledInstance.from_array(scenario.schema, x, y))
+    result = quietly("ER(learning_rate=0.05)", scenario, labelled=0.2, keep_predictions=True)
+    assert predicted(result) == expected
+
+
+class Curious(Memoriser, ClassifierSSL):
+    def train_on_unlabeled(self, instance):
+        self.log.append(("unlabelled", int(instance.x[0])))
+
+
+def test_a_semi_supervised_learner_gets_each_row_at_once_and_its_label_when_that_comes():
+    learner, _ = memorised(numbered(3, late=[2, 0, np.nan]), Curious)
+    assert learner.log == [
+        *[("predict", 0), ("unlabelled", 0), ("predict", 1), ("train", 1)],
+        *[("predict", 2), ("unlabelled", 2), ("train", 0)],
+    ]
+
+
+@pytest.mark.parametrize("spec", ["FastSlow", "Detected(learner=NaiveBayes)"])
+def test_drift_is_detected_from_a_tenth_of_the_labels(spec):
+    rules = [f"generators.STAGGERGenerator -f {rule}" for rule in (2, 3)]
+    scenario = scl.scenarios.from_generators(rules, rows=4000)
+    found = quietly(spec, scenario, labelled=0.1, delay=100).detection()
+    assert (found["misses"], found["false_alarms"]) == (0, 0) and found["delay"] > 100
+
+
+def test_inputs_are_watched_without_any_label():
+    result = quietly("Detected(learner=NaiveBayes, watch='inputs')", blobs("AB", 1500), labelled=0)
+    assert result.detection()["misses"] == 0
+
+
+@pytest.mark.parametrize(
+    ("inner", "signals"), [("ARF", "none"), ("EWC", "boundaries"), ("PNN", "ids")]
+)
+def test_self_training_that_is_never_sure_learns_the_labelled_rows_alone(inner, signals):
+    bare, wrapped = (
+        quietly(spec, blobs(), signals=signals, labelled=0.3)
+        for spec in (inner, f"SelfTraining(learner={inner}, threshold=2)")
+    )
+    assert wrapped.matrix().equals(bare.matrix())
+    if inner != "ARF":
+        assert torch.equal(
+            *(weights(m.module) for m in (bare.model.learner, wrapped.model.learner.learner))
+        )
+
+
+class Hedging(Echo):
+    """Its first feature is the probability of class 1."""
+
+    taught = ()
+
+    def train(self, instance):
+        self.taught += ((instance.x[0], instance.y_index),)
+
+    def predict_proba(self, instance):
+        return np.array([1 - instance.x[0], instance.x[0]])
+
+
+def test_self_training_takes_its_own_answer_from_the_threshold_up():
+    learner = SelfTraining(schema_of(2, 1), learner=Hedging, threshold=0.75, warm_up=0)
+    x = torch.tensor([[0.125], [0.5], [0.625], [0.75], [1.0]])
+    learner.batch_train(x, torch.tensor([-1, -1, -1, -1, 0]))
+    assert learner.learner.taught == ((0.125, 0), (0.75, 1), (1.0, 0))
+
+
+def test_self_training_is_not_trapped_by_its_first_label():
+    trapped, warmed = (
+        quietly(f"SelfTraining(warm_up={labels})", blobs("A", 1500, seed=1), labelled=0.05).k_avg
+        for labels in (0, 30)
+    )
+    assert trapped < 0.2 and warmed > 0.7
+
+
+def test_an_adaptive_threshold_follows_the_mean_confidence():
+    learner = SelfTraining(schema_of(2, 1), learner=Hedging, adaptive=True, warm_up=0)
+    learner.batch_train(torch.tensor([[0.4], [0.8]]).repeat(500, 1), torch.full((1000,), -1))
+    assert learner.threshold == pytest.approx(0.95 * 0.7)
+
+
+def test_a_detector_is_kept_from_guessed_labels():
+    with pytest.raises(scl.InputError, match="Put it outside"):
+        scl.evaluate("SelfTraining(learner=Detected)", blobs())
+    result = quietly("Detected(learner=SelfTraining)", blobs(), labelled=0.2)
+    assert result.model.learner.learner.guesses > 0
+
+
+@pytest.mark.parametrize("dissent", [False, True])
+def test_only_a_tree_that_is_unsure_and_alone_is_taught(dissent):
+    schema, (x, y) = schema_of(2), cluster(0, 0, 100)
+    learner = Disagreement(schema)
+    for row in zip(x.double().numpy(), y.tolist(), strict=True):
+        learner.train(LabeledInstance.from_array(schema, *row))
+    trees, query = learner.moa_learner.getSubClassifiers(), np.zeros(4)
+    for tree in trees:  # whatever features it has, it knows this row
+        for _ in range(200):
+            tree.trainOnInstance(LabeledInstance.from_array(schema, query, 0).java_instance)
+    if dissent:
+        trees[3].resetLearning()
+    before = [tree.trainingWeightSeenByModel() for tree in trees]
+    learner.train_on_unlabeled(Instance.from_array(schema, query))
+    gained = np.array([tree.trainingWeightSeenByModel() for tree in trees]) - before
+    assert gained == pytest.approx(np.eye(10)[3] * dissent * 100 / 101)

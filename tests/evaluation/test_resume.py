@@ -1,0 +1,161 @@
+import itertools
+import json
+import random
+import shutil
+import zipfile
+
+import numpy as np
+import pytest
+import torch
+from support.learner_names import CLASSIFIERS, REGRESSORS
+from support.paths import STORED
+from support.processes import python
+from support.regression import planes
+from support.runs import Echo, blobs, quietly
+from support.studies import compare, compare_quietly, scores
+
+import scl_moa as scl
+from scl_moa.evaluation.saving import StateFile
+from scl_moa.report import folder as reports
+
+SAVABLE = [name for name in CLASSIFIERS if name not in ("SRP", "OCL")]
+CASES = SAVABLE + [f"{name}+" for name in (*REGRESSORS, "ER", "ConceptPool")]
+
+
+def run(case, **options):
+    """2,000 rows, of which the first save comes after 1,003. A plus marks regression."""
+    scenario = (planes if case.endswith("+") else blobs)("ABCA", rows=500)
+    return quietly(case.rstrip("+"), scenario, signals="ids", keep_predictions=True, **options)
+
+
+def everything(result):
+    return result._record | {"seconds": 0, "model_bytes": 0}
+
+
+def saved_rows(path):
+    with zipfile.ZipFile(path) as archive:
+        return json.loads(archive.read("state.json"))["rows"]
+
+
+def test_every_learner_goes_on_in_a_new_process_as_if_unbroken(tmp_path):
+    # The only save is in mid-run, so a second call starts from there.
+    unbroken = {case: run(case, state=tmp_path / case, save_every=1003) for case in CASES}
+    assert all(1003 <= saved_rows(tmp_path / case) < 1200 for case in CASES)
+    done = python(f"""
+        from evaluation.test_resume import CASES, Path, run
+        for case in CASES:
+            path = Path({str(tmp_path)!r}, case)
+            run(case, state=path, save_every=1003).save(f"{{path}}.json")""")
+    assert done.returncode == 0, done.stderr
+    for case, result in unbroken.items():
+        assert everything(scl.load(tmp_path / f"{case}.json")) == everything(result), case
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"delay": (3, 90), "labelled": 0.6, "reevaluate": 7},
+        {"probe": 10, "anytime_every": 90, "folds": 3, "fold": 1, "validation": "bootstrap"},
+    ],
+)
+@pytest.mark.parametrize("spec", ["FastSlow", "SelfTraining(learner=ER)", "Detected(learner=EWC)"])
+def test_schedules_probes_and_events_are_resumed(spec, options, tmp_path):
+    options = options | {"keep_predictions": True}
+    unbroken = everything(quietly(spec, blobs(), **options))
+    for _ in range(2):
+        result = quietly(spec, blobs(), state=tmp_path / "s", save_every=333, **options)
+        assert everything(result) == unbroken
+
+
+class Gambler(Echo):
+    trained = 0
+
+    def train(self, instance):
+        Gambler.trained += 1
+
+    def predict_proba(self, instance):
+        return np.array([random.random() + np.random.random(), 2 * torch.rand(1).item()])
+
+
+def test_global_generators_are_resumed_and_no_row_is_learned_twice(tmp_path):
+    first = quietly(Gambler, blobs(), state=tmp_path / "s", save_every=400)
+    Gambler.trained = 0
+    assert everything(quietly(Gambler, blobs(), state=tmp_path / "s")) == everything(first)
+    assert Gambler.trained == 615 - 400 + 10  # a copy rehearses on ten made-up rows
+
+
+@pytest.mark.parametrize("spec", ["NaiveBayes", "Naive(hidden=8, batch_size=50)"])
+def test_an_endless_stream_with_a_new_class_is_resumed(spec, tmp_path):
+    def scenario():
+        kinds = (i % (2 + (i > 70_000)) for i in itertools.count())
+        return scl.scenarios.from_data({"x": k, "y": "abc"[k]} for k in kinds)
+
+    options = {"state": tmp_path / "s", "save_every": 68_001, "max_rows": 72_000}
+    first = quietly(spec, scenario(), **options)
+    assert first.classes == ("a", "b", "c")
+    assert everything(quietly(spec, scenario(), **options)) == everything(first)
+
+
+def test_a_state_of_another_run_or_a_damaged_one_is_refused_and_kept(tmp_path):
+    path = tmp_path / "s"
+    quietly("ER", blobs(), state=path, save_every=300)
+    content = path.read_bytes()
+    for spec, scenario, options, message in [
+        ("Naive", blobs(), {}, "differs in 'name', 'spec'"),
+        ("ER", blobs(), {"delay": 3}, "differs in 'delay'"),
+        ("ER", blobs(seed=1), {}, "rows differ"),
+        ("ER", blobs("A"), {}, "rows differ"),
+        (scl.learners.ER(blobs().schema), blobs(), {}, "not an object"),
+    ]:
+        with pytest.raises(scl.InputError, match=message):
+            quietly(spec, scenario, state=path, **options)
+    assert path.read_bytes() == content
+    middle = len(content) // 2
+    for broken in (b"", content[:middle], content[:middle] + b"xx" + content[middle + 2 :]):
+        path.write_bytes(broken)
+        with pytest.raises(scl.InputError, match="damaged"):
+            quietly("ER", blobs(), state=path)
+    with zipfile.ZipFile(path, "w") as archive:
+        archive.writestr("state.json", json.dumps({"format": "scl-moa-state", "version": 2}))
+    with pytest.raises(scl.InputError, match="Upgrade"):
+        quietly("ER", blobs(), state=path)
+
+
+class Opener(Echo):
+    def train(self, instance):
+        self.rows = (row for row in ())
+
+
+@pytest.mark.parametrize("learner", ["SRP", Opener])
+def test_a_learner_that_cannot_be_saved_says_so_before_the_run(learner, tmp_path):
+    with pytest.raises(scl.InputError, match="cannot be saved once"):
+        quietly(learner, blobs(), state=tmp_path / "s")
+    with pytest.raises(scl.InputError, match="cannot be saved once"):
+        compare(["ER", learner], out=tmp_path, save_every=100)
+    assert not any(tmp_path.iterdir())
+
+
+def test_a_study_goes_on_from_an_unfinished_run(tmp_path, monkeypatch):
+    monkeypatch.setattr(reports, "_contents", lambda *_: {})
+    expected, write = scores(compare_quietly(Gambler, runs=1)), StateFile.write
+
+    def interrupted(*arguments):
+        write(*arguments)
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(StateFile, "write", interrupted)
+        compare_quietly(Gambler, runs=1, out=tmp_path, save_every=400)
+    Gambler.trained = 0
+    assert scores(compare_quietly(Gambler, runs=1, out=tmp_path, save_every=400)) == expected
+    assert Gambler.trained < 300
+    assert not any((tmp_path / "unfinished").iterdir())
+
+
+@pytest.mark.parametrize("name", ["ER", "FastSlow"])
+def test_a_state_of_format_1_still_goes_on(name, tmp_path):
+    path = shutil.copy(STORED / f"{name.lower()}-1.state", tmp_path)
+    spec = {"ER": "ER(hidden=8)", "FastSlow": "FastSlow(fast=NaiveBayes, slow=NaiveBayes)"}[name]
+    options = {"delay": 20, "reevaluate": 5, "probe": 5}
+    resumed = quietly(spec, blobs(rows=60), state=path, **options)
+    np.testing.assert_allclose(resumed.matrix(), quietly(spec, blobs(rows=60), **options).matrix())

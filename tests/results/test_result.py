@@ -1,0 +1,99 @@
+import json
+
+import pandas as pd
+import pytest
+from support.paths import STORED
+from support.processes import python
+from support.runs import blobs
+
+import scl_moa as scl
+from scl_moa.report import bands
+from scl_moa.report.folder import write_folder
+
+
+@pytest.fixture(scope="module")
+def result():
+    return scl.evaluate("ARF", blobs("ABA"), anytime_every=100, keep_predictions=True)
+
+
+def test_a_saved_result_comes_back_whole(result, tmp_path):
+    result.save(tmp_path / "run.json")
+    loaded = scl.Result.load(tmp_path / "run.json")
+    assert loaded.summary() == result.summary()
+    for table in ("scores", "segments", "curve", "predictions", "checkpoints"):
+        assert getattr(loaded, table)().equals(getattr(result, table)())
+    assert [path.name for path in tmp_path.iterdir()] == ["run.json"]
+
+
+def test_a_result_of_format_1_opens_and_plots_without_java():
+    done = python(
+        f"""
+        import sys
+        import scl_moa as scl
+        result = scl.Result.load({str(STORED / "result-1.json")!r})
+        result.plot(), scl.Study([result]).plot(), result.predictions(), result.segments()
+        print(result.matrix("accuracy").values.tolist(), result.k_avg, "jpype" in sys.modules)
+        """
+    )
+    assert done.stdout == "[[1.0, 0.5], [1.0, 0.5]] 0.6666666666666666 False\n", done.stderr
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        (lambda text: text[:200], "damaged"),
+        (lambda text: "[1]", "not a result"),
+        (lambda text: json.dumps(json.loads(text) | {"version": 99}), "Upgrade"),
+        (lambda text: json.dumps(json.loads(text) | {"segments": [1]}), "damaged"),
+        (lambda text: text.replace('"curve"', '"kurve"'), "lacks curve"),
+    ],
+)
+def test_a_bad_file_is_refused_clearly(tmp_path, change, message):
+    (tmp_path / "run.json").write_text(change((STORED / "result-1.json").read_text()))
+    with pytest.raises(scl.InputError, match=message):
+        scl.Result.load(tmp_path / "run.json")
+
+
+def test_changing_a_returned_matrix_changes_no_score(result):
+    before, matrix = result.k_avg, result.matrix()
+    matrix.iloc[:] = 0
+    assert result.k_avg == before
+
+
+def test_the_plot_shows_the_curve_the_boundaries_and_the_matrix(result):
+    rolling, _, matrix = result.plot().axes[:3]
+    drawn = [line for line in rolling.lines if line.get_linestyle() == "-"]
+    assert [y for line in drawn for y in line.get_ydata()] == pytest.approx(result.curve()["kappa"])
+    marks = [line.get_xdata()[0] for line in rolling.lines if line not in drawn]
+    assert marks == [205, 410]
+    assert (matrix.images[0].get_array() == result.matrix().to_numpy()).all()
+
+
+def test_bands_align_boundaries_that_differ_between_runs():
+    results = [scl.evaluate("ARF", blobs("AB", rows=rows)) for rows in (200, 400)]
+    edges = bands.mean_edges(results)
+    assert edges.tolist() == [0, 300, 600]
+    end = bands.rolling_band(results, edges).query("segment == 0").iloc[-1]
+    last = pd.Series([result.segments()["kappa"][0] for result in results])
+    assert (end["x"], end["mean"]) == pytest.approx((300, last.mean()))
+    assert end["high"] - end["mean"] == pytest.approx(last.std())
+
+
+def test_users_text_stays_text(tmp_path):
+    names = ["=SUM(1)", r"_$\broken{$", "../up"]
+    rows = [[0.0], [1.0]], [0, 1]
+    scenario = scl.scenarios.from_segments([(names[1], *rows)], {names[1]: rows}, name=names[1])
+    study = scl.compare(dict.fromkeys(names, "ARF"), scenario, runs=1, progress=False)
+    write_folder(study, tmp_path)
+    assert pd.read_csv(tmp_path / "runs.csv")["learner"].tolist() == ["'=SUM(1)", *names[1:]]
+    assert len(list((tmp_path / "runs").iterdir())) == 3
+    assert [text.get_text() for text in study.plot().legends[0].get_texts()] == names
+    assert study.results[1].plot()._repr_png_().startswith(b"\x89PNG")
+
+
+def test_a_stored_result_with_recall_and_events_still_opens():
+    result = scl.Result.load(STORED / "result-1-probe.json")
+    assert (result.probe, result.k_avg < 0.6 < 0.9 < result.recall_k_avg) == (10, True)
+    assert result.events()["kind"].tolist()[:3] == ["start", "alarm", "start"]
+    assert result.detection()["detected"] == 1
+    assert not scl.Result.load(STORED / "result-1.json").reports_events
