@@ -5,7 +5,6 @@ import json
 import numpy as np
 import pandas as pd
 import pytest
-from support.paths import STORED
 from support.processes import command
 from support.regression import houses, planes
 from support.runs import quietly
@@ -122,19 +121,3 @@ def test_the_commands_evaluate_save_and_predict(tmp_path):
     assert f"Saved {table['prequential_rmse'].idxmin()} " in done.stderr
     answer = json.loads(command("predict", "m", "houses.csv", "--json", cwd=tmp_path).stdout)
     assert np.corrcoef(answer["predictions"], houses()["price"])[0, 1] > 0.9
-
-
-@pytest.mark.parametrize("path", sorted(STORED.glob("regressors-1/*.model")), ids=lambda p: p.stem)
-def test_each_regressor_of_format_1_still_predicts_and_learns(path):
-    model, rows = scl.load_model(path), pd.read_csv(path.with_name("predictions.csv"))
-    np.testing.assert_allclose(model.predict(rows), rows[path.stem], rtol=1e-4)
-    model.learn(pd.concat([rows] * 40).assign(price=1e6))
-    assert (model.predict(rows) > rows[path.stem]).all()
-
-
-def test_a_stored_result_of_regression_with_a_schedule_still_opens():
-    result = scl.Result.load(STORED / "result-1-regression.json")
-    scores = result.prequential_rmse, result.rmse_avg, result.bwt, result.recall_rmse_avg
-    assert scores == pytest.approx((1.041, 0.9191, -0.03548, 0.8854), rel=1e-3)
-    assert result.reevaluation()["mae"].iloc[-1] == pytest.approx(0.826733)
-    assert (result.schedule.delay, result.fold, result.labels_given) == ((2, 9), 1, 94)

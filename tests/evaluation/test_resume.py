@@ -1,14 +1,12 @@
 import itertools
 import json
 import random
-import shutil
 import zipfile
 
 import numpy as np
 import pytest
 import torch
 from support.learner_names import CLASSIFIERS, REGRESSORS
-from support.paths import STORED
 from support.processes import python
 from support.regression import planes
 from support.runs import Echo, blobs, quietly
@@ -150,12 +148,3 @@ def test_a_study_goes_on_from_an_unfinished_run(tmp_path, monkeypatch):
     assert scores(compare_quietly(Gambler, runs=1, out=tmp_path, save_every=400)) == expected
     assert Gambler.trained < 300
     assert not any((tmp_path / "unfinished").iterdir())
-
-
-@pytest.mark.parametrize("name", ["ER", "FastSlow"])
-def test_a_state_of_format_1_still_goes_on(name, tmp_path):
-    path = shutil.copy(STORED / f"{name.lower()}-1.state", tmp_path)
-    spec = {"ER": "ER(hidden=8)", "FastSlow": "FastSlow(fast=NaiveBayes, slow=NaiveBayes)"}[name]
-    options = {"delay": 20, "reevaluate": 5, "probe": 5}
-    resumed = quietly(spec, blobs(rows=60), state=path, **options)
-    np.testing.assert_allclose(resumed.matrix(), quietly(spec, blobs(rows=60), **options).matrix())

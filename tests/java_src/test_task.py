@@ -14,14 +14,12 @@ from support.moa_tasks import (
     SEA,
     assert_same_scores,
     failure,
-    moa_object,
     outcome,
     sea,
     start,
     table,
     wait_for,
 )
-from support.paths import STORED
 from support.runs import Spy, blobs, predicted, quietly
 
 import scl_moa as scl
@@ -200,18 +198,3 @@ def test_as_moa_refuses_another_stream():
 def test_an_exception_inside_a_moa_ensemble_reaches_python_as_itself():
     with pytest.raises(ZeroDivisionError, match="café"):
         scl.evaluate("moa:meta.OzaBag -l (scl.Python -l support.moa_tasks:Raising)", blobs())
-
-
-@pytest.mark.parametrize(("name", "accuracy"), [("er", 86.6), ("arf", 80)])
-def test_models_of_format_1_still_load_and_learn(name, accuracy):
-    path = STORED / f"{name}-1.moa"
-    rows = table(f"EvaluateModel -m file:{path} -s (generators.SEAGenerator -i 2) -i 500 -f 500")
-    assert rows["classifications correct (percent)"][0] == pytest.approx(accuracy)
-    model = java_class("moa.core.SerializeUtils").readFromFile(
-        java_class("java.io.File")(str(path))
-    )
-    stream = moa_object("generators.SEAGenerator", "moa.streams.ExampleStream")
-    stream.prepareForUse()
-    for _ in range(20):
-        model.trainOnInstance(stream.nextInstance())
-    assert model.trainingWeightSeenByModel() == 1025

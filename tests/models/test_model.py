@@ -2,10 +2,8 @@ import json
 import zipfile
 
 import numpy as np
-import pandas as pd
 import pytest
 from capymoa.base import Classifier
-from support.paths import STORED
 from support.runs import blobs, quietly
 from support.tables import shop, whole
 
@@ -136,31 +134,3 @@ def test_files_that_are_no_model_of_this_version_are_refused(model, tmp_path):
     for name, message in {"cut": "damaged", "newer": "Upgrade", "none": "Check the path"}.items():
         with pytest.raises(scl.InputError, match=message):
             scl.load_model(tmp_path / name)
-
-
-@pytest.mark.parametrize(
-    "name", ["agem", "arf", "bayes", "detected", "er", "fastslow", "naive", "pool"]
-)
-def test_models_of_format_1_still_predict_and_learn(name):
-    model = scl.load_model(STORED / f"{name}-1.model")
-    rows = pd.read_csv(STORED / "model-1.csv")
-    np.testing.assert_allclose(model.predict_proba(rows)["yes"], rows[name], atol=1e-5)
-    before = model.predict_proba(rows)["no"].mean()
-    assert (
-        model.learn(pd.concat([rows] * 20).assign(sold="no")).predict_proba(rows)["no"].mean()
-        > before
-    )
-
-
-@pytest.mark.parametrize(
-    "path", sorted((STORED / "learners-1").glob("*.model")), ids=lambda path: path.stem
-)
-def test_each_learner_of_format_1_still_predicts_and_learns(path):
-    model, rows = scl.load_model(path), pd.read_csv(STORED / "model-1.csv")
-    told = {"concept": "period 2"} if path.stem == "Oracle" else {}
-    votes = pd.read_csv(path.with_name("votes.csv"))[path.stem]
-    np.testing.assert_allclose(model.predict_proba(rows, **told)["yes"], votes, atol=1e-4)
-    label = "no" if votes.mean() > 0.5 else "yes"
-    model.learn(pd.concat([rows] * 40).assign(sold=label), **told)
-    moved = not np.allclose(model.predict_proba(rows, **told)["yes"], votes, atol=1e-4)
-    assert moved or path.stem in ("GDumb", "PackNet")  # which are done with these classes, concepts

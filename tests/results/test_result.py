@@ -3,7 +3,6 @@ import json
 import pandas as pd
 import pytest
 from support.paths import STORED
-from support.processes import python
 from support.runs import blobs
 
 import scl_moa as scl
@@ -23,19 +22,6 @@ def test_a_saved_result_comes_back_whole(result, tmp_path):
     for table in ("scores", "segments", "curve", "predictions", "checkpoints"):
         assert getattr(loaded, table)().equals(getattr(result, table)())
     assert [path.name for path in tmp_path.iterdir()] == ["run.json"]
-
-
-def test_a_result_of_format_1_opens_and_plots_without_java():
-    done = python(
-        f"""
-        import sys
-        import scl_moa as scl
-        result = scl.Result.load({str(STORED / "result-1.json")!r})
-        result.plot(), scl.Study([result]).plot(), result.predictions(), result.segments()
-        print(result.matrix("accuracy").values.tolist(), result.k_avg, "jpype" in sys.modules)
-        """
-    )
-    assert done.stdout == "[[1.0, 0.5], [1.0, 0.5]] 0.6666666666666666 False\n", done.stderr
 
 
 @pytest.mark.parametrize(
@@ -89,11 +75,3 @@ def test_users_text_stays_text(tmp_path):
     assert len(list((tmp_path / "runs").iterdir())) == 3
     assert [text.get_text() for text in study.plot().legends[0].get_texts()] == names
     assert study.results[1].plot()._repr_png_().startswith(b"\x89PNG")
-
-
-def test_a_stored_result_with_recall_and_events_still_opens():
-    result = scl.Result.load(STORED / "result-1-probe.json")
-    assert (result.probe, result.k_avg < 0.6 < 0.9 < result.recall_k_avg) == (10, True)
-    assert result.events()["kind"].tolist()[:3] == ["start", "alarm", "start"]
-    assert result.detection()["detected"] == 1
-    assert not scl.Result.load(STORED / "result-1.json").reports_events

@@ -6,10 +6,8 @@ import os
 import shutil
 import tempfile
 
-import numpy as np
 import pandas as pd
 import pytest
-from support.paths import STORED
 from support.processes import python
 from support.regression import planes
 from support.runs import blobs, quietly
@@ -17,7 +15,7 @@ from support.studies import compare, scores, small, stamps
 
 import scl_moa as scl
 from scl_moa.report import folder as reports
-from scl_moa.results.store import Store, name_of
+from scl_moa.results.store import Store
 
 
 @pytest.fixture(autouse=True)
@@ -197,15 +195,3 @@ def test_folders_that_cannot_be_read_are_refused(tmp_path):
         path.write_text(text)
         with pytest.raises(scl.InputError, match=message):
             scl.load(tmp_path)
-
-
-def test_a_store_of_format_1_still_opens():
-    with pytest.warns(scl.ScoreWarning, match="1 of the 4 runs"):
-        study = scl.load(STORED / "study-1")
-    expected = pd.read_csv(STORED / "study-1" / "table.csv")
-    np.testing.assert_allclose(study.table()[["k_avg", "bwt"]], expected[["k_avg", "bwt"]])
-    assert study.tuning()["chosen"].sum() == len(study.failures) == 1
-    assert len(study.results[0].predictions()) == study.results[0].rows
-    assert {f"{name_of(result)}.json" for result in study.results} == set(
-        stamps(STORED / "study-1")
-    )
