@@ -3,7 +3,7 @@ import pytest
 import torch
 from capymoa.core import Instance, LabeledInstance
 from support.learner_names import BUILT_IN, CLASSIFIERS
-from support.runs import blobs
+from support.runs import Drifting, blobs
 from torch import nn
 
 import scl_moa as scl
@@ -43,12 +43,6 @@ def test_probabilities_cover_classes_not_yet_seen(name):
 class Unseeded(scl.learners.Naive):
     def update(self, x, y):
         super().update(x + torch.rand(x.shape), y)
-
-
-class Drifting(scl.learners.Naive):
-    def batch_predict_proba(self, x):
-        self.network.parameters *= 0.999
-        return super().batch_predict_proba(x)
 
 
 class Scribbling(scl.learners.Naive):

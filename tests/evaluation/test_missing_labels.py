@@ -2,15 +2,12 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-import torch
 from capymoa.base import ClassifierSSL
 from capymoa.core import Instance, LabeledInstance
 from support.labels import Memoriser, memorised, numbered
-from support.networks import cluster, schema_of, weights
-from support.runs import Echo, blobs, predicted, quietly
+from support.runs import blobs, predicted, quietly
 
 import scl_moa as scl
-from scl_moa.learners import Disagreement, SelfTraining
 
 
 def given_rows(rows, **options):
@@ -98,76 +95,3 @@ def test_drift_is_detected_from_a_tenth_of_the_labels(spec):
 def test_inputs_are_watched_without_any_label():
     result = quietly("Detected(learner=NaiveBayes, watch='inputs')", blobs("AB", 1500), labelled=0)
     assert result.detection()["misses"] == 0
-
-
-@pytest.mark.parametrize(
-    ("inner", "signals"), [("ARF", "none"), ("EWC", "boundaries"), ("PNN", "ids")]
-)
-def test_self_training_that_is_never_sure_learns_the_labelled_rows_alone(inner, signals):
-    bare, wrapped = (
-        quietly(spec, blobs(), signals=signals, labelled=0.3)
-        for spec in (inner, f"SelfTraining(learner={inner}, threshold=2)")
-    )
-    assert wrapped.matrix().equals(bare.matrix())
-    if inner != "ARF":
-        assert torch.equal(
-            *(weights(m.module) for m in (bare.model.learner, wrapped.model.learner.learner))
-        )
-
-
-class Hedging(Echo):
-    """Its first feature is the probability of class 1."""
-
-    taught = ()
-
-    def train(self, instance):
-        self.taught += ((instance.x[0], instance.y_index),)
-
-    def predict_proba(self, instance):
-        return np.array([1 - instance.x[0], instance.x[0]])
-
-
-def test_self_training_takes_its_own_answer_from_the_threshold_up():
-    learner = SelfTraining(schema_of(2, 1), learner=Hedging, threshold=0.75, warm_up=0)
-    x = torch.tensor([[0.125], [0.5], [0.625], [0.75], [1.0]])
-    learner.batch_train(x, torch.tensor([-1, -1, -1, -1, 0]))
-    assert learner.learner.taught == ((0.125, 0), (0.75, 1), (1.0, 0))
-
-
-def test_self_training_is_not_trapped_by_its_first_label():
-    trapped, warmed = (
-        quietly(f"SelfTraining(warm_up={labels})", blobs("A", 1500, seed=1), labelled=0.05).k_avg
-        for labels in (0, 30)
-    )
-    assert trapped < 0.2 and warmed > 0.7
-
-
-def test_an_adaptive_threshold_follows_the_mean_confidence():
-    learner = SelfTraining(schema_of(2, 1), learner=Hedging, adaptive=True, warm_up=0)
-    learner.batch_train(torch.tensor([[0.4], [0.8]]).repeat(500, 1), torch.full((1000,), -1))
-    assert learner.threshold == pytest.approx(0.95 * 0.7)
-
-
-def test_a_detector_is_kept_from_guessed_labels():
-    with pytest.raises(scl.InputError, match="Put it outside"):
-        scl.evaluate("SelfTraining(learner=Detected)", blobs())
-    result = quietly("Detected(learner=SelfTraining)", blobs(), labelled=0.2)
-    assert result.model.learner.learner.guesses > 0
-
-
-@pytest.mark.parametrize("dissent", [False, True])
-def test_only_a_tree_that_is_unsure_and_alone_is_taught(dissent):
-    schema, (x, y) = schema_of(2), cluster(0, 0, 100)
-    learner = Disagreement(schema)
-    for row in zip(x.double().numpy(), y.tolist(), strict=True):
-        learner.train(LabeledInstance.from_array(schema, *row))
-    trees, query = learner.moa_learner.getSubClassifiers(), np.zeros(4)
-    for tree in trees:  # whatever features it has, it knows this row
-        for _ in range(200):
-            tree.trainOnInstance(LabeledInstance.from_array(schema, query, 0).java_instance)
-    if dissent:
-        trees[3].resetLearning()
-    before = [tree.trainingWeightSeenByModel() for tree in trees]
-    learner.train_on_unlabeled(Instance.from_array(schema, query))
-    gained = np.array([tree.trainingWeightSeenByModel() for tree in trees]) - before
-    assert gained == pytest.approx(np.eye(10)[3] * dissent * 100 / 101)

@@ -63,7 +63,7 @@ def test_the_probe_rows_follow_the_scenarios_seed():
     assert one == again != other
 
 
-@pytest.mark.parametrize("spec", ["ER", "ARF", "test_conformance:Drifting"])
+@pytest.mark.parametrize("spec", ["ER", "ARF", "support.runs:Drifting"])
 def test_the_probe_changes_nothing_else(spec):
     plain, probed = (
         scl.evaluate(spec, blobs(), probe=probe, keep_predictions=True) for probe in (None, 10)

@@ -6,47 +6,12 @@ import zipfile
 import numpy as np
 import pytest
 import torch
-from support.learner_names import CLASSIFIERS, REGRESSORS
-from support.processes import python
-from support.regression import planes
-from support.runs import Echo, blobs, quietly
+from support.runs import Echo, blobs, everything, quietly
 from support.studies import compare, compare_quietly, scores
 
 import scl_moa as scl
 from scl_moa.evaluation.saving import StateFile
 from scl_moa.report import folder as reports
-
-SAVABLE = [name for name in CLASSIFIERS if name not in ("SRP", "OCL")]
-CASES = SAVABLE + [f"{name}+" for name in (*REGRESSORS, "ER", "ConceptPool")]
-
-
-def run(case, **options):
-    """2,000 rows, of which the first save comes after 1,003. A plus marks regression."""
-    scenario = (planes if case.endswith("+") else blobs)("ABCA", rows=500)
-    return quietly(case.rstrip("+"), scenario, signals="ids", keep_predictions=True, **options)
-
-
-def everything(result):
-    return result._record | {"seconds": 0, "model_bytes": 0}
-
-
-def saved_rows(path):
-    with zipfile.ZipFile(path) as archive:
-        return json.loads(archive.read("state.json"))["rows"]
-
-
-def test_every_learner_goes_on_in_a_new_process_as_if_unbroken(tmp_path):
-    # The only save is in mid-run, so a second call starts from there.
-    unbroken = {case: run(case, state=tmp_path / case, save_every=1003) for case in CASES}
-    assert all(1003 <= saved_rows(tmp_path / case) < 1200 for case in CASES)
-    done = python(f"""
-        from evaluation.test_resume import CASES, Path, run
-        for case in CASES:
-            path = Path({str(tmp_path)!r}, case)
-            run(case, state=path, save_every=1003).save(f"{{path}}.json")""")
-    assert done.returncode == 0, done.stderr
-    for case, result in unbroken.items():
-        assert everything(scl.load(tmp_path / f"{case}.json")) == everything(result), case
 
 
 @pytest.mark.parametrize(

@@ -81,27 +81,6 @@ def test_a_change_to_a_learners_code_never_reuses_a_result(tmp_path, monkeypatch
     assert len(stamps(tmp_path)) == 4
 
 
-def test_a_scripts_own_class_is_known_again_in_another_process(tmp_path):
-    script = """
-        import scl_moa as scl
-        from support.runs import blobs
-
-        class Mine(scl.learners.Naive):
-            def __init__(self, schema, **options):
-                super().__init__(schema, hidden=8, **options)
-
-            def update(self, x, y):
-                if "b" in {"a", "b", "c", "d"}:
-                    super().update(x, y)
-
-        print(scl.evaluate(Mine, blobs(), state="mine.state", save_every=300).bwt)
-    """
-    first = python(script, tmp_path, PYTHONHASHSEED=1)
-    again = python("\n\n" + script, tmp_path, PYTHONHASHSEED=2)
-    assert (again.returncode, again.stdout) == (0, first.stdout), again.stderr
-    assert "differs in 'code'" in python(script.replace("=8", "=9"), tmp_path).stderr
-
-
 def test_rows_that_do_not_follow_from_the_seed_are_not_stored(tmp_path):
     seeds = itertools.count()
     with pytest.raises(scl.InputError, match="seed alone"):

@@ -11,7 +11,7 @@ from support.tables import shop
 
 import scl_moa as scl
 from scl_moa.data.parts import Block, Concept
-from scl_moa.scenarios import from_data, open_data
+from scl_moa.scenarios import from_data
 
 BAYES = "moa:bayes.NaiveBayes"
 
@@ -140,15 +140,6 @@ def test_all_learners_get_their_labels_equally_soon():
     for size in (None, 5):
         study = scl.compare([BAYES, "ER(learning_rate=0.01)"], scenario, runs=1, batch_size=size)
         assert {result.batch_size for result in study.results} == {size or 1}
-
-
-def test_workers_read_the_file_for_themselves(tmp_path):
-    shop(300).to_csv(tmp_path / "d.csv", index=False)
-    make = open_data(tmp_path / "d.csv", periods=2)
-    one, two = (scl.compare(BAYES, make, runs=2, jobs=j, keep_models=True) for j in (1, 2))
-    assert one.runs().k_avg.tolist() == two.runs().k_avg.tolist()
-    assert one.runs().k_avg.nunique() == 2
-    assert one.results[1].model.predict(shop()).equals(two.results[1].model.predict(shop()))
 
 
 def endless():

@@ -1,18 +1,11 @@
 import json
-import os
-import signal
-import subprocess
-import sys
-import time
 
-import numpy as np
 import pandas as pd
 import pytest
 from click.testing import CliRunner
-from support.moa_tasks import has_ended, process_in, wait_for
-from support.processes import command, environment
+from support.processes import command
 from support.runs import Echo, blobs
-from support.studies import compare, compare_quietly, scores, small, stamps
+from support.studies import compare, compare_quietly, scores, small
 
 import scl_moa as scl
 from scl_moa.cli import main
@@ -147,44 +140,3 @@ def test_tuning_never_meets_a_held_out_row():
     compare_quietly(Noting, scenario, runs=1, grid={"Noting": {"k": [1]}}, tune="bwt")
     assert met[100] == {x for segment in scenario.segments for x in segment.rows.x[:, 0]}
     assert met[0] > met[100]
-
-
-def started(folder, *flags):
-    return subprocess.Popen(
-        [sys.executable, "-m", "scl_moa", "study", "s.toml", *flags],
-        cwd=folder,
-        env=environment(),
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.DEVNULL,
-        start_new_session=True,
-    )
-
-
-def test_a_busy_worker_ends_with_a_study_that_is_killed(tmp_path):
-    spec = f"support.moa_tasks:Stuck(mark='{tmp_path / 'mark'}')"
-    (tmp_path / "s.toml").write_text(f'{SMALL}learners = ["{spec}"]\nruns = 2\n')
-    with started(tmp_path, "--jobs", "2") as process:
-        worker = process_in(tmp_path / "mark")
-        process.kill()
-    assert wait_for(lambda: has_ended(worker))
-
-
-def test_a_killed_study_and_two_at_once_end_as_an_unbroken_one(tmp_path):
-    """benchmarks/studies.py kills a larger one twenty times."""
-    text = SMALL + 'learners = ["ER", "HAT"]\nruns = 12\nsave_every = 150\n'
-    (tmp_path / "s.toml").write_text(text)
-    process, out = started(tmp_path, "--jobs", "1"), tmp_path / "s"
-    while len(stamps(out)) < 3:
-        assert process.poll() is None
-        time.sleep(0.01)
-    os.killpg(process.pid, signal.SIGKILL)
-    process.wait()
-    kept = stamps(out)
-    with pytest.warns(scl.ScoreWarning, match="not ended"):
-        assert len(scl.load(out).results) == len(kept) < 24
-    both = [started(tmp_path, "--jobs", "1") for _ in range(2)]
-    assert [process.wait(240) for process in both] == [0, 0]
-    unbroken = compare(["ER", "HAT"], runs=12)
-    assert scores(scl.load(out)) == scores(unbroken)
-    assert kept.items() <= stamps(out).items()
-    np.testing.assert_allclose(pd.read_csv(out / "table.csv")["bwt"], unbroken.table()["bwt"])

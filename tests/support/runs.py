@@ -103,3 +103,13 @@ def plain_loop(learner, scenario, batch_size=1, checkpoints=True):
         if checkpoints:
             examined.append([predict(concept.held_out.x) for concept in scenario.concepts])
     return streamed, examined
+
+
+def everything(result):
+    return result._record | {"seconds": 0, "model_bytes": 0}
+
+
+class Drifting(scl.learners.Naive):
+    def batch_predict_proba(self, x):
+        self.network.parameters *= 0.999
+        return super().batch_predict_proba(x)

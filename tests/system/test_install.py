@@ -153,3 +153,13 @@ def test_ctrl_c_stops_ten_million_rows_and_leaves_python_usable():
         if line == "running\n":
             child.send_signal(signal.SIGINT)
     assert (lines, child.wait()) == (2 * ["running", "interrupted", "finally", "1000"], 0)
+
+
+def test_without_torchvision_the_error_says_what_to_install():
+    done = python("""
+        import sys
+        sys.modules["torchvision"] = None
+        import scl_moa as scl
+        scl.evaluate("OCL", scl.scenarios.series(rows=10))
+    """)
+    assert "InputError" in done.stderr and "pip install torch torchvision" in done.stderr

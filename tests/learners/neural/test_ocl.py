@@ -1,7 +1,6 @@
 import pytest
 import torch
 from capymoa.ocl.events import Event
-from support.processes import python
 from support.runs import Spy, blobs, predicted, quietly
 
 import scl_moa as scl
@@ -60,13 +59,3 @@ def test_ncm_needs_no_signals_and_answers_with_the_nearest_mean():
 def test_mistakes_are_named(spec, message):
     with pytest.raises(scl.InputError, match=message):
         scl.evaluate(spec, blobs())
-
-
-def test_without_torchvision_the_error_says_what_to_install():
-    done = python("""
-        import sys
-        sys.modules["torchvision"] = None
-        import scl_moa as scl
-        scl.evaluate("OCL", scl.scenarios.series(rows=10))
-    """)
-    assert "InputError" in done.stderr and "pip install torch torchvision" in done.stderr

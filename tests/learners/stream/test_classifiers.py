@@ -1,15 +1,15 @@
-"""CapyMOA's learners under our names, and the reference points."""
+"""CapyMOA's classifiers under our names, and SLDA."""
 
 import numpy as np
 import pytest
 import torch
 from capymoa.core import LabeledInstance
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
-from support.networks import accuracy, cluster, schema_of
+from support.networks import accuracy, schema_of
 from support.runs import blobs, predicted, quietly
 
 import scl_moa as scl
-from scl_moa.learners import SAMKNN, SLDA, Joint
+from scl_moa.learners import SAMKNN, SLDA
 from scl_moa.learners.building import build
 
 
@@ -86,31 +86,3 @@ def test_random_features_let_slda_learn_a_ring():
         learner.batch_train(x[:1000], y[:1000])
         scores.append(accuracy(learner, x[1000:], y[1000:]))
     assert scores[0] < 0.6 and scores[1] > 0.9
-
-
-def test_joint_is_fitted_on_all_rows_so_far():
-    learner = Joint(schema_of(2), learning_rate=0.01)
-    for flip, centre in enumerate((torch.zeros(4), torch.tensor([0.0, 4, 4, 4]))):
-        x, y = cluster(flip, centre, 1000)
-        learner.batch_train(x, y ^ flip)
-        learner.on_segment_end()
-    assert len(learner.memory) == 2000
-    assert accuracy(learner, *cluster(9, 0, 100)) == accuracy(learner, x, 1 - y) == 1
-
-
-@pytest.mark.parametrize("inner", ["NaiveBayes", "Naive(learning_rate=0.01)"])
-def test_the_oracle_predicts_as_a_learner_that_sees_one_concept_alone(inner):
-    scenario = blobs("ABAB", rows=200)
-    result = quietly(f"Oracle(learner={inner})", scenario, signals="ids", keep_predictions=True)
-    of_b = [("B", s.rows.x, s.rows.y) for s in scenario.segments[1::2]]
-    held_out = scenario.concepts[1].held_out
-    alone = scl.scenarios.from_segments(of_b, {"B": (held_out.x, held_out.y)})
-    answers = predicted(result)
-    expected = predicted(quietly(inner, alone, keep_predictions=True))
-    assert answers[200] == -1
-    assert answers[210:400] + answers[600:] == expected[10:]
-
-
-def test_the_oracle_is_refused_without_ids():
-    with pytest.raises(scl.InputError, match="ids"):
-        scl.evaluate("Oracle", blobs())

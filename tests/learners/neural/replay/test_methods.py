@@ -9,6 +9,7 @@ import pytest
 import torch
 from support.networks import (
     RATE,
+    accuracy,
     assert_step_descends,
     batch,
     cluster,
@@ -22,7 +23,18 @@ from support.runs import blobs, quietly
 from torch import nn
 from torch.nn.functional import cross_entropy, mse_loss
 
-from scl_moa.learners import DERPP, ER, ERACE, MIR, RAR, REMIND, GDumb, Naive, TriggeredRehearsal
+from scl_moa.learners import (
+    DERPP,
+    ER,
+    ERACE,
+    MIR,
+    RAR,
+    REMIND,
+    GDumb,
+    Joint,
+    Naive,
+    TriggeredRehearsal,
+)
 from scl_moa.learners.neural.core.memory import LossAwareMemory, Memory
 from scl_moa.learners.neural.replay.quantiser import ProductQuantiser
 
@@ -256,3 +268,13 @@ def test_a_burst_makes_59_passes_at_an_error_of_a_half():
     answers = learner.logits(x).argmax(1)
     learner.batch_train(x, torch.cat((answers[:8], (answers[8:] + 1) % 3)))
     assert (learner.error, len(steps)) == (0.5, 59)
+
+
+def test_joint_is_fitted_on_all_rows_so_far():
+    learner = Joint(schema_of(2), learning_rate=0.01)
+    for flip, centre in enumerate((torch.zeros(4), torch.tensor([0.0, 4, 4, 4]))):
+        x, y = cluster(flip, centre, 1000)
+        learner.batch_train(x, y ^ flip)
+        learner.on_segment_end()
+    assert len(learner.memory) == 2000
+    assert accuracy(learner, *cluster(9, 0, 100)) == accuracy(learner, x, 1 - y) == 1

@@ -1,0 +1,108 @@
+"""Studies on worker processes, and studies that are killed."""
+
+import os
+import signal
+import subprocess
+import sys
+import time
+
+import numpy as np
+import pandas as pd
+import pytest
+from support.moa_tasks import has_ended, process_in, wait_for
+from support.processes import environment
+from support.runs import Echo
+from support.studies import compare, scores, stamps
+from support.tables import shop
+
+import scl_moa as scl
+from scl_moa.scenarios import open_data
+from scl_moa.studies.workers import run_on_processes
+
+
+def test_workers_give_the_serial_results_after_a_moa_learner_was_used():
+    learners = {"ARF": "ARF", "mine": lambda s, random_seed: scl.learners.ER(s, random_seed=2)}
+    serial = compare(learners, runs=4)
+    assert scores(compare(learners, runs=4, jobs=2)) == scores(serial)
+
+
+def test_a_workers_exception_arrives_with_its_type():
+    class Faulty(Echo):
+        def predict_proba(self, instance):
+            raise ZeroDivisionError("mine")
+
+    with pytest.raises(ZeroDivisionError, match="mine"):
+        compare(Faulty, runs=2, jobs=2)
+
+
+def test_a_worker_that_dies_is_reported():
+    class Dying(Echo):
+        def predict_proba(self, instance):
+            os._exit(9)
+
+    with pytest.raises(scl.InputError, match="jobs=1"):
+        compare(Dying, runs=2, jobs=2)
+
+
+def test_a_worker_whose_memory_grows_is_kept():
+    def grow():
+        sys.ballast = [*getattr(sys, "ballast", []), b"x" * 350_000_000]
+        time.sleep(1.1)
+        return os.getpid()
+
+    assert len({pid for _, pid in run_on_processes([grow] * 3, 1)}) == 1
+
+
+def test_workers_read_the_file_for_themselves(tmp_path):
+    shop(300).to_csv(tmp_path / "d.csv", index=False)
+    make = open_data(tmp_path / "d.csv", periods=2)
+    one, two = (
+        scl.compare("moa:bayes.NaiveBayes", make, runs=2, jobs=j, keep_models=True) for j in (1, 2)
+    )
+    assert one.runs().k_avg.tolist() == two.runs().k_avg.tolist()
+    assert one.runs().k_avg.nunique() == 2
+    assert one.results[1].model.predict(shop()).equals(two.results[1].model.predict(shop()))
+
+
+SMALL = 'scenarios = ["support.studies:small"]\n'
+
+
+def started(folder, *flags):
+    return subprocess.Popen(
+        [sys.executable, "-m", "scl_moa", "study", "s.toml", *flags],
+        cwd=folder,
+        env=environment(),
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        start_new_session=True,
+    )
+
+
+def test_a_busy_worker_ends_with_a_study_that_is_killed(tmp_path):
+    spec = f"support.moa_tasks:Stuck(mark='{tmp_path / 'mark'}')"
+    (tmp_path / "s.toml").write_text(f'{SMALL}learners = ["{spec}"]\nruns = 2\n')
+    with started(tmp_path, "--jobs", "2") as process:
+        worker = process_in(tmp_path / "mark")
+        process.kill()
+    assert wait_for(lambda: has_ended(worker))
+
+
+def test_a_killed_study_and_two_at_once_end_as_an_unbroken_one(tmp_path):
+    """benchmarks/studies.py kills a larger one twenty times."""
+    text = SMALL + 'learners = ["ER", "HAT"]\nruns = 12\nsave_every = 150\n'
+    (tmp_path / "s.toml").write_text(text)
+    process, out = started(tmp_path, "--jobs", "1"), tmp_path / "s"
+    while len(stamps(out)) < 3:
+        assert process.poll() is None
+        time.sleep(0.01)
+    os.killpg(process.pid, signal.SIGKILL)
+    process.wait()
+    kept = stamps(out)
+    with pytest.warns(scl.ScoreWarning, match="not ended"):
+        assert len(scl.load(out).results) == len(kept) < 24
+    both = [started(tmp_path, "--jobs", "1") for _ in range(2)]
+    assert [process.wait(240) for process in both] == [0, 0]
+    unbroken = compare(["ER", "HAT"], runs=12)
+    assert scores(scl.load(out)) == scores(unbroken)
+    assert kept.items() <= stamps(out).items()
+    np.testing.assert_allclose(pd.read_csv(out / "table.csv")["bwt"], unbroken.table()["bwt"])
