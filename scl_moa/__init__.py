@@ -2,11 +2,12 @@
 
 import lazy_loader
 
-from scl_moa import errors as errors
 from scl_moa.persistence import old_modules
 from scl_moa.version import __version__ as __version__
 
 old_modules.install()
+
+from scl_moa import errors as errors  # noqa: E402  (which has old names too)
 
 # `__init__.pyi` lists the names. Each is imported on first use, since some start a JVM.
 __getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

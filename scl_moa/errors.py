@@ -9,6 +9,10 @@ class InputError(ValueError):
     """An argument, spec or file cannot be used. The message names the cause and the fix."""
 
 
+class NewerFormatError(InputError):
+    """A file was written by a later release. It is not damaged, and must be left as it is."""
+
+
 class JavaError(RuntimeError):
     """Java is missing or unusable, or a MOA learner failed."""
 

@@ -47,11 +47,11 @@ class Model:
     ('big', ['small', 'big'])
     """
 
-    def __init__(self, learner: Predictor, metadata: storage.Metadata) -> None:
-        layout = metadata.layout
+    def __init__(self, learner: Predictor, facts: storage.Metadata) -> None:
+        layout = facts.layout
         labels = layout.labels or tuple(cells.typed(layout.classes))
         self._learner = learner
-        self._metadata = replace(metadata, layout=replace(layout, labels=labels))
+        self._metadata = replace(facts, layout=replace(layout, labels=labels))
         self._java: tuple[Any, Any] | None = None
 
     @property

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, BinaryIO
 
-from scl_moa.errors import InputError
+from scl_moa.errors import InputError, NewerFormatError
 from scl_moa.files import PathLike, replacing
 from scl_moa.persistence import formats
 from scl_moa.persistence.pickling import loads
@@ -52,7 +52,7 @@ class Archive:
                 about = json.loads(archive.read(f"{self.format.kind}.json"))
                 self.format.check_version(path, about["version"])
                 return Contents(path, about, archive.read(self.member))
-        except InputError:
+        except NewerFormatError:
             raise
         except (*_DAMAGE, ValueError):
             raise InputError(

@@ -6,7 +6,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from scl_moa.errors import InputError
+from scl_moa.errors import InputError, NewerFormatError
 from scl_moa.files import PathLike
 from scl_moa.version import __version__
 
@@ -28,7 +28,7 @@ class Format:
 
     def check_version(self, source: object, found: int) -> None:
         if found > self.version:
-            raise InputError(
+            raise NewerFormatError(
                 f"{source} was written by a newer scl_moa: it has format version {found}, and this "
                 f"release reads up to {self.version}. Upgrade scl_moa."
             )

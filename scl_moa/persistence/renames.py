@@ -165,6 +165,7 @@ NAMES: dict[str, str] = {
     "learners.stream:LeveragingBag": "learners.stream.ensembles:LeveragingBag",
     "learners.stream:OzaBag": "learners.stream.ensembles:OzaBag",
     "learners.stream:SRP": "learners.stream.ensembles:SRP",
+    "learners.stream:_Ensemble": "learners.stream.ensembles:_Bagging",
     "models.storage:Facts": "models.storage:Metadata",
     "results.schedule:Schedule": "scores.label_schedule:LabelSchedule",
     "results.store:load": "results.loading:load",
@@ -179,6 +180,7 @@ NAMES: dict[str, str] = {
 # Only classes that MOA's own loader never meets can be renamed.
 JAVA_CLASSES: dict[str, str] = {
     "moa.scl.loop.Ledger": "moa.scl.loop.RunState",
+    "moa.scl.loop.Reevaluation$Opinions": "moa.scl.loop.Reevaluation$History",
     "moa.scl.loop.Schedule": "moa.scl.loop.LabelSchedule",
     "moa.scl.task.Metric": "moa.scl.task.ScoreMetric",
 }

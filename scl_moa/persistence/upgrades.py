@@ -49,7 +49,9 @@ JAVA_STEPS: dict[str, list[Step]] = {
     "moa.classifiers.scl.MemoryForest": [_STAMPED],
     "moa.classifiers.scl.SAMkNN": [_STAMPED],
     "moa.classifiers.scl.SOKNL": [_STAMPED],
+    "moa.scl.Mistake": [Step(2, added=dict.fromkeys(("advice", "argument", "value")))],
     "moa.scl.bridge.PythonClassifier": [_STAMPED],
+    "moa.scl.loop.Arrivals$Awaited": [Step(2, renamed={"opinions": "history"})],
     "moa.scl.loop.Paused": [Step(2, renamed={"ledger": "state"})],
     "moa.scl.pool.PoolClassifier": [_STAMPED],
 }

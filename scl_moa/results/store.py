@@ -12,7 +12,7 @@ from typing import Any
 from filelock import FileLock
 
 from scl_moa.arguments import FLAGS
-from scl_moa.errors import InputError, ScoreWarning
+from scl_moa.errors import InputError, NewerFormatError, ScoreWarning
 from scl_moa.files import PathLike, replacing, writing_to
 from scl_moa.persistence.formats import STUDY, damaged
 from scl_moa.results import storage
@@ -42,6 +42,8 @@ class Store:
         """A damaged file counts as none, and is written over."""
         try:
             return Result.load(self._run(name))
+        except NewerFormatError:
+            raise
         except InputError:
             return None
 

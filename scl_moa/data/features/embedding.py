@@ -11,7 +11,7 @@ from typing import Any, BinaryIO
 import numpy as np
 
 from scl_moa.data.readers.idx import pixels, read_parts
-from scl_moa.errors import InputError
+from scl_moa.errors import InputError, NewerFormatError
 from scl_moa.files import PathLike
 from scl_moa.persistence.formats import FEATURES
 
@@ -40,12 +40,14 @@ def load_embedding(path: PathLike = MNIST) -> Embedding:
     try:
         with open(path, "rb") as file, np.lib.npyio.NpzFile(file) as stored:
             about = json.loads(stored["about"].item())
+            FEATURES.check_version(path, about["version"])
             arrays = {name: stored[name] for name in _ARRAYS}
+    except NewerFormatError:
+        raise
     except (OSError, ValueError, KeyError, zipfile.BadZipFile, zlib.error) as error:
         raise InputError(
             f"Cannot read features from {path}: {error}. Make the file with `scl-moa embed`."
         ) from None
-    FEATURES.check_version(path, about["version"])
     return Embedding(**arrays, about=about)
 
 

@@ -22,7 +22,7 @@ final class Arrivals implements Serializable {
         final int times;
 
         /** Null unless it is re-evaluated. */
-        Reevaluation.RowVotes rowVotes;
+        Reevaluation.History history;
 
         Awaited(Row row, long due, int times) {
             this.row = row;

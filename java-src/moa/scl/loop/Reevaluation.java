@@ -24,7 +24,7 @@ final class Reevaluation implements Serializable {
     private static final int BINS = 50;
 
     /** One row's predictions, folded into its bins as they come. */
-    static final class RowVotes implements Serializable {
+    static final class History implements Serializable {
         private static final long serialVersionUID = 1L;
 
         private final double[] bins = new double[BINS + 2];
@@ -83,7 +83,7 @@ final class Reevaluation implements Serializable {
     }
 
     void follow(Awaited awaited) {
-        awaited.rowVotes = new RowVotes();
+        awaited.history = new History();
         fresh.add(awaited);
     }
 
@@ -91,13 +91,13 @@ final class Reevaluation implements Serializable {
     void first(long position, double[] vote) {
         if (!fresh.isEmpty() && fresh.element().row.position == position) {
             Awaited awaited = fresh.remove();
-            awaited.rowVotes.latest = scoring.predictionOf(vote);
+            awaited.history.latest = scoring.predictionOf(vote);
             await(awaited);
         }
     }
 
     private void await(Awaited awaited) {
-        awaited.rowVotes.next = labels + every;
+        awaited.history.next = labels + every;
         waiting.add(awaited);
     }
 
@@ -111,12 +111,12 @@ final class Reevaluation implements Serializable {
         double[] predictions = predict(learner, arrived);
         for (int i = 0; i < predictions.length; i++) {
             Awaited awaited = arrived.get(i);
-            RowVotes rowVotes = awaited.rowVotes;
-            rowVotes.closeUpTo(BINS + 1);
-            rowVotes.bins[BINS + 1] = predictions[i];
-            rowVotes.settled = true;
+            History history = awaited.history;
+            history.closeUpTo(BINS + 1);
+            history.bins[BINS + 1] = predictions[i];
+            history.settled = true;
             for (int bin = 0; bin < tallies.length; bin++) {
-                tallies[bin].add(awaited.row.label(), rowVotes.bins[bin], awaited.row.weight());
+                tallies[bin].add(awaited.row.label(), history.bins[bin], awaited.row.weight());
             }
         }
         arrived.clear();
@@ -125,15 +125,15 @@ final class Reevaluation implements Serializable {
     /** Predicts again the rows that have seen enough other labels arrive since their last prediction. */
     void revisit(LoopLearner learner, long position) {
         List<Awaited> due = new ArrayList<>();
-        while (!waiting.isEmpty() && waiting.element().rowVotes.next <= labels) {
+        while (!waiting.isEmpty() && waiting.element().history.next <= labels) {
             due.add(waiting.remove());
         }
-        due.removeIf(awaited -> awaited.rowVotes.settled);
+        due.removeIf(awaited -> awaited.history.settled);
         double[] predictions = predict(learner, due);
         for (int i = 0; i < predictions.length; i++) {
             Awaited awaited = due.get(i);
             long start = awaited.row.position;
-            awaited.rowVotes.add(predictions[i], (double) BINS * (position - start) / (awaited.due - start));
+            awaited.history.add(predictions[i], (double) BINS * (position - start) / (awaited.due - start));
             await(awaited);
         }
     }
