@@ -31,6 +31,8 @@ class Learner(Versioned, LearnerParamsMixin):
 
     named_parts: ClassVar[tuple[str, ...]] = ()
     """The arguments in which a spec names something other than a learner, such as a detector."""
+    fixed_options: ClassVar[tuple[str, ...]] = ()
+    """For a subclass with `**options`: the arguments of its base class that it sets itself."""
 
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
@@ -103,7 +105,7 @@ def parameters(maker: Any) -> dict[str, inspect.Parameter] | None:
             if parameter.kind not in (parameter.VAR_KEYWORD, parameter.VAR_POSITIONAL):
                 found.setdefault(parameter.name, parameter)
         if all(parameter.kind != parameter.VAR_KEYWORD for parameter in declared):
-            return found
+            return {k: v for k, v in found.items() if k not in getattr(maker, "fixed_options", ())}
     return None
 
 
