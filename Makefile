@@ -29,6 +29,9 @@ benchmark: setup .venv-peers/installed
 	$(BIN)/python benchmarks/fastslow_cost.py
 	$(BIN)/python benchmarks/studies.py workers
 
+docs: setup
+	NO_MKDOCS_2_WARNING=1 $(BIN)/mkdocs build --strict
+
 wheel: setup
 	$(BIN)/python -m build --no-isolation --wheel
 

@@ -66,20 +66,26 @@ def evaluate(
     save_every: int = 100_000,
     progress: bool = True,
 ) -> Result:
-    """Test, then train, on every row; and score all concepts at the end of every segment.
+    """Run one learner on one scenario.
 
-    :param learner: A CapyMOA classifier or regressor, which is trained in place; or a spec, or a
-        function from the schema to one.
-    :param signals: "none", "boundaries" or "ids". By default, the scenario's.
-    :param probe: Also score recall: a copy of the learner is trained on so many of a concept's
+    The learner predicts each row and then trains on it. At the end of every segment, it is also
+    scored on the held-out rows of all concepts.
+
+    :param learner: A spec such as "ER", or a function from the schema to a learner; or a CapyMOA
+        classifier or regressor, which is trained in place.
+    :param scenario: The stream and its held-out rows, from `scl.scenarios`.
+    :param signals: What the learner is told: "none", "boundaries" between segments, or the "ids" of
+        each row's concept. By default, the scenario's.
+    :param probe: Also score recall: a copy of the learner is trained on this many of a concept's
         held-out rows, and scored on the rest.
-    :param delay: Rows that are predicted after a row and before its label arrives; or the fewest
-        and the most, between which each row's is drawn evenly.
-    :param labelled: The share of the labels that the learner gets. All are scored.
-    :param reevaluate: Predict a row again whenever so many other labels have come before its own.
-    :param folds: Train on one fold's share of the rows, of so many. `compare` runs every fold.
-    :param validation: That share: "cross" (the default), "split" or "bootstrap".
-    :param fold: Which fold, counted from 0.
+    :param delay: The rows that pass between a row and the arrival of its label. A pair gives the
+        fewest and the most, between which each row's delay is drawn uniformly.
+    :param labelled: The share of the labels that the learner gets. All rows are still scored.
+    :param reevaluate: While a row waits for its label, predict it again whenever this many other
+        labels have arrived.
+    :param folds: The number of folds, for cross-validation. `compare` runs every fold.
+    :param validation: Which rows a fold trains on: "cross" (the default), "split" or "bootstrap".
+    :param fold: The fold to run, counted from 0.
     :param seed: For a learner that is built here. By default, the scenario's.
     :param name: What the result calls the learner.
     :param batch_size: Rows predicted before any is trained on. By default, the learner's, or 1.

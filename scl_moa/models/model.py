@@ -34,11 +34,13 @@ _SLICE_ROWS = 256
 
 
 class Model:
-    """Get one from `result.model` or `scl.load_model`.
+    """A trained learner that predicts from your own columns, and answers with your own labels.
+
+    Get one from `result.model` or `scl.load_model`.
 
     Its methods take one row (a dict, a Series or a list) or many: a frame, an array, a file, or
-    whatever else `from_data` takes, with that function's options for files. Columns are matched
-    by name, and those that the model does not know are passed over.
+    whatever else `from_data` takes, and the parameters from `format` on are that function's.
+    Columns are matched by name, and those that the model does not know are ignored.
 
     >>> import scl_moa as scl
     >>> rows = [{"size": i % 10, "kind": "big" if i % 10 > 4 else "small"} for i in range(200)]
@@ -56,14 +58,17 @@ class Model:
 
     @property
     def learner(self) -> Predictor:
+        """The learner itself, as it has been trained so far."""
         return self._learner
 
     @property
     def features(self) -> tuple[str, ...]:
+        """The names of the columns that it predicts from."""
         return self._metadata.layout.feature_names
 
     @property
     def target(self) -> str:
+        """The name of the column that it predicts."""
         return self._metadata.layout.target
 
     @property
@@ -182,6 +187,7 @@ class Model:
         return self
 
     def save(self, path: PathLike) -> None:
+        """Write the model to a file, for `scl.load_model` and `scl-moa predict`."""
         storage.write(self._learner, self._metadata, path)
 
     def _grow(self, layout: Layout) -> None:

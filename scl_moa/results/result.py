@@ -58,10 +58,12 @@ class Result(RunScores):
         return result_figure(self)
 
     def save(self, path: PathLike) -> None:
+        """Write the result as JSON, without its model. `scl.load` reads it back."""
         storage.write_record(self._record, path)
 
     @classmethod
     def load(cls, path: PathLike) -> "Result":
+        """A result from the file that `save` wrote."""
         record = storage.read_record(path)
         try:
             result = cls(record)

@@ -59,7 +59,7 @@ class Scenario:
     def describe(self, sample: int = 2000) -> "pd.DataFrame":
         """A row for each segment: the drift that leads into it, measured and named.
 
-        docs/scenarios.md explains the columns.
+        The manual's page on scenarios explains the columns.
 
         :param sample: The most rows of a segment to use. More of them show smaller drifts.
         """

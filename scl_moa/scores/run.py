@@ -58,14 +58,17 @@ class RunScores:
 
     @property
     def prequential_kappa(self) -> float:
+        """Adaptation: the kappa of the test-then-train predictions, averaged over segments."""
         return float(self.prequential().get("kappa", NAN))
 
     @property
     def k_avg(self) -> float:
+        """Retention: the mean kappa on held-out rows, over checkpoints and seen concepts."""
         return self._headline("kappa", "average")
 
     @property
     def prequential_rmse(self) -> float:
+        """Adaptation: the RMSE of the test-then-train predictions, averaged over segments."""
         return float(self.prequential().get("rmse", NAN))
 
     @property
@@ -75,7 +78,10 @@ class RunScores:
 
     @property
     def bwt(self) -> float:
-        """Negative for forgetting. For regression, it is the fall in RMSE."""
+        """Backward transfer: the mean change in the scores of earlier concepts since each ended.
+
+        It is negative for forgetting. For regression, it is the fall in RMSE.
+        """
         return self._transfer(None).scores()["bwt"]
 
     @property
@@ -85,10 +91,12 @@ class RunScores:
 
     @property
     def recall_rmse_avg(self) -> float:
+        """`rmse_avg` after the probe."""
         return self._headline("rmse", "average", recall=True)
 
     @property
     def recall_bwt(self) -> float:
+        """`bwt` after the probe."""
         return self._transfer(None, True).scores()["bwt"]
 
     @property
@@ -103,6 +111,7 @@ class RunScores:
 
     @property
     def next_concept_kappa(self) -> float:
+        """The mean kappa of each checkpoint on the concept that comes after it."""
         return self._headline("kappa", "next_concept")
 
     @property

@@ -57,6 +57,9 @@ def compare(
     A run that fails draws a warning and is listed in `failures`. If all do, the first one's error
     is raised.
 
+    The parameters from `signals` on are `evaluate`'s. With `folds`, each run gives
+    a result for every fold.
+
     :param learners: Specs, or functions `(schema, random_seed)` that make a learner. In a dict,
         the keys are their names.
     :param scenarios: Names, or functions from a seed to a scenario. With a ready `Scenario`,
@@ -68,12 +71,10 @@ def compare(
     :param tuning_seed: The first of their seeds.
     :param out: A folder that keeps each run as it ends, and then the report. Runs that it has
         already are not done again.
-    :param save_every: Also keep unfinished runs there, every so many rows.
+    :param save_every: Also keep unfinished runs there, every this many rows.
     :param jobs: Processes to run on; -1 for one per core. The scores do not depend on it.
     :param cluster: The address of a Ray cluster to run on instead.
     :param keep_models: Keep each result's `model`. Stored runs have none, so all are done again.
-
-    The other parameters are `evaluate`'s. With `folds`, each run gives a result for every fold.
     """
     runner = Runner(jobs, cluster, out, save_every, keep_models, progress)
     named, settings, grid = (

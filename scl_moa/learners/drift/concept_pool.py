@@ -25,7 +25,7 @@ class ConceptPool(Pool):
     """A model of any learner for each concept, used again when that concept returns.
 
     One more model follows the present, since the stored ones get each row late, once it is clear
-    where it belongs. docs/detection.md describes the methods, and where they depart from Yang, Wu
+    where it belongs. The manual describes the methods, and where they depart from Yang, Wu
     and Zhu (2006) and from Li, Wu and Hu (2012).
 
     :param learner: Any learner that needs no signals, as a spec or an object.

@@ -14,8 +14,8 @@ from scl_moa.validation import real_number, switch, whole_number
 class FastSlow(Pool):
     """A fast learner for the present, and a slow one for each concept. It needs no signals.
 
-    Cossu et al. (2026) propose such a pair; this design is ours, and docs/fastslow.md describes
-    it. After a change it tells new territory, which extends a concept, from contradiction, which
+    Cossu et al. (2026) propose such a pair; this design is ours, and the manual's page on it has
+    more. After a change it tells new territory, which extends a concept, from contradiction, which
     recalls or starts one. `events()` lists its decisions.
 
     :param fast: Any learner, as a spec or an object. It gets every row at once.

@@ -24,7 +24,7 @@ class SLDA(Batched):
     anew every d²/1,000 rows, or sooner early on, for a new class and at a boundary.
 
     :param shrinkage: The weight of the diagonal.
-    :param random_features: Use so many random Fourier features, as in RanDumb (Prabhu et al.,
+    :param random_features: Use this many random Fourier features, as in RanDumb (Prabhu et al.,
         2024), which makes it nonlinear. The first 200 rows fix their scale.
     :param gamma: Of their kernel, exp(−gamma · mean squared gap between standardised inputs).
 

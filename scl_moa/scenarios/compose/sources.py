@@ -46,12 +46,12 @@ def labelled(
 ) -> Dataset:
     """Any finite data that `from_data` reads, such as a file, a frame or `(x, y)`, in memory.
 
+    The parameters from `ignore` on say how to read the data, as for `from_data`.
+
     :param target: The column of labels. By default, the last.
     :param test: The held-out rows, in the same form as `data`.
     :param test_share: Without `test`, the share of each class that is held out, at random.
     :param seed: Draws the held-out rows.
-
-    The other parameters say how to read the data, as for `from_data`.
     """
     written = FileOptions(**arguments_of(FileOptions, locals()))
     roles = Roles(target, ignore=ignore, nominal=nominal, classes=classes)

@@ -23,7 +23,7 @@ class CAND(NetworkPool):
 
     :param widths: The pool has a network for each width, optimiser and learning rate.
     :param optimizers: Names from `torch.optim`. SGD has no momentum here.
-    :param trained: After the first 100 rows, so many train on a batch: half of them the best,
+    :param trained: After the first 100 rows, this many train on a batch: half of them the best,
         and the others in turn.
     :param skip_below: A network takes no step on a batch whose loss is at most this.
     :param delta: ADWIN's confidence. Lower makes it slower to signal.

@@ -27,7 +27,7 @@ class ER(ClassifierOrRegressor, Replay):
     (2021); noise is our stand-in for their crops and flips.
 
     :param memory: As for any `Replay`, or "loss-aware".
-    :param augment: Varies each replayed row afresh: by noise of so many standard deviations, or
+    :param augment: Varies each replayed row afresh: by noise of this many standard deviations, or
         by a function from a batch of inputs to another.
     :param bias_control: At each boundary, rescale the logits of that segment's classes to fit
         the memory. For segments that bring new classes.

@@ -24,7 +24,7 @@ class RAR(Replay):
     images with RandAugment and can tune both online. Noise is our stand-in for tables.
 
     :param repeats: Steps on each batch.
-    :param augment: Noise of so many standard deviations, or a function from a batch of inputs to
+    :param augment: Noise of this many standard deviations, or a function from a batch of inputs to
         another, such as a transform of torchvision.
 
     See `Replay` and `Strategy` for the other parameters.
