@@ -7,7 +7,7 @@ import pydoc
 from pathlib import Path
 
 import pytest
-from helpers import blobs
+from support.runs import blobs
 
 import scl_moa as scl
 from scl_moa import registry

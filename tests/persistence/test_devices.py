@@ -8,8 +8,8 @@ from contextlib import contextmanager
 import pandas as pd
 import pytest
 import torch
-from data_helpers import shop
-from helpers import quietly
+from support.runs import quietly
+from support.tables import shop
 
 import scl_moa as scl
 from scl_moa.evaluation.saving import StateFile

@@ -7,7 +7,7 @@ import zipfile
 
 import numpy as np
 import pytest
-from helpers import blobs, quietly
+from support.runs import blobs, quietly
 
 import scl_moa as scl
 from persistence.inventory import STORED

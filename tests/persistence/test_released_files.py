@@ -6,8 +6,9 @@ import shutil
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import blobs, python, quietly
-from moa_helpers import moa_object, table
+from support.moa_tasks import moa_object, table
+from support.processes import python
+from support.runs import blobs, quietly
 
 import scl_moa as scl
 from persistence.inventory import STORED
