@@ -70,15 +70,15 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(text, tmp_path):
         ("a,y\n1,u\n2,v\nerr,u\n", "row 3 .* 'err'.*missing='err'", {"missing": "err"}, 1),
         ("a,y\nerr,u\n2,v\n3,u\n", "row 1 .* 'err'.*nominal='a'", {"nominal": "a"}, "err"),
         ("a;y\n1,234;u\n2,500;v\n", "decimal=',' or thousands=','", {"decimal": ","}, 1.234),
-        ("a;y\n1.234;u\n2.500;v\n", "--thousands", {"thousands": "."}, 1234),
-        ('a,y\n"1,234.5",u\n2.5,v\n', "--thousands", {"thousands": ","}, 1234.5),
+        ("a;y\n1.234;u\n2.500;v\n", "thousands='.'", {"thousands": "."}, 1234),
+        ('a,y\n"1,234.5",u\n2.5,v\n', "`thousands`", {"thousands": ","}, 1234.5),
         ("b;a;y\n1;0,5;u\n1.036;1;v\n", r"row 2 .* '1\.036'", {"thousands": "."}, 1),
         ("1,u\n2,v\n3,u\n", "header=0", {"header": 0}, 1),
         ("a,y\n1,u\ninf,v\n", "infinite in row 2", {"missing": "inf"}, 1),
         ("a,y\n1,0.5\n2,1.5\n", "measurement.*nominal='y'", {"nominal": "y"}, 1),
-        ("a,y\né,u\nb,v\n".encode("cp1252"), "--encoding", {"encoding": "cp1252"}, "é"),
-        ("a,y\n1,u\n2,v\n".encode("utf-16"), "--encoding", {"encoding": "utf-16"}, 1),
-        ("a y\n1 u\n2 v\n", "--separator", {"separator": " "}, 1),
+        ("a,y\né,u\nb,v\n".encode("cp1252"), "encoding='cp1252'", {"encoding": "cp1252"}, "é"),
+        ("a,y\n1,u\n2,v\n".encode("utf-16"), "encoding='utf-16'", {"encoding": "utf-16"}, 1),
+        ("a y\n1 u\n2 v\n", "`separator`", {"separator": " "}, 1),
     ],
 )
 def test_an_ambiguous_file_names_the_option_that_settles_it(
@@ -203,7 +203,7 @@ def test_a_row_of_totals_does_not_pass_unremarked():
 
 @pytest.mark.parametrize("option", ["target", "ignore", "nominal", "time", "concept"])
 def test_a_wrong_column_lists_the_nearest(option):
-    with pytest.raises(scl.InputError, match=f"'color' .from --{option}.. The nearest: 'colour'"):
+    with pytest.raises(scl.InputError, match=f"'color' .from `{option}`.. The nearest: 'colour'"):
         scl.scenarios.from_data(FRAME, **{option: "color"})
 
 

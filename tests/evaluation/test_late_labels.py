@@ -244,7 +244,7 @@ def test_the_command_states_its_schedule_and_writes_the_reevaluation(tmp_path):
         ({"delay": (5, 2)}, "longest delay"),
         ({"delay": "late"}, "delay_column"),
         ({"labelled": 10}, "share"),
-        ({"reevaluate": 10}, "Give a delay"),
+        ({"reevaluate": 10}, "Give `delay`"),
         ({"folds": 5}, "scl.compare"),
         ({"validation": "split"}, "folds"),
         ({"folds": 5, "fold": 5}, "fold"),

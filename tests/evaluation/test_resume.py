@@ -79,7 +79,7 @@ def test_a_state_of_another_run_or_a_damaged_one_is_refused_and_kept(tmp_path):
         with pytest.raises(scl.InputError, match="damaged"):
             quietly("ER", blobs(), state=path)
     with zipfile.ZipFile(path, "w") as archive:
-        archive.writestr("state.json", json.dumps({"format": "scl-moa-state", "version": 2}))
+        archive.writestr("state.json", json.dumps({"format": "scl-moa-state", "version": 99}))
     with pytest.raises(scl.InputError, match="Upgrade"):
         quietly("ER", blobs(), state=path)
 
@@ -99,7 +99,7 @@ def test_a_learner_that_cannot_be_saved_says_so_before_the_run(learner, tmp_path
 
 
 def test_a_study_goes_on_from_an_unfinished_run(tmp_path, monkeypatch):
-    monkeypatch.setattr(reports, "_contents", lambda *_: {})
+    monkeypatch.setattr(reports, "report_files", lambda *_: {})
     expected, write = scores(compare_quietly(Gambler, runs=1)), StateFile.write
 
     def interrupted(*arguments):

@@ -121,7 +121,10 @@ def test_pause_preview_and_cancel():
         ("-l (scl.ER -o adom)", "Did you mean Adam?"),
         ("-l scl.ER -b 3", "own batch_size of 10"),
         ("-l (scl.Python -l support.moa_tasks:NeedsIds)", "EvaluateSCL -g ids"),
-        ("-l (meta.OzaBag -l (scl.Python -l support.moa_tasks:NeedsIds)) -g ids", "directly under"),
+        (
+            "-l (meta.OzaBag -l (scl.Python -l support.moa_tasks:NeedsIds)) -g ids",
+            "directly above it",
+        ),
         ("-l deeplearning.CAND", "can end the process"),
         ("-i 0", "limit is 0"),
         (f"-j {__file__}/below.json", "Choose another place"),

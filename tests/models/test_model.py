@@ -130,7 +130,7 @@ def test_files_that_are_no_model_of_this_version_are_refused(model, tmp_path):
     model.save(tmp_path / "m")
     (tmp_path / "cut").write_bytes((tmp_path / "m").read_bytes()[:300])
     with zipfile.ZipFile(tmp_path / "newer", "w") as archive:
-        archive.writestr("model.json", json.dumps({"format": "scl-moa-model", "version": 2}))
+        archive.writestr("model.json", json.dumps({"format": "scl-moa-model", "version": 99}))
     for name, message in {"cut": "damaged", "newer": "Upgrade", "none": "Check the path"}.items():
         with pytest.raises(scl.InputError, match=message):
             scl.load_model(tmp_path / name)

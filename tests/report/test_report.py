@@ -101,7 +101,7 @@ def test_the_report_is_whole_and_users_text_stays_text(tmp_path):
 
 
 def test_markdown_and_latex_escape_what_they_would_act_on():
-    table = tables.Table("50%", ["K_avg"], [[name] for name in ODD])
+    table = tables.TextTable("50%", ["K_avg"], [[name] for name in ODD])
     assert tables.as_markdown([table], "").splitlines()[4:7] == [
         r"| \<script\>alert(1)\</script\> |",
         r"| =SUM(1) \$x^{ \\input{a}\_%\&\#\~ |",

@@ -7,7 +7,6 @@ from support.runs import blobs
 
 import scl_moa as scl
 from scl_moa.report import bands
-from scl_moa.report.folder import write_folder
 
 
 @pytest.fixture(scope="module")
@@ -70,7 +69,7 @@ def test_users_text_stays_text(tmp_path):
     rows = [[0.0], [1.0]], [0, 1]
     scenario = scl.scenarios.from_segments([(names[1], *rows)], {names[1]: rows}, name=names[1])
     study = scl.compare(dict.fromkeys(names, "ARF"), scenario, runs=1, progress=False)
-    write_folder(study, tmp_path)
+    study.save(tmp_path)
     assert pd.read_csv(tmp_path / "runs.csv")["learner"].tolist() == ["'=SUM(1)", *names[1:]]
     assert len(list((tmp_path / "runs").iterdir())) == 3
     assert [text.get_text() for text in study.plot().legends[0].get_texts()] == names

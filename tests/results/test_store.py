@@ -21,7 +21,7 @@ from scl_moa.results.store import Store
 @pytest.fixture(autouse=True)
 def without_reports(monkeypatch):
     """They take most of the time, and test_report.py has them."""
-    monkeypatch.setattr(reports, "_contents", lambda *_: {})
+    monkeypatch.setattr(reports, "report_files", lambda *_: {})
 
 
 def test_only_what_is_missing_or_damaged_is_done_again(tmp_path):

@@ -10,7 +10,6 @@ from support.runs import quietly
 
 import scl_moa as scl
 from scl_moa.learners.building import build
-from scl_moa.report.folder import write_folder
 from scl_moa.scores.transfer import Transfer
 
 SKLEARN = {
@@ -112,7 +111,7 @@ def test_recall_has_floors_in_rmse():
 def test_a_result_is_stored_tabled_and_drawn(tmp_path):
     options = {"runs": 2, "probe": 10, "delay": 5, "reevaluate": 2, "progress": False}
     study = scl.compare(["FIMTDD", "Naive"], lambda seed: planes(seed=seed, scale=1e-6), **options)
-    write_folder(study, tmp_path)
+    study.save(tmp_path)
     loaded = scl.Study(map(scl.Result.load, sorted((tmp_path / "runs").iterdir())))
     pd.testing.assert_frame_equal(loaded.runs(), study.runs())
     stored = pd.read_csv(tmp_path / "table.csv")
