@@ -36,7 +36,8 @@ class Learner(Versioned, LearnerParamsMixin):
 
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
-        if "__init__" in vars(cls):
+        # Not a user's, which is pickled with its code if a script defines it.
+        if "__init__" in vars(cls) and cls.__module__.startswith("scl_moa."):
             cls.__init__ = _checking(cls.__init__)  # type: ignore[method-assign]
 
     def get_params(self) -> dict[str, Any]:
