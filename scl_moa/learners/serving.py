@@ -28,10 +28,11 @@ def as_moa(learner: Predictor | str) -> Any:
     >>> import scl_moa as scl
     >>> from capymoa.base import MOAClassifier
     >>> from moa.classifiers.meta import OzaBag
-    >>> scenario = scl.scenarios.virtual_drift(seed=0)
+    >>> digits = scl.scenarios.mnist_features().only(0, 1)
+    >>> scenario = scl.scenarios.schedule([digits], rows=200, held_out=50)
     >>> bag = OzaBag()
     >>> bag.baseLearnerOption.setCurrentObject(as_moa("Naive"))
-    >>> scl.evaluate(MOAClassifier(bag, scenario.schema), scenario, max_rows=2000).k_avg > 0.5
+    >>> scl.evaluate(MOAClassifier(bag, scenario.schema), scenario).k_avg > 0.5
     True
     """
     if isinstance(learner, str):

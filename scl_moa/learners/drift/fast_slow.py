@@ -31,11 +31,14 @@ class FastSlow(Pool):
         `territory`.
     :param head_start: Restart the fast learner from a concept's rows when it trails that concept.
 
+    The labels swap. It starts a second concept, and 20 rows bring back the first:
+
     >>> import scl_moa as scl
-    >>> scenario = scl.scenarios.real_drift(seed=0)
-    >>> result = scl.evaluate(FastSlow(scenario.schema), scenario, probe=20, max_rows=14_000)
-    >>> result.recall_k_avg > 0.9, result.model.learner.concepts().index.tolist()
-    (True, [0, 1])
+    >>> old = scl.scenarios.mnist_features().only(3, 8)
+    >>> scenario = scl.scenarios.schedule([old, old.contradict(1)], rows=800, held_out=100)
+    >>> result = scl.evaluate("FastSlow(fast=NaiveBayes)", scenario, probe=20)
+    >>> result.bwt < -1, result.recall_k_avg > 0.8
+    (True, True)
     """
 
     def __init__(

@@ -10,10 +10,15 @@ class Naive(ClassifierOrRegressor):
 
     The most plastic of the strategies, and the baseline of Cossu et al. (2026).
 
+    It learns two new classes, and forgets the two before:
+
     >>> import scl_moa as scl
-    >>> scenario = scl.scenarios.virtual_drift(seed=0)
-    >>> scl.evaluate(Naive(scenario.schema), scenario).bwt < -0.5
-    True
+    >>> digits = scl.scenarios.mnist_features()
+    >>> concepts = [digits.only(0, 1), digits.only(2, 3)]
+    >>> scenario = scl.scenarios.schedule(concepts, rows=1000)
+    >>> result = scl.evaluate("Naive", scenario)
+    >>> result.matrix().to_numpy().item(1, 1) > 0.7, result.bwt < -0.8
+    (True, True)
     """
 
     def update(self, x: Tensor, y: Tensor) -> None:

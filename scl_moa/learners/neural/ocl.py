@@ -43,10 +43,16 @@ class OCL(Batched):
     :param hidden: The width of that MLP's hidden layer.
     :param learning_rate: That of that SGD.
 
+    New classes make fine-tuning forget the old ones, which this keeps:
+
     >>> import scl_moa as scl
-    >>> spec = "OCL(strategy='SI', settings={'lambda_': 0.5})"
-    >>> scl.evaluate(spec, scl.scenarios.real_drift(seed=0), max_rows=10_000).k_avg > 0.7
-    True
+    >>> digits = scl.scenarios.mnist_features()
+    >>> concepts = [digits.only(0, 1), digits.only(2, 3)]
+    >>> scenario = scl.scenarios.schedule(concepts, rows=300)
+    >>> naive = scl.evaluate("Naive(learning_rate=0.005)", scenario)
+    >>> ncm = scl.evaluate("OCL(strategy='NCM')", scenario)
+    >>> naive.bwt < -0.5, ncm.bwt > -0.2
+    (True, True)
     """
 
     needs_preprocessing = True

@@ -20,10 +20,14 @@ class ARF(Learner, MOAClassifier):
         round(sqrt(d)) + 1.
     :param lambda_param: The mean of the Poisson weight with which each tree gets a row.
 
+    The labels swap. It follows them, where a learner that weighs all rows alike cannot:
+
     >>> import scl_moa as scl
-    >>> scenario = scl.scenarios.real_drift(seed=0)
-    >>> scl.evaluate(ARF(scenario.schema), scenario, max_rows=2000).k_avg > 0.8
-    True
+    >>> old = scl.scenarios.mnist_features().only(3, 8)
+    >>> scenario = scl.scenarios.schedule([old, old.contradict(1)], rows=[600, 300], held_out=100)
+    >>> bayes, arf = (scl.evaluate(spec, scenario) for spec in ("NaiveBayes", "ARF"))
+    >>> bayes.prequential_kappa < 0.1, arf.prequential_kappa > 0.6
+    (True, True)
     """
 
     regression_counterpart = "ARFReg"

@@ -11,9 +11,14 @@ from scl_moa.learners.adapters.capymoa import NO_DRAWS, FromCapyMOA
 class NaiveBayes(FromCapyMOA, classifier.NaiveBayes):
     """Gaussian naive Bayes (John and Langley, 1995). Old rows weigh as much as new ones.
 
+    The labels swap. The 600 old rows outweigh the 300 new ones to the end:
+
     >>> import scl_moa as scl
-    >>> scl.evaluate("NaiveBayes", scl.scenarios.virtual_drift(seed=0), max_rows=500).k_avg > 0.8
-    True
+    >>> old = scl.scenarios.mnist_features().only(3, 8)
+    >>> scenario = scl.scenarios.schedule([old, old.contradict(1)], rows=[600, 300], held_out=100)
+    >>> final = scl.evaluate("NaiveBayes", scenario).matrix().iloc[-1].tolist()
+    >>> final[0] > 0.8, final[1] < -0.8
+    (True, True)
     """
 
     exceptions = NO_DRAWS
@@ -25,9 +30,14 @@ class NaiveBayes(FromCapyMOA, classifier.NaiveBayes):
 class KNN(FromCapyMOA, classifier.KNN):
     """The nearest neighbours (Cover and Hart, 1967) among the latest rows.
 
+    The labels swap. A short window follows them sooner:
+
     >>> import scl_moa as scl
-    >>> scl.evaluate("KNN(k=5)", scl.scenarios.virtual_drift(seed=0), max_rows=50).k_avg > 0.8
-    True
+    >>> old = scl.scenarios.mnist_features().only(3, 8)
+    >>> scenario = scl.scenarios.schedule([old, old.contradict(1)], rows=[300, 150], held_out=100)
+    >>> long, short = (scl.evaluate(spec, scenario) for spec in ("KNN", "KNN(window_size=50)"))
+    >>> long.prequential_kappa < 0.3, short.prequential_kappa > 0.6
+    (True, True)
     """
 
     exceptions = NO_DRAWS

@@ -18,9 +18,15 @@ class Disagreement(Learner, MOAClassifierSSL):
 
     :param threshold: The share of the other trees that must be exceeded by those that agree.
 
+    Without a label, a row still trains some trees, unless no majority is large enough:
+
     >>> import scl_moa as scl
-    >>> scenario = scl.scenarios.virtual_drift(seed=0)
-    >>> scl.evaluate("Disagreement", scenario, labelled=0.05, max_rows=3000).k_avg > 0.8
+    >>> scenario = scl.scenarios.from_generators(["generators.SEAGenerator"], rows=1000)
+    >>> def taught(threshold):
+    ...     run = scl.evaluate(f"Disagreement(threshold={threshold})", scenario, labelled=0.1)
+    ...     trees = run.model.learner.moa_learner.getSubClassifiers()
+    ...     return sum(tree.trainingWeightSeenByModel() for tree in trees)
+    >>> taught(0.8) > taught(1)
     True
     """
 

@@ -27,27 +27,44 @@ class _Bagging(FromCapyMOA):
 class OzaBag(_Bagging, classifier.OnlineBagging):
     """Online bagging of ten Hoeffding trees (Oza and Russell, 2001). It detects no drift.
 
+    Its trees get the rows with different weights, and so differ:
+
     >>> import scl_moa as scl
-    >>> scl.evaluate("OzaBag", scl.scenarios.virtual_drift(seed=0), max_rows=500).k_avg > 0.8
-    True
+    >>> scenario = scl.scenarios.from_generators(["generators.SEAGenerator"], rows=500)
+    >>> result = scl.evaluate("OzaBag", scenario)
+    >>> trees = result.model.learner.moa_learner.getSubClassifiers()
+    >>> result.k_avg > 0.5, len({tree.trainingWeightSeenByModel() for tree in trees}) > 5
+    (True, True)
     """
 
 
 class LeveragingBag(_Bagging, classifier.LeveragingBagging):
     """Bagging of ten trees, with heavier weights and ADWIN to reset the worst (Bifet et al., 2010).
 
+    The labels swap. It follows them sooner than plain bagging:
+
     >>> import scl_moa as scl
-    >>> scl.evaluate("LeveragingBag", scl.scenarios.virtual_drift(seed=0), max_rows=500).k_avg > 0.8
-    True
+    >>> old = scl.scenarios.mnist_features().only(3, 8)
+    >>> scenario = scl.scenarios.schedule([old, old.contradict(1)], rows=[600, 600], held_out=100)
+    >>> plain = scl.evaluate("OzaBag(ensemble_size=3)", scenario)
+    >>> leveraging = scl.evaluate("LeveragingBag(ensemble_size=3)", scenario)
+    >>> plain.prequential_kappa < 0.3, leveraging.prequential_kappa > 0.4
+    (True, True)
     """
 
 
 class SRP(FromCapyMOA, classifier.StreamingRandomPatches):
     """Streaming random patches: ten trees, each on its own features (Gomes et al., 2019).
 
+    The labels swap. It follows them, where a learner that weighs all rows alike cannot:
+
     >>> import scl_moa as scl
-    >>> scl.evaluate("SRP", scl.scenarios.virtual_drift(seed=0), max_rows=500).k_avg > 0.8
-    True
+    >>> old = scl.scenarios.mnist_features().only(3, 8)
+    >>> scenario = scl.scenarios.schedule([old, old.contradict(1)], rows=[600, 300], held_out=100)
+    >>> bayes = scl.evaluate("NaiveBayes", scenario)
+    >>> srp = scl.evaluate("SRP(ensemble_size=3)", scenario)
+    >>> bayes.prequential_kappa < 0.1, srp.prequential_kappa > 0.6
+    (True, True)
     """
 
     exceptions = {"copy_keeps_training": "MOA cannot serialise it once it has learned."}

@@ -19,10 +19,15 @@ class MemoryForest(Learner, MOAClassifier):
     :param memory_size: The most rows that are kept. A row's weight raises its chance to be one.
     :param ensemble_size: The number of trees.
 
+    New classes make fine-tuning forget the old ones, which this keeps:
+
     >>> import scl_moa as scl
-    >>> scenario = scl.scenarios.virtual_drift(seed=0)
-    >>> scl.evaluate(MemoryForest(scenario.schema), scenario, max_rows=15_000).bwt > -0.1
-    True
+    >>> digits = scl.scenarios.mnist_features()
+    >>> concepts = [digits.only(0, 1), digits.only(2, 3)]
+    >>> scenario = scl.scenarios.schedule(concepts, rows=1000)
+    >>> naive, forest = (scl.evaluate(spec, scenario) for spec in ("Naive", "MemoryForest"))
+    >>> naive.bwt < -0.8, forest.bwt > -0.2
+    (True, True)
     """
 
     def __init__(

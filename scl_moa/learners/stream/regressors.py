@@ -19,8 +19,13 @@ class FIMTDD(FromCapyMOA, regressor.FIMTDD):
 
     FIMT-DD, of Ikonomovska, Gama and Džeroski (2011).
 
+    Even before its first split, its linear leaf beats the mean:
+
     >>> import scl_moa as scl
-    >>> scl.evaluate("FIMTDD", scl.scenarios.real_regression(), max_rows=3000).rmse_avg < 3.5
+    >>> scenario = scl.scenarios.real_regression(order=[0], rows=3000)
+    >>> mean = scl.evaluate("HoeffdingTreeReg(grace_period=5000)", scenario)
+    >>> linear = scl.evaluate("FIMTDD(grace_period=5000)", scenario)
+    >>> linear.rmse_avg < mean.rmse_avg - 1
     True
     """
 
@@ -51,9 +56,11 @@ class FIMTDD(FromCapyMOA, regressor.FIMTDD):
 class HoeffdingTreeReg(FIMTDD):
     """FIMT-DD as a plain Hoeffding regression tree: mean leaves, and no drift detection.
 
+    Its splits take it beyond the mean:
+
     >>> import scl_moa as scl
-    >>> scenario = scl.scenarios.real_regression()
-    >>> scl.evaluate("HoeffdingTreeReg", scenario, max_rows=3000).rmse_avg < 4.5
+    >>> scenario = scl.scenarios.real_regression(order=[0], rows=3000)
+    >>> scl.evaluate("HoeffdingTreeReg", scenario).scores("r2").to_dict()["final"] > 0.2
     True
     """
 
@@ -109,8 +116,13 @@ class ARFReg(_Forest):
 
     Its arguments are ARF's. It has ten trees, where MOA has a hundred.
 
+    Ten trees beat one:
+
     >>> import scl_moa as scl
-    >>> scl.evaluate("ARFReg", scl.scenarios.real_regression(), max_rows=3000).rmse_avg < 4
+    >>> scenario = scl.scenarios.real_regression(order=[0], rows=1000)
+    >>> one = scl.evaluate("ARFReg(ensemble_size=1)", scenario)
+    >>> ten = scl.evaluate("ARFReg", scenario)
+    >>> ten.rmse_avg < one.rmse_avg - 0.3
     True
     """
 
@@ -123,8 +135,12 @@ class SOKNL(_Forest):
     Its arguments are ARF's. MOA's own reads the label of the row that it predicts, to choose its
     number of leaves; this one chooses when it trains. It has ten trees, where MOA has a hundred.
 
+    The nearest leaves beat the mean of all:
+
     >>> import scl_moa as scl
-    >>> scl.evaluate("SOKNL", scl.scenarios.real_regression(), max_rows=1000).rmse_avg < 4
+    >>> scenario = scl.scenarios.real_regression(order=[0], rows=600)
+    >>> forest, nearest = (scl.evaluate(spec, scenario) for spec in ("ARFReg", "SOKNL"))
+    >>> nearest.rmse_avg < forest.rmse_avg - 0.1
     True
     """
 

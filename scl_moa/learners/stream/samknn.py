@@ -20,9 +20,14 @@ class SAMKNN(Learner, MOAClassifier):
         fifth of theirs.
     :param relative_ltm_size: The long-term memory's share of the limit.
 
+    The labels swap. It drops the rows that contradict the latest, which a plain window keeps:
+
     >>> import scl_moa as scl
-    >>> scl.evaluate("SAMKNN", scl.scenarios.virtual_drift(seed=0), max_rows=50).k_avg > 0.8
-    True
+    >>> old = scl.scenarios.mnist_features().only(3, 8)
+    >>> scenario = scl.scenarios.schedule([old, old.contradict(1)], rows=[300, 150], held_out=100)
+    >>> knn, sam = (scl.evaluate(spec, scenario) for spec in ("KNN", "SAMKNN(limit=200)"))
+    >>> knn.prequential_kappa < 0.2, sam.prequential_kappa > 0.35
+    (True, True)
     """
 
     exceptions = {"other_seed": "It draws only to compress its long memory, which seldom answers."}

@@ -28,10 +28,15 @@ class SLDA(Batched):
         2024), which makes it nonlinear. The first 200 rows fix their scale.
     :param gamma: Of their kernel, exp(−gamma · mean squared gap between standardised inputs).
 
+    New classes make fine-tuning forget the old ones, which this keeps:
+
     >>> import scl_moa as scl
-    >>> scenario = scl.scenarios.split_classes(scl.scenarios.mnist_features())
-    >>> scl.evaluate("SLDA", scenario, max_rows=15_000).bwt > -0.1
-    True
+    >>> digits = scl.scenarios.mnist_features()
+    >>> concepts = [digits.only(0, 1), digits.only(2, 3)]
+    >>> scenario = scl.scenarios.schedule(concepts, rows=1000)
+    >>> naive, slda = (scl.evaluate(spec, scenario) for spec in ("Naive", "SLDA"))
+    >>> naive.bwt < -0.8, slda.bwt > -0.2
+    (True, True)
     """
 
     needs_preprocessing = False  # standardising would move the means of classes that have gone

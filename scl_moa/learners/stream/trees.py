@@ -35,8 +35,12 @@ class _Tree(FromCapyMOA):
 class HoeffdingTree(_Tree, classifier.HoeffdingTree):
     """A tree that splits a leaf once enough rows agree on how (Domingos and Hulten, 2000).
 
+    Its splits take it beyond naive Bayes, which is what one leaf answers:
+
     >>> import scl_moa as scl
-    >>> scl.evaluate("HoeffdingTree", scl.scenarios.virtual_drift(seed=0), max_rows=500).k_avg > 0.8
+    >>> scenario = scl.scenarios.from_generators(["generators.RandomTreeGenerator"], rows=6000)
+    >>> bayes, tree = (scl.evaluate(spec, scenario) for spec in ("NaiveBayes", "HoeffdingTree"))
+    >>> tree.k_avg > bayes.k_avg + 0.05
     True
     """
 
@@ -47,8 +51,13 @@ class HoeffdingTree(_Tree, classifier.HoeffdingTree):
 class HAT(_Tree, classifier.HoeffdingAdaptiveTree):
     """A Hoeffding tree that replaces branches whose errors drift (Bifet and Gavaldà, 2009).
 
+    The rule changes, and it follows sooner than a plain tree:
+
     >>> import scl_moa as scl
-    >>> scl.evaluate("HAT", scl.scenarios.virtual_drift(seed=0), max_rows=500).k_avg > 0.8
+    >>> rules = [f"generators.STAGGERGenerator -f {rule}" for rule in (3, 1)]
+    >>> scenario = scl.scenarios.from_generators(rules, rows=2000)
+    >>> plain, hat = (scl.evaluate(spec, scenario) for spec in ("HoeffdingTree", "HAT"))
+    >>> hat.prequential_kappa > plain.prequential_kappa + 0.1
     True
     """
 

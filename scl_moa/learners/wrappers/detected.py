@@ -38,12 +38,15 @@ class Detected(ReportsEvents, Wrapper):
     :param within: The rows for which a detector's vote stands.
     :param reset: At an alarm, also put the learner back as it was at the start.
 
+    The labels swap. The alarm resets naive Bayes, which would otherwise hold on to the old ones:
+
     >>> import scl_moa as scl
-    >>> scenario = scl.scenarios.real_drift(seed=0)
-    >>> learner = Detected(scenario.schema, learner="moa:bayes.NaiveBayes", reset=True)
-    >>> result = scl.evaluate(learner, scenario, signals="none", max_rows=13_000)
-    >>> int(result.detection()["misses"])
-    0
+    >>> old = scl.scenarios.mnist_features().only(3, 8)
+    >>> scenario = scl.scenarios.schedule([old, old.contradict(1)], rows=[600, 300], held_out=100)
+    >>> plain = scl.evaluate("NaiveBayes", scenario)
+    >>> reset = scl.evaluate("Detected(learner=NaiveBayes, reset=True)", scenario)
+    >>> plain.prequential_kappa < 0.1, reset.prequential_kappa > 0.6
+    (True, True)
     """
 
     named_parts = ("detector",)

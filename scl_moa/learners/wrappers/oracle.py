@@ -26,10 +26,15 @@ class Oracle(ByConcept):
 
     :param learner: Any learner that needs no signals and reads no series, as a spec or an object.
 
+    The labels swap. Told the concept, it forgets nothing:
+
     >>> import scl_moa as scl
-    >>> scenario = scl.scenarios.real_drift(seed=0)
-    >>> scl.evaluate("Oracle", scenario, signals="ids", max_rows=13_000).bwt
-    0.0
+    >>> old = scl.scenarios.mnist_features().only(3, 8)
+    >>> scenario = scl.scenarios.schedule([old, old.contradict(1)], rows=1500)
+    >>> naive = scl.evaluate("Naive", scenario, signals="ids")
+    >>> oracle = scl.evaluate("Oracle", scenario, signals="ids")
+    >>> naive.bwt < -0.8, oracle.bwt == 0
+    (True, True)
     """
 
     needs_signals = "ids"

@@ -31,8 +31,8 @@ class SelfTraining(Wrapper):
         is sure of it everywhere.
 
     >>> import scl_moa as scl
-    >>> scenario = scl.scenarios.virtual_drift(seed=0)
-    >>> result = scl.evaluate("SelfTraining(learner=ER)", scenario, labelled=0.1, max_rows=10_000)
+    >>> scenario = scl.scenarios.schedule([scl.scenarios.mnist_features().only(0, 1)], rows=1500)
+    >>> result = scl.evaluate("SelfTraining(learner=ER)", scenario, labelled=0.2)
     >>> result.model.learner.guesses > result.labels_given
     True
     """

@@ -22,7 +22,7 @@ class TemporallyAugmented(Learner, MOAClassifier):
     :param lags: How many labels are added.
 
     >>> import scl_moa as scl
-    >>> scenario = scl.scenarios.series(features=1, rows=2000)
+    >>> scenario = scl.scenarios.series(features=1, rows=600, held_out=200)
     >>> plain, lagged = (scl.evaluate(spec, scenario) for spec in ("ARF", "TemporallyAugmented"))
     >>> lagged.prequential_kappa > plain.prequential_kappa + 0.1
     True

@@ -72,10 +72,16 @@ class CNDPM(Strategy):
 
     See `Strategy` for the other parameters.
 
+    A second expert takes the new classes, so the first keeps the old ones:
+
     >>> import scl_moa as scl
-    >>> scenario = scl.scenarios.split_classes(scl.scenarios.mnist_features())
-    >>> scl.evaluate("CNDPM", scenario, max_rows=14_000).bwt > -0.2
-    True
+    >>> digits = scl.scenarios.mnist_features()
+    >>> concepts = [digits.only(0, 1), digits.only(2, 3)]
+    >>> scenario = scl.scenarios.schedule(concepts, rows=600)
+    >>> one = scl.evaluate("CNDPM(hidden=64, budget=1)", scenario)
+    >>> many = scl.evaluate("CNDPM(hidden=64)", scenario)
+    >>> one.bwt < -0.5, many.bwt > -0.2
+    (True, True)
     """
 
     _makes_networks = True

@@ -48,10 +48,15 @@ class PackNet(ByConcept, Strategy):
 
     See `Strategy` for the other parameters.
 
+    The labels swap. Told the concept, it forgets nothing:
+
     >>> import scl_moa as scl
-    >>> scenario = scl.scenarios.real_drift(seed=0)
-    >>> scl.evaluate("PackNet", scenario, signals="ids", max_rows=13_000).bwt
-    0.0
+    >>> old = scl.scenarios.mnist_features().only(3, 8)
+    >>> scenario = scl.scenarios.schedule([old, old.contradict(1)], rows=1500)
+    >>> naive = scl.evaluate("Naive", scenario, signals="ids")
+    >>> packnet = scl.evaluate("PackNet", scenario, signals="ids")
+    >>> naive.bwt < -0.8, packnet.bwt == 0
+    (True, True)
     """
 
     def __init__(

@@ -30,10 +30,14 @@ class PNN(Progressive):
 
     See `Strategy` for the other parameters.
 
+    The labels swap. Told the concept, it forgets nothing:
+
     >>> import scl_moa as scl
-    >>> scenario = scl.scenarios.real_drift(seed=0)
-    >>> scl.evaluate("PNN", scenario, signals="ids", max_rows=13_000).bwt
-    0.0
+    >>> old = scl.scenarios.mnist_features().only(3, 8)
+    >>> scenario = scl.scenarios.schedule([old, old.contradict(1)], rows=1500)
+    >>> naive, pnn = (scl.evaluate(spec, scenario, signals="ids") for spec in ("Naive", "PNN"))
+    >>> naive.bwt < -0.8, pnn.bwt == 0
+    (True, True)
     """
 
     def __init__(

@@ -30,9 +30,14 @@ class CAND(NetworkPool):
 
     See `Strategy` for the other parameters.
 
+    Given one learning rate that is too low and one that works, it answers with the better:
+
     >>> import scl_moa as scl
-    >>> scl.evaluate("CAND", scl.scenarios.virtual_drift(seed=0), max_rows=5000).k_avg > 0.8
-    True
+    >>> scenario = scl.scenarios.schedule([scl.scenarios.mnist_features().only(3, 8)], rows=1000)
+    >>> slow = scl.evaluate("CAND(widths=32, learning_rates=1e-6)", scenario)
+    >>> both = scl.evaluate("CAND(widths=32, learning_rates=(1e-6, 0.005))", scenario)
+    >>> slow.k_avg < 0.3, both.k_avg > 0.6
+    (True, True)
     """
 
     def __init__(

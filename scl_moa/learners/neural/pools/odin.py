@@ -28,10 +28,16 @@ class ODIN(DomainIncremental):
 
     See `Strategy` for the other parameters.
 
+    New digits raise the loss, and the network that is frozen then still answers for the old ones:
+
     >>> import scl_moa as scl
-    >>> result = scl.evaluate("ODIN", scl.scenarios.virtual_drift(seed=0), max_rows=15_000)
-    >>> int(result.detection()["misses"])
-    0
+    >>> digits = scl.scenarios.mnist_features()
+    >>> old = digits.only(3, 8).relabel({3: 0, 8: 1})
+    >>> new = digits.only(2, 5).relabel({2: 0, 5: 1})
+    >>> scenario = scl.scenarios.schedule([old, new], rows=1000)
+    >>> result = scl.evaluate("ODIN", scenario)
+    >>> len(result.model.learner.frozen) > 0, result.bwt > -0.3
+    (True, True)
     """
 
     def __init__(

@@ -31,8 +31,13 @@ class CLSTM(Strategy):
 
     See `Strategy` for the other parameters.
 
+    The label depends on the last five rows, so a window of one is too short:
+
     >>> import scl_moa as scl
-    >>> scl.evaluate("CLSTM", scl.scenarios.series(), max_rows=3000).k_avg > 0.6
+    >>> scenario = scl.scenarios.series(features=1, rows=1000, held_out=200)
+    >>> one = scl.evaluate("CLSTM(hidden=8, window=1)", scenario)
+    >>> ten = scl.evaluate("CLSTM(hidden=8)", scenario)
+    >>> ten.k_avg > one.k_avg + 0.2
     True
     """
 

@@ -14,10 +14,14 @@ class CPNN(Progressive, CLSTM):
     column, and one that returns trains it further. With boundaries alone, each segment gets a
     column and the newest answers. Its parameters are CLSTM's.
 
+    Told the concept, it forgets nothing, where one cLSTM does:
+
     >>> import scl_moa as scl
-    >>> scenario = scl.scenarios.series(features=2, rows=1500, held_out=300)
-    >>> scl.evaluate("CPNN", scenario, signals="ids").bwt
-    0.0
+    >>> scenario = scl.scenarios.series(features=2, rows=600, held_out=200)
+    >>> one = scl.evaluate("CLSTM(hidden=8)", scenario, signals="ids")
+    >>> cpnn = scl.evaluate("CPNN(hidden=8)", scenario, signals="ids")
+    >>> one.bwt < -0.2, cpnn.bwt == 0
+    (True, True)
     """
 
     def _logits_of(self, network: Network, x: Tensor) -> Tensor:

@@ -30,10 +30,17 @@ class EWC(Regularised):
 
     See `Strategy` for the other parameters.
 
+    New digits get the same two labels, and the penalty keeps the old ones:
+
     >>> import scl_moa as scl
-    >>> scenario = scl.scenarios.split_classes(scl.scenarios.mnist_features())
-    >>> scl.evaluate("EWC", scenario, max_rows=15_000).bwt < -0.5
-    True
+    >>> digits = scl.scenarios.mnist_features()
+    >>> old = digits.only(3, 8).relabel({3: 0, 8: 1})
+    >>> new = digits.only(2, 5).relabel({2: 0, 5: 1})
+    >>> scenario = scl.scenarios.schedule([old, new], rows=1000, signals="boundaries")
+    >>> free = scl.evaluate("EWC(strength=0)", scenario)
+    >>> held = scl.evaluate("EWC(strength=10_000)", scenario)
+    >>> free.bwt < -0.4, held.bwt > -0.25
+    (True, True)
     """
 
     def __init__(

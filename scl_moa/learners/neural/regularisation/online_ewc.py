@@ -33,9 +33,17 @@ class OnlineEWC(Regularised):
 
     See `Strategy` for the other parameters.
 
+    New digits get the same two labels, and the penalty keeps the old ones:
+
     >>> import scl_moa as scl
-    >>> scl.evaluate("OnlineEWC", scl.scenarios.real_drift(seed=0), max_rows=10_000).k_avg > 0.8
-    True
+    >>> digits = scl.scenarios.mnist_features()
+    >>> old = digits.only(3, 8).relabel({3: 0, 8: 1})
+    >>> new = digits.only(2, 5).relabel({2: 0, 5: 1})
+    >>> scenario = scl.scenarios.schedule([old, new], rows=1000, signals="boundaries")
+    >>> free = scl.evaluate("OnlineEWC(strength=0)", scenario)
+    >>> held = scl.evaluate("OnlineEWC(strength=10_000)", scenario)
+    >>> free.bwt < -0.4, held.bwt > -0.25
+    (True, True)
     """
 
     def __init__(

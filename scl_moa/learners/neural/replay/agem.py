@@ -24,9 +24,15 @@ class AGEM(ClassifierOrRegressor, Replay):
 
     See `Replay` and `Strategy` for the other parameters.
 
+    New digits get the same two labels, and it forgets less of the old ones than fine-tuning:
+
     >>> import scl_moa as scl
-    >>> scenario = scl.scenarios.virtual_drift(seed=0)
-    >>> scl.evaluate(AGEM(scenario.schema), scenario).bwt > -0.5
+    >>> digits = scl.scenarios.mnist_features()
+    >>> old = digits.only(3, 8).relabel({3: 0, 8: 1})
+    >>> new = digits.only(2, 5).relabel({2: 0, 5: 1})
+    >>> scenario = scl.scenarios.schedule([old, new], rows=1000)
+    >>> naive, agem = (scl.evaluate(spec, scenario) for spec in ("Naive", "AGEM"))
+    >>> agem.bwt > naive.bwt + 0.3
     True
     """
 

@@ -28,9 +28,16 @@ class DERPP(Replay):
 
     See `Replay` and `Strategy` for the other parameters.
 
+    The stored logits alone keep the old classes:
+
     >>> import scl_moa as scl
-    >>> scl.evaluate("DERPP", scl.scenarios.virtual_drift(seed=0), max_rows=15_000).bwt > -0.2
-    True
+    >>> digits = scl.scenarios.mnist_features()
+    >>> concepts = [digits.only(0, 1), digits.only(2, 3)]
+    >>> scenario = scl.scenarios.schedule(concepts, rows=1000)
+    >>> without = scl.evaluate("DERPP(alpha=0, beta=0)", scenario)
+    >>> der = scl.evaluate("DERPP(beta=0)", scenario)
+    >>> without.bwt < -0.8, der.bwt > -0.2
+    (True, True)
     """
 
     def __init__(

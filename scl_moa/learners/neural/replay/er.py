@@ -35,10 +35,15 @@ class ER(ClassifierOrRegressor, Replay):
 
     See `Replay` and `Strategy` for the other parameters.
 
+    New classes make fine-tuning forget the old ones, which this keeps:
+
     >>> import scl_moa as scl
-    >>> scenario = scl.scenarios.virtual_drift(seed=0)
-    >>> scl.evaluate(ER(scenario.schema), scenario).bwt > -0.2
-    True
+    >>> digits = scl.scenarios.mnist_features()
+    >>> concepts = [digits.only(0, 1), digits.only(2, 3)]
+    >>> scenario = scl.scenarios.schedule(concepts, rows=1000)
+    >>> naive, er = (scl.evaluate(spec, scenario) for spec in ("Naive", "ER"))
+    >>> naive.bwt < -0.8, er.bwt > -0.2
+    (True, True)
     """
 
     _memories = {**Replay._memories, "loss-aware": LossAwareMemory}

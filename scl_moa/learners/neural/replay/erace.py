@@ -15,10 +15,16 @@ class ERACE(Replay):
     batch with every class is not masked at all. A batch of one row, once all classes are known,
     teaches nothing until it is replayed.
 
+    Even with nothing to replay, the mask keeps the old classes, if at the cost of the new:
+
     >>> import scl_moa as scl
-    >>> scenario = scl.scenarios.split_classes(scl.scenarios.mnist_features())
-    >>> scl.evaluate("ERACE", scenario, max_rows=15_000).bwt > -0.2
-    True
+    >>> digits = scl.scenarios.mnist_features()
+    >>> concepts = [digits.only(0, 1), digits.only(2, 3)]
+    >>> scenario = scl.scenarios.schedule(concepts, rows=1000)
+    >>> er = scl.evaluate("ER(memory_size=0)", scenario)
+    >>> erace = scl.evaluate("ERACE(memory_size=0)", scenario)
+    >>> er.bwt < -0.8, erace.bwt > -0.2
+    (True, True)
     """
 
     _seen: frozenset[int] = frozenset()

@@ -27,10 +27,15 @@ class GDumb(Refitted):
 
     See `Strategy` for the other parameters.
 
+    New classes make fine-tuning forget the old ones, which this keeps:
+
     >>> import scl_moa as scl
-    >>> scenario = scl.scenarios.split_classes(scl.scenarios.mnist_features())
-    >>> scl.evaluate("GDumb", scenario, max_rows=15_000).bwt > -0.2
-    True
+    >>> digits = scl.scenarios.mnist_features()
+    >>> concepts = [digits.only(0, 1), digits.only(2, 3)]
+    >>> scenario = scl.scenarios.schedule(concepts, rows=1000)
+    >>> naive, gdumb = (scl.evaluate(spec, scenario) for spec in ("Naive", "GDumb(epochs=10)"))
+    >>> naive.bwt < -0.8, gdumb.bwt > -0.2
+    (True, True)
     """
 
     def __init__(

@@ -25,9 +25,15 @@ class Joint(Refitted):
 
     See `Strategy` for the other parameters.
 
+    New classes make fine-tuning forget the old ones, which this keeps:
+
     >>> import scl_moa as scl
-    >>> scl.evaluate("Joint", scl.scenarios.virtual_drift(seed=0), max_rows=15_000).bwt > -0.1
-    True
+    >>> digits = scl.scenarios.mnist_features()
+    >>> concepts = [digits.only(0, 1), digits.only(2, 3)]
+    >>> scenario = scl.scenarios.schedule(concepts, rows=1000, signals="boundaries")
+    >>> naive, joint = (scl.evaluate(spec, scenario) for spec in ("Naive", "Joint"))
+    >>> naive.bwt < -0.8, joint.bwt > -0.2
+    (True, True)
     """
 
     needs_signals = "boundaries"

@@ -28,9 +28,15 @@ class MIR(Replay):
 
     See `Replay` and `Strategy` for the other parameters.
 
+    New classes make fine-tuning forget the old ones, which this keeps:
+
     >>> import scl_moa as scl
-    >>> scl.evaluate("MIR", scl.scenarios.virtual_drift(seed=0), max_rows=15_000).bwt > -0.2
-    True
+    >>> digits = scl.scenarios.mnist_features()
+    >>> concepts = [digits.only(0, 1), digits.only(2, 3)]
+    >>> scenario = scl.scenarios.schedule(concepts, rows=1000)
+    >>> naive, mir = (scl.evaluate(spec, scenario) for spec in ("Naive", "MIR"))
+    >>> naive.bwt < -0.8, mir.bwt > -0.2
+    (True, True)
     """
 
     def __init__(

@@ -29,9 +29,15 @@ class RAR(Replay):
 
     See `Replay` and `Strategy` for the other parameters.
 
+    New classes make fine-tuning forget the old ones, which this keeps:
+
     >>> import scl_moa as scl
-    >>> scl.evaluate("RAR", scl.scenarios.virtual_drift(seed=0), max_rows=13_000).bwt > -0.2
-    True
+    >>> digits = scl.scenarios.mnist_features()
+    >>> concepts = [digits.only(0, 1), digits.only(2, 3)]
+    >>> scenario = scl.scenarios.schedule(concepts, rows=1000)
+    >>> naive, rar = (scl.evaluate(spec, scenario) for spec in ("Naive", "RAR"))
+    >>> naive.bwt < -0.8, rar.bwt > -0.2
+    (True, True)
     """
 
     def __init__(

@@ -37,10 +37,16 @@ class REMIND(Strategy):
 
     See `Strategy` for the other parameters.
 
+    New classes make fine-tuning forget the old ones, which this keeps:
+
     >>> import scl_moa as scl
-    >>> scenario = scl.scenarios.split_classes(scl.scenarios.mnist_features())
-    >>> scl.evaluate("REMIND", scenario, max_rows=15_000).bwt > -0.3
-    True
+    >>> digits = scl.scenarios.mnist_features()
+    >>> concepts = [digits.only(0, 1), digits.only(2, 3)]
+    >>> scenario = scl.scenarios.schedule(concepts, rows=1000)
+    >>> naive = scl.evaluate("Naive", scenario)
+    >>> remind = scl.evaluate("REMIND(initial_rows=500, centroids=16)", scenario)
+    >>> naive.bwt < -0.8, remind.bwt > -0.2
+    (True, True)
     """
 
     _makes_networks = True

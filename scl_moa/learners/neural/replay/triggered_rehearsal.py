@@ -32,10 +32,16 @@ class TriggeredRehearsal(Replay):
 
     See `Replay` and `Strategy` for the other parameters.
 
+    New classes make fine-tuning forget the old ones, which this keeps:
+
     >>> import scl_moa as scl
-    >>> scenario = scl.scenarios.virtual_drift(seed=0)
-    >>> scl.evaluate("TriggeredRehearsal", scenario, max_rows=15_000).bwt > -0.2
-    True
+    >>> digits = scl.scenarios.mnist_features()
+    >>> concepts = [digits.only(0, 1), digits.only(2, 3)]
+    >>> scenario = scl.scenarios.schedule(concepts, rows=1000)
+    >>> naive = scl.evaluate("Naive", scenario)
+    >>> triggered = scl.evaluate("TriggeredRehearsal", scenario)
+    >>> naive.bwt < -0.8, triggered.bwt > -0.2
+    (True, True)
     """
 
     def __init__(

@@ -28,6 +28,9 @@ def test_there_is_no_penalty_before_a_boundary_nor_straight_after_it(kind):
         each.on_segment_end()
         each.batch_train(*batch(1))
     torch.testing.assert_close(weights(learner.module), weights(naive.module))
+    for each in learner, naive:
+        each.batch_train(*batch(2))
+    assert (weights(learner.module) - weights(naive.module)).abs().max() > 1e-5
 
 
 @pytest.mark.parametrize("size", [1, 10])
@@ -86,6 +89,9 @@ def test_storage_does_not_grow_with_the_segments(kind):
         learner.on_segment_end()
         sizes.append(len(dumps(learner)))
     assert sizes[-1] < 1.01 * sizes[1]
+    learner.batch_train(*batch(6))
+    no_gradient = torch.zeros_like(learner.network.parameters)
+    assert learner.regulariser.penalised(learner.network, no_gradient).any()
 
 
 def distillation(module, teacher, x):
