@@ -1,17 +1,21 @@
 # Each target does all of its own set-up.
 PYTHON ?= python3
 BIN := .venv/bin
+PYTEST := $(BIN)/pytest -n 2 --dist worksteal
 JAR := scl_moa/jvm/scl-moa.jar
 JAVA_SOURCES := $(shell find java-src -name '*.java')
 MOA_JAR = $$($(BIN)/python -c 'import hatch_build; print(hatch_build.moa_jar())')
 
-.PHONY: reproduce test setup lint benchmark wheel
+.PHONY: reproduce test test-all setup lint benchmark wheel
 
 reproduce: setup
 	$(BIN)/scl-moa reproduce --out out/reference $(ARGS)
 
 test: setup
-	$(BIN)/pytest -n 2 --dist worksteal $(ARGS)
+	$(PYTEST) --ignore tests/system $(ARGS)
+
+test-all: test
+	$(PYTEST) tests/system $(ARGS)
 
 setup: $(JAR)
 
