@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 import torch
 from capymoa.core import Instance, LabeledInstance
-from support.learner_names import BUILT_IN, CLASSIFIERS
+from support.learner_names import CLASSIFIERS, WITH_TASKS, small_spec
 from support.runs import Drifting, blobs
 from torch import nn
 
@@ -11,11 +11,16 @@ from scl_moa import conformance
 from scl_moa.learners.building import build
 
 
-@pytest.mark.parametrize(
-    ("name", "task"), [(name, task) for name, kind in BUILT_IN.items() for task in kind.tasks]
-)
+@pytest.fixture(autouse=True)
+def short_stream(monkeypatch):
+    """tests/system/test_full_size.py has the whole stream, and each learner's defaults."""
+    monkeypatch.setattr(conformance, "_HALF", 73)
+    monkeypatch.setattr(conformance, "_SEGMENT", 49)
+
+
+@pytest.mark.parametrize(("name", "task"), WITH_TASKS)
 def test_every_built_in_learner_conforms(name, task):
-    assert conformance.check(name, task) is None
+    assert conformance.check(small_spec(name), task) is None
 
 
 def noisy_network(schema):

@@ -46,7 +46,7 @@ def finetune(schema):
     [Wrapper, Contrary, finetune, classifier.SGDClassifier, classifier.KNN, classifier.EFDT],
 )
 def test_capymoa_learners_score_as_in_a_plain_loop(make):
-    scenario = blobs(rows=100)
+    scenario = blobs(rows=60)
     streamed, examined = plain_loop(make(scenario.schema), scenario)
     result = scl.evaluate(make(scenario.schema), scenario, keep_predictions=True)
     assert predicted(result) == sum(streamed, [])

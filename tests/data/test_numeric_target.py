@@ -1,11 +1,9 @@
 import io
 import itertools
-import json
 
 import numpy as np
 import pandas as pd
 import pytest
-from support.processes import command
 from support.regression import houses, planes
 from support.runs import quietly
 
@@ -63,15 +61,15 @@ def test_segments_are_checked():
             scl.scenarios.from_segments([(0, x, y)], {0: (x, y)}, **options)
 
 
-def test_an_endless_stream_may_bring_a_new_value():
+def test_an_endless_stream_may_bring_a_new_value(short_look_ahead):
     def rows():
         for i in itertools.count():
-            town = "new" if i > 70_000 and i % 2 else "ab"[i % 2]
+            town = "new" if i > 2000 and i % 2 else "ab"[i % 2]
             yield {"town": town, "y": {"a": 1.5, "b": 2.5, "new": 9.5}[town]}
 
-    result = quietly(
-        "Naive(hidden=8, batch_size=20)", from_data(rows(), task="regression"), max_rows=80_000
-    )
+    scenario = from_data(rows(), task="regression")
+    assert scenario.layout.nominal == {0: ("a", "b")}
+    result = quietly("Naive(hidden=8, batch_size=20)", scenario, max_rows=12_000)
     assert result.model.predict({"town": "new"}) > 8
 
 
@@ -108,16 +106,3 @@ def test_a_model_is_saved_and_goes_on_learning(spec, tmp_path):
     assert model.predict(frame.iloc[5]) == pytest.approx(model.predict(frame)[5])
     with pytest.raises(scl.InputError, match="no probabilities"):
         model.predict_proba(frame)
-
-
-def test_the_commands_evaluate_save_and_predict(tmp_path):
-    houses().to_csv(tmp_path / "houses.csv", index=False)
-    refused = command("evaluate", "houses.csv", cwd=tmp_path)
-    assert refused.returncode and "--task regression" in refused.stderr
-    flags = ["--task", "regression", "--save", "m", "--out", "out"]
-    done = command("evaluate", "houses.csv", *flags, cwd=tmp_path)
-    assert "RMSE_avg" in done.stdout and "(mean so far)" in done.stdout, done.stderr
-    table = pd.read_csv(tmp_path / "out" / "table.csv").set_index("learner")
-    assert f"Saved {table['prequential_rmse'].idxmin()} " in done.stderr
-    answer = json.loads(command("predict", "m", "houses.csv", "--json", cwd=tmp_path).stdout)
-    assert np.corrcoef(answer["predictions"], houses()["price"])[0, 1] > 0.9

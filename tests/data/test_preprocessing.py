@@ -1,44 +1,23 @@
 import numpy as np
 import pytest
-import torch
 from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.preprocessing import StandardScaler
-from support.learner_names import CLASSIFIERS
-from support.runs import predicted, quietly, signals_for
+from support.learner_names import small_spec
+from support.raw_data import (
+    ALL,
+    FIXED,
+    GROWING,
+    assert_learns_from_raw_columns,
+    assert_predicts_a_late_class,
+)
+from support.runs import predicted, quietly
 from support.tables import late_class, shop, whole
-from torch import nn
 
 import scl_moa as scl
-from scl_moa.data import loading, table
 from scl_moa.data.features.preprocessing import Preprocessor
 from scl_moa.data.rows import Layout
 from scl_moa.scenarios import from_data
-
-BLIND = ("NoChange", "MajorityClass")
-GROWING = [
-    *(name for name in CLASSIFIERS if name not in (*BLIND, "OCL")),
-    "moa:bayes.NaiveBayes",
-    "moa:trees.HoeffdingAdaptiveTree",
-]
-FIXED = [
-    "moa:functions.Perceptron",
-    "moa:functions.SGDMultiClass -r 0.01",
-    "capymoa.classifier:SGDClassifier",
-    "OCL(strategy='NCM')",
-]
-ALL = [*GROWING, *FIXED, f"{__name__}:finetune"]
-
-
-def concept_for(result):
-    return result.concepts[-1] if result.signals == "ids" else None
-
-
-def finetune(schema):
-    from capymoa.classifier import Finetune
-
-    layer = nn.Linear(schema.get_num_attributes(), schema.get_num_classes())
-    return Finetune(schema, layer, optimizer=torch.optim.SGD(layer.parameters(), lr=0.1))
 
 
 @given(st.integers(0, 1000), st.integers(10, 40))
@@ -56,15 +35,7 @@ def test_rows_are_standardised_imputed_and_encoded(seed, rows):
 
 @pytest.mark.parametrize("learner", ALL)
 def test_every_learner_learns_from_raw_columns_beside_one_that_is_always_missing(learner):
-    frame = shop(2000).assign(nothing=np.nan)
-    series = learner in ("CLSTM", "CPNN", "TemporallyAugmented")
-    scenario = from_data(frame, "sold", periods=2, holdout="tail" if series else "random")
-    result = scl.evaluate(learner, scenario, signals=signals_for(learner, scenario))
-    assert result.scores("accuracy")["final"] > 0.85
-    votes = result.model.predict_proba(frame[:50], concept=concept_for(result))
-    np.testing.assert_allclose(votes.sum(axis=1, skipna=False), 1)
-    if learner in ("AGEM", "ER", "Naive"):
-        assert result.model.learner.network.parameters.isfinite().all()
+    assert_learns_from_raw_columns(small_spec(learner), 800)
 
 
 def test_moa_gets_nominal_attributes_as_such():
@@ -78,7 +49,7 @@ def test_a_features_unit_changes_no_prediction():
     assert predicted(one) == predicted(other)
 
 
-@pytest.mark.parametrize("learner", ["ER", f"{__name__}:finetune"])
+@pytest.mark.parametrize("learner", ["ER", "support.raw_data:finetune"])
 def test_neither_later_nor_held_out_rows_reach_the_statistics(learner):
     def predictions(frame):
         scenario = from_data(frame, periods=3, holdout="tail")
@@ -108,20 +79,12 @@ def test_a_loss_that_is_not_finite_names_its_cause(learner, options, cause):
         quietly(learner, whole(frame.assign(price=frame.price * 1e12), **options))
 
 
-@pytest.mark.parametrize("learner", [*GROWING, "ER(hidden=[8, 8], optimizer='adam')"])
+@pytest.mark.parametrize(
+    "learner", [*GROWING, "ER(hidden=[8, 8], optimizer='adam', learning_rate=0.02, batch_size=10)"]
+)
 @pytest.mark.parametrize("endless", [False, True])
 def test_a_class_that_appears_late_gets_predicted(learner, endless, monkeypatch):
-    monkeypatch.setattr(loading, "_LOOK_AHEAD", 100)
-    monkeypatch.setattr(table, "_CHUNK_CELLS", 500)
-    frame = late_class()
-    scenario = from_data(iter(frame.to_dict("records")) if endless else frame, period=300)
-    assert scenario.layout.classes == (("a", "b") if endless else ("a", "b", "c"))
-    signals = signals_for(learner, scenario)
-    result = quietly(learner, scenario, signals=signals, keep_predictions=True)
-    assert result.classes == result.model.labels == ("a", "b", "c")
-    last = result.predictions().tail(300)
-    assert (last.label == last.prediction).groupby(last.label, observed=True).mean().min() > 0.9
-    assert (result.model.predict(frame, concept=concept_for(result)) == frame.label).mean() > 0.9
+    assert_predicts_a_late_class(small_spec(learner), endless, 1300, monkeypatch)
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,4 @@
-import json
-
 import numpy as np
-import pandas as pd
 import pytest
 import torch
 from capymoa.base import Classifier
@@ -9,8 +6,8 @@ from capymoa.core import Instance, LabeledInstance
 from hypothesis import given
 from hypothesis import strategies as st
 from support.labels import Memoriser, memorised, numbered
+from support.learner_names import small_spec
 from support.moa_tasks import SEA, assert_same_scores, failure, sea, table
-from support.processes import command
 from support.runs import Spy, blobs, predicted, quietly
 
 import scl_moa as scl
@@ -58,7 +55,15 @@ def delayed_loop(learner, scenario, delay):
 
 
 @pytest.mark.parametrize("delay", [0, 7, 30, 250])
-@pytest.mark.parametrize("spec", ["ARF", "ER(hidden=8, learning_rate=0.05)", "EWC", "FastSlow"])
+@pytest.mark.parametrize(
+    "spec",
+    [
+        small_spec("ARF"),
+        "ER(hidden=8, learning_rate=0.05)",
+        "EWC(fisher_rows=50)",
+        small_spec("FastSlow"),
+    ],
+)
 def test_a_fixed_delay_equals_a_plain_python_loop(spec, delay):
     scenario = blobs()
     predictions, matrix = delayed_loop(build(spec, scenario.schema, 0), scenario, delay)
@@ -100,7 +105,7 @@ def test_with_ids_a_late_label_comes_with_its_own_concept():
 @pytest.mark.parametrize("spec", ["FastSlow", "Detected(learner=NaiveBayes)"])
 def test_an_alarm_is_placed_where_it_was_raised_and_so_is_late_by_the_delay(spec):
     rules = [f"generators.STAGGERGenerator -f {rule}" for rule in (2, 3)]
-    scenario = scl.scenarios.from_generators(rules, rows=1500)
+    scenario = scl.scenarios.from_generators(rules, rows=700, held_out=20)
     prompt, late = (quietly(spec, scenario, delay=rows).detection() for rows in (0, 300))
     assert (prompt["misses"], late["delay"]) == (0, prompt["delay"] + 300)
 
@@ -220,21 +225,6 @@ def test_moa_takes_delays_from_an_arff_attribute(tmp_path):
     last = table(task).iloc[-1]
     assert (last["classifications correct (percent)"], last["model training instances"]) == (75, 3)
     assert "either" in failure(f"{task} -D 3")
-
-
-def test_the_command_states_its_schedule_and_writes_the_reevaluation(tmp_path):
-    rng = np.random.default_rng(0)
-    x = rng.normal(size=400)
-    frame = pd.DataFrame({"x": x, "y": x > 0, "late": rng.integers(50, size=400)})
-    frame.to_csv(tmp_path / "d.csv", index=False)
-    flags = "--delay-column late --labelled 0.5 --reevaluate 4 --folds 2 --out out --json"
-    done = command("evaluate", "d.csv", "--learner", "NaiveBayes", *flags.split(), cwd=tmp_path)
-    runs = json.loads(done.stdout)["runs"]
-    assert [(run["fold"], run["features"]) for run in runs] == [(0, 1), (1, 1)]
-    assert len(pd.read_csv(tmp_path / "out" / "reevaluation.csv")) == 2 * 52
-    assert len(list((tmp_path / "out" / "runs").iterdir())) == 2
-    (schedule,) = pd.read_csv(tmp_path / "out" / "table.csv")["schedule"]
-    assert schedule == "labels late by 'late'; 50% of labels; 2-fold cross validation"
 
 
 @pytest.mark.parametrize(

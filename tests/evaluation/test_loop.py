@@ -101,7 +101,7 @@ class Restless(Classifier):
 
 
 @pytest.mark.parametrize(
-    "recipe", ["ARF", "ER", "AGEM", "moa:lazy.SAMkNN", "moa:meta.RCD", Restless]
+    "recipe", ["ARF", "ER", "AGEM", "moa:lazy.SAMkNN -w 400", "moa:meta.RCD", Restless]
 )
 def test_checkpoints_do_not_change_the_prequential_predictions(recipe):
     scenario = blobs(rows=105)

@@ -5,6 +5,7 @@ import pytest
 from capymoa.base import ClassifierSSL
 from capymoa.core import Instance, LabeledInstance
 from support.labels import Memoriser, memorised, numbered
+from support.learner_names import small_spec
 from support.runs import blobs, predicted, quietly
 
 import scl_moa as scl
@@ -41,14 +42,14 @@ def relabelled(scenario, change):
         "Detected(watch='inputs')",
         "CLSTM(hidden=4, batch_size=20, epochs=1)",
         "TemporallyAugmented",
-        "SelfTraining(threshold=0.6, warm_up=20)",
+        "SelfTraining(learner=ARF(ensemble_size=3), threshold=0.6, warm_up=20)",
         "Disagreement(threshold=0.5)",
         "capymoa.ssl:SLEADE",
         "moa:semisupervised.SelfTrainingIncrementalClassifier",
     ],
 )
 def test_scrambling_or_emptying_the_hidden_labels_changes_no_prediction(spec, delay):
-    scenario = blobs(rows=100)
+    scenario, spec = blobs(rows=100), small_spec(spec)
     hidden = np.delete(np.arange(300), given_rows(300, labelled=0.3))
     scrambled = relabelled(scenario, lambda y: np.put(y, hidden, 1 - y[hidden]))
     emptied = relabelled(scenario, lambda y: np.put(y, hidden, np.nan))
@@ -87,11 +88,13 @@ def test_a_semi_supervised_learner_gets_each_row_at_once_and_its_label_when_that
 @pytest.mark.parametrize("spec", ["FastSlow", "Detected(learner=NaiveBayes)"])
 def test_drift_is_detected_from_a_tenth_of_the_labels(spec):
     rules = [f"generators.STAGGERGenerator -f {rule}" for rule in (2, 3)]
-    scenario = scl.scenarios.from_generators(rules, rows=4000)
+    scenario = scl.scenarios.from_generators(rules, rows=4000, held_out=20)
     found = quietly(spec, scenario, labelled=0.1, delay=100).detection()
     assert (found["misses"], found["false_alarms"]) == (0, 0) and found["delay"] > 100
 
 
 def test_inputs_are_watched_without_any_label():
-    result = quietly("Detected(learner=NaiveBayes, watch='inputs')", blobs("AB", 1500), labelled=0)
+    result = quietly(
+        "Detected(learner=NaiveBayes, watch='inputs')", blobs("AB", 1500), labelled=0, batch_size=50
+    )
     assert result.detection()["misses"] == 0

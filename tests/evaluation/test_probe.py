@@ -223,7 +223,7 @@ def test_moa_python_and_a_stored_result_agree(in_moa, spec, tmp_path):
     )
 
 
-def test_the_command_shows_recall_beside_k_avg_with_both_floors(tmp_path):
+def test_the_command_shows_recall_beside_k_avg_with_both_floors(tmp_path, without_figures):
     blobs().export(tmp_path / "s.csv", tmp_path / "t.csv")
     arguments = f"evaluate {tmp_path}/s.csv --test {tmp_path}/t.csv --concept concept --probe 10"
     arguments = [*arguments.split(), "--learner", BAYES, "--learner", f"Detected(learner={BAYES})"]

@@ -6,6 +6,7 @@ import zipfile
 import numpy as np
 import pytest
 import torch
+from support.learner_names import small_spec
 from support.runs import Echo, blobs, everything, quietly
 from support.studies import compare, compare_quietly, scores
 
@@ -21,7 +22,14 @@ from scl_moa.report import folder as reports
         {"probe": 10, "anytime_every": 90, "folds": 3, "fold": 1, "validation": "bootstrap"},
     ],
 )
-@pytest.mark.parametrize("spec", ["FastSlow", "SelfTraining(learner=ER)", "Detected(learner=EWC)"])
+@pytest.mark.parametrize(
+    "spec",
+    [
+        small_spec("FastSlow"),
+        "SelfTraining(learner=ER(hidden=32))",
+        "Detected(learner=EWC(hidden=32, fisher_rows=50))",
+    ],
+)
 def test_schedules_probes_and_events_are_resumed(spec, options, tmp_path):
     options = options | {"keep_predictions": True}
     unbroken = everything(quietly(spec, blobs(), **options))
@@ -48,12 +56,13 @@ def test_global_generators_are_resumed_and_no_row_is_learned_twice(tmp_path):
 
 
 @pytest.mark.parametrize("spec", ["NaiveBayes", "Naive(hidden=8, batch_size=50)"])
-def test_an_endless_stream_with_a_new_class_is_resumed(spec, tmp_path):
+def test_an_endless_stream_with_a_new_class_is_resumed(spec, tmp_path, short_look_ahead):
     def scenario():
-        kinds = (i % (2 + (i > 70_000)) for i in itertools.count())
+        kinds = (i % (2 + (i > 7000)) for i in itertools.count())
         return scl.scenarios.from_data({"x": k, "y": "abc"[k]} for k in kinds)
 
-    options = {"state": tmp_path / "s", "save_every": 68_001, "max_rows": 72_000}
+    options = {"state": tmp_path / "s", "save_every": 6801, "max_rows": 7200}
+    assert scenario().layout.classes == ("a", "b")
     first = quietly(spec, scenario(), **options)
     assert first.classes == ("a", "b", "c")
     assert everything(quietly(spec, scenario(), **options)) == everything(first)

@@ -9,7 +9,7 @@ from capymoa.stream import generator
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.metrics import cohen_kappa_score
-from support.learner_names import CLASSIFIERS
+from support.learner_names import CLASSIFIERS, small_spec
 from support.moa_tasks import (
     SEA,
     assert_same_scores,
@@ -54,8 +54,9 @@ def test_moa_and_python_give_the_same_result(in_moa, spec, tmp_path):
 
 @pytest.mark.parametrize("name", CLASSIFIERS)
 def test_every_built_in_learner_runs_in_moa_as_in_python(name):
-    rows = table(f"EvaluateSCL -l (scl.Python -l {name}) -s ({SEA} -r 3) -r 5 -g ids")
-    assert_same_scores(rows, quietly(name, sea(3), seed=5, signals="ids"))
+    spec = small_spec(name)
+    rows = table(f"EvaluateSCL -l (scl.Python -l ({spec})) -s ({SEA} -r 3) -r 5 -g ids")
+    assert_same_scores(rows, quietly(spec, sea(3), seed=5, signals="ids"))
 
 
 @settings(max_examples=25)

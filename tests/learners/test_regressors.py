@@ -6,7 +6,7 @@ import torch
 from capymoa.base import BatchRegressor
 from capymoa.core import Instance, RegressionInstance
 from sklearn.neighbors import KNeighborsRegressor
-from support.learner_names import BUILT_IN
+from support.learner_names import BUILT_IN, small_spec
 from support.regression import Says, houses, planes
 from support.runs import blobs, quietly
 
@@ -99,7 +99,7 @@ def test_nominal_and_missing_values_are_used(spec):
     frame = houses(1500)
     frame.loc[::97, "area"] = np.nan
     frame["nothing"] = np.nan
-    result = quietly(spec, scl.scenarios.from_data(frame, "price", task="regression"))
+    result = quietly(small_spec(spec), scl.scenarios.from_data(frame, "price", task="regression"))
     # The area alone explains a third.
     assert result.scores("r2")["final"] > 0.75
 

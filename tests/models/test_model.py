@@ -10,7 +10,12 @@ from support.tables import shop, whole
 import scl_moa as scl
 
 BAYES = "moa:bayes.NaiveBayes"
-LEARNERS = [BAYES, "ARF", "ER(learning_rate=0.01)", "AGEM(hidden=[16, 16], optimizer='adam')"]
+LEARNERS = [
+    BAYES,
+    "ARF",
+    "ER(learning_rate=0.01)",
+    "AGEM(hidden=[16, 16], optimizer='adam', replay_size=10)",
+]
 NEW = shop(80, seed=1)
 
 

@@ -64,7 +64,7 @@ def test_bands_align_boundaries_that_differ_between_runs():
     assert end["high"] - end["mean"] == pytest.approx(last.std())
 
 
-def test_users_text_stays_text(tmp_path):
+def test_users_text_stays_text(tmp_path, draft_figures):
     names = ["=SUM(1)", r"_$\broken{$", "../up"]
     rows = [[0.0], [1.0]], [0, 1]
     scenario = scl.scenarios.from_segments([(names[1], *rows)], {names[1]: rows}, name=names[1])

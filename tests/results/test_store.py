@@ -11,7 +11,7 @@ import pytest
 from support.processes import python
 from support.regression import planes
 from support.runs import blobs, quietly
-from support.studies import compare, scores, small, stamps
+from support.studies import assert_a_failure_is_made_up, compare, scores, small, stamps
 
 import scl_moa as scl
 from scl_moa.report import folder as reports
@@ -110,21 +110,8 @@ def test_predictions_go_to_parquet_and_load_needs_no_java(scenario, tmp_path):
     assert done.stdout.split() == [str(result.bwt), "False"], done.stderr
 
 
-@pytest.mark.parametrize("jobs", [1, 2])
-def test_a_failure_is_recorded_the_others_go_on_and_it_is_made_up(jobs, tmp_path):
-    (flag := tmp_path / "flag").touch()
-    frail = {"frail": f"support.studies:Frail(on_seed=1, flag={str(flag)!r}, kill={jobs > 1})"}
-    cause = "worker process died" if jobs > 1 else "ZeroDivisionError: frail"
-    with pytest.warns(scl.ScoreWarning, match=cause):
-        study = compare(frail, runs=4, jobs=jobs, out=tmp_path)
-    assert [result.seed for result in study.results] == [0, 2, 3]
-    (record,) = (tmp_path / "failures").iterdir()
-    assert cause in record.read_text()
-    with pytest.warns(scl.ScoreWarning, match="1 of the 4 runs"):
-        assert [failure.seed for failure in scl.load(tmp_path).failures] == [1]
-    flag.unlink()
-    assert scores(compare(frail, runs=4, out=tmp_path)) == scores(compare(frail, runs=4))
-    assert not record.exists()
+def test_a_failure_is_recorded_the_others_go_on_and_it_is_made_up(tmp_path):
+    assert_a_failure_is_made_up(1, tmp_path)
 
 
 @pytest.mark.parametrize("room_returns", [True, False])

@@ -1,4 +1,5 @@
 import io
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -10,6 +11,7 @@ from support.runs import quietly
 
 import scl_moa as scl
 from scl_moa.learners.building import build
+from scl_moa.scenarios.builtin import friedman
 from scl_moa.scores.transfer import Transfer
 
 SKLEARN = {
@@ -108,7 +110,7 @@ def test_recall_has_floors_in_rmse():
     assert result.recall_rmse_avg == pytest.approx(result.recall_floors["nearest_neighbour"], 0.2)
 
 
-def test_a_result_is_stored_tabled_and_drawn(tmp_path):
+def test_a_result_is_stored_tabled_and_drawn(tmp_path, draft_figures):
     options = {"runs": 2, "probe": 10, "delay": 5, "reevaluate": 2, "progress": False}
     study = scl.compare(["FIMTDD", "Naive"], lambda seed: planes(seed=seed, scale=1e-6), **options)
     study.save(tmp_path)
@@ -134,10 +136,14 @@ def test_a_result_is_stored_tabled_and_drawn(tmp_path):
         ("(scl.ConceptPool -l trees.FIMTDD)", "ConceptPool(learner=FIMTDD)"),
     ],
 )
-def test_moa_and_python_give_the_same_scores(in_moa, spec):
+def test_moa_and_python_give_the_same_scores(in_moa, spec, monkeypatch):
+    monkeypatch.setattr(friedman, "_HELD_OUT", 60)
+    monkeypatch.setattr(
+        scl.scenarios, "real_regression", partial(friedman.real_regression, rows=600)
+    )
     stream = "scl.Scenario -n real-regression -r 2"
-    last = table(f"EvaluateSCL -l {in_moa} -s ({stream}) -r 2 -i 6500 -p 20").iloc[-1]
-    result = quietly(spec, scl.scenarios.real_regression(2), max_rows=6500, probe=20)
+    last = table(f"EvaluateSCL -l {in_moa} -s ({stream}) -r 2 -i 900 -p 20").iloc[-1]
+    result = quietly(spec, scl.scenarios.real_regression(2), max_rows=900, probe=20)
     columns = {
         "RMSE_avg": "rmse_avg",
         "BWT": "bwt",

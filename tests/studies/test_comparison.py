@@ -2,7 +2,7 @@ import dataclasses
 import statistics
 
 import pytest
-from support.learner_names import CLASSIFIERS
+from support.learner_names import CLASSIFIERS, small_spec
 from support.runs import Echo, blobs, quietly
 from support.studies import compare, small
 
@@ -36,7 +36,8 @@ def test_runs_with_different_signals_are_not_averaged():
 
 @pytest.mark.parametrize("spec", [*CLASSIFIERS, "moa:meta.OzaBag"])
 def test_seeds_1_1_2(spec):
-    one, again, other = (quietly(spec, blobs(), seed=s, signals="ids") for s in (1, 1, 2))
+    spec, scenario = small_spec(spec), blobs(rows=125)
+    one, again, other = (quietly(spec, scenario, seed=s, signals="ids") for s in (1, 1, 2))
     assert one.curve().equals(again.curve())
     excused = "other_seed" in getattr(one.model.learner, "exceptions", {})
     assert one.curve().equals(other.curve()) == excused

@@ -3,7 +3,7 @@ import json
 import pandas as pd
 import pytest
 from click.testing import CliRunner
-from support.processes import command
+from support.commands import invoke
 from support.runs import Echo, blobs
 from support.studies import compare, compare_quietly, scores, small
 
@@ -15,7 +15,9 @@ from scl_moa.scenarios.compose.validation import for_validation
 SMALL = 'scenarios = ["support.studies:small"]\n'
 
 
-def test_a_file_gives_what_compare_does_and_its_status_tells_of_a_failure(tmp_path):
+def test_a_file_gives_what_compare_does_and_its_status_tells_of_a_failure(
+    tmp_path, without_figures
+):
     (folder := tmp_path / "my study").mkdir()
     blobs().export(folder / "own.csv")
     (flag := folder / "flag").touch()
@@ -36,8 +38,8 @@ def test_a_file_gives_what_compare_does_and_its_status_tells_of_a_failure(tmp_pa
         signals = "none"
     """
     (folder / "grid.toml").write_text(text, "utf-8-sig", newline="\r\n")
-    done = command("study", "my study/grid.toml", "--jobs", 1, "--json", cwd=tmp_path)
-    assert done.returncode == 1 and "2 of 12 runs failed" in done.stderr, done.stderr
+    done = invoke("study", "my study/grid.toml", "--jobs", 1, "--json", cwd=tmp_path)
+    assert done.exit_code == 1 and "2 of 12 runs failed" in done.stderr, done.stderr
     printed = json.loads(done.stdout)
     with pytest.warns(scl.ScoreWarning, match="2 of the 12"):
         stored = scl.load(folder / "grid")

@@ -5,6 +5,8 @@ import signal
 import warnings
 from pathlib import Path
 
+import pytest
+
 import scl_moa as scl
 from scl_moa.learners import Naive
 from support.runs import blobs
@@ -46,3 +48,20 @@ class Frail(Naive):
                 os.kill(os.getpid(), signal.SIGKILL)
             raise ZeroDivisionError("frail")
         super().update(x, y)
+
+
+def assert_a_failure_is_made_up(jobs, folder):
+    """With several jobs, the failure is a worker's death."""
+    (flag := folder / "flag").touch()
+    frail = {"frail": f"support.studies:Frail(on_seed=1, flag={str(flag)!r}, kill={jobs > 1})"}
+    cause = "worker process died" if jobs > 1 else "ZeroDivisionError: frail"
+    with pytest.warns(scl.ScoreWarning, match=cause):
+        study = compare(frail, runs=4, jobs=jobs, out=folder)
+    assert [result.seed for result in study.results] == [0, 2, 3]
+    (record,) = (folder / "failures").iterdir()
+    assert cause in record.read_text()
+    with pytest.warns(scl.ScoreWarning, match="1 of the 4 runs"):
+        assert [failure.seed for failure in scl.load(folder).failures] == [1]
+    flag.unlink()
+    assert scores(compare(frail, runs=4, out=folder)) == scores(compare(frail, runs=4))
+    assert not record.exists()

@@ -12,7 +12,7 @@ import pytest
 from support.moa_tasks import has_ended, process_in, wait_for
 from support.processes import environment
 from support.runs import Echo
-from support.studies import compare, scores, stamps
+from support.studies import assert_a_failure_is_made_up, compare, scores, stamps
 from support.tables import shop
 
 import scl_moa as scl
@@ -106,3 +106,7 @@ def test_a_killed_study_and_two_at_once_end_as_an_unbroken_one(tmp_path):
     assert scores(scl.load(out)) == scores(unbroken)
     assert kept.items() <= stamps(out).items()
     np.testing.assert_allclose(pd.read_csv(out / "table.csv")["bwt"], unbroken.table()["bwt"])
+
+
+def test_a_workers_death_is_recorded_the_others_go_on_and_it_is_made_up(tmp_path):
+    assert_a_failure_is_made_up(2, tmp_path)

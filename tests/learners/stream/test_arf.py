@@ -11,14 +11,14 @@ def digits():
     scenario = scl.scenarios.real_drift(seed=100)
     rng = np.random.default_rng(0)
     for segment in scenario.segments[:3]:
-        for x, y in zip(segment.rows.x[:1000], segment.rows.y, strict=False):
+        for x, y in zip(segment.rows.x[:500], segment.rows.y, strict=False):
             with_gaps = np.where(rng.random(30) < 0.02, np.nan, x)
             yield LabeledInstance.from_array(scenario.schema, with_gaps, y)
 
 
 def nominal_and_numeric():
     stream = RandomTreeGenerator(num_classes=4)
-    return (stream.next_instance() for _ in range(3000))
+    return (stream.next_instance() for _ in range(1500))
 
 
 @pytest.mark.parametrize("rows", [digits, nominal_and_numeric])

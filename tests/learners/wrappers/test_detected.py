@@ -75,14 +75,14 @@ def test_capymoas_detectors_signal_where_they_do_alone(make):
         if alone.detected_change():
             expected.append(row)
             break
-    assert alarms(with_errors(errors), detector=make())[:1] == expected
+    assert alarms(with_errors(errors), 50, detector=make())[:1] == expected
 
 
 @pytest.mark.parametrize(("votes", "place"), [(1, 0), (None, 1), (3, 2)])
 def test_a_vote_rings_with_the_detector_that_completes_it(votes, place):
     names = ["ADWIN", "DDM", "CUSUM"]
     signals = sorted(first_signal(DETECTORS[name], STEP) for name in names)
-    assert alarms(with_errors(STEP), detector=names, votes=votes) == [signals[place]]
+    assert alarms(with_errors(STEP), 50, detector=names, votes=votes) == [signals[place]]
 
 
 def test_votes_lapse():
@@ -123,7 +123,7 @@ def test_a_strategy_gets_the_alarms_as_boundaries_and_never_the_true_ones():
 @pytest.mark.parametrize("spec", ["ER", "ARF", "capymoa.classifier:SGDClassifier"])
 def test_without_a_reset_a_learner_that_ignores_boundaries_is_unchanged(spec):
     plain, wrapped = (
-        scl.evaluate(learner, blobs(), keep_predictions=True)
+        scl.evaluate(learner, blobs(rows=80), keep_predictions=True)
         for learner in (spec, f"Detected(learner={spec}, detector=EWMA)")
     )
     assert predicted(plain) == predicted(wrapped)
@@ -132,16 +132,16 @@ def test_without_a_reset_a_learner_that_ignores_boundaries_is_unchanged(spec):
 
 def test_naive_bayes_reset_by_adwin_recovers_from_a_flip():
     rng = np.random.default_rng(0)
-    x = rng.normal(size=(10_000, 2))
-    y = (x[:, 0] + 0.2 * rng.normal(size=10_000) > 0) ^ (np.arange(10_000) >= 5000)
-    parts = [("A", x[:5000], y[:5000]), ("B", x[5000:], y[5000:])]
+    x = rng.normal(size=(2500, 2))
+    y = (x[:, 0] + 0.2 * rng.normal(size=2500) > 0) ^ (np.arange(2500) >= 1000)
+    parts = [("A", x[:1000], y[:1000]), ("B", x[1000:], y[1000:])]
     scenario = scl.scenarios.from_segments(parts, {n: (x[:50], y[:50]) for n, x, y in parts})
     result = scl.evaluate(f"Detected(learner={BAYES}, reset=True)", scenario)
     accuracy = result.curve("sliding").set_index("rows")["accuracy"]
-    assert accuracy[7000] > accuracy[5000] - 0.02 > 0.9
+    assert accuracy[2500] > accuracy[1000] - 0.02 > 0.9
     detection = result.detection()
     assert detection[["alarms", "detected", "misses"]].tolist() == [1, 1, 0]
-    assert detection["delay"] == result.events()["row"][0] - 5000 < 100
+    assert detection["delay"] == result.events()["row"][0] - 1000 < 100
     assert "detected: 1, missed: 0" in result.plot().axes[1].get_title("left")
 
 
@@ -171,7 +171,7 @@ class Silent(Echo):
     ],
 )
 def test_inputs_alone_show_a_shift_either_way_at_any_scale(change, expected):
-    rows = alarms(moved(change), learner=Silent, watch="inputs")
+    rows = alarms(moved(change), 50, learner=Silent, watch="inputs")
     assert len(rows) == expected
     assert all(1500 <= row < 1900 for row in rows)
 

@@ -88,6 +88,11 @@ def test_with_ids_backward_transfer_is_exactly_zero(spec):
 def test_with_boundaries_alone_the_newest_segment_answers(spec):
     result = scl.evaluate(spec, scl.scenarios.real_drift(seed=0), max_rows=24_000)
     assert result.matrix().iloc[1, 1] > 0.7 and result.bwt < -0.3
+    learner = result.model.learner
+    if spec == "PNN":
+        assert len(learner.module.earlier) == 1
+    else:
+        assert {1, 2} <= set(learner.owners.tolist())
 
 
 def test_each_later_lstm_reads_the_inputs_and_one_hidden_state():
@@ -120,7 +125,9 @@ def test_cndpm_makes_an_expert_for_each_cluster_and_none_for_a_return(scale):
 def test_stray_rows_do_not_add_up_to_an_expert():
     x, y = cluster(0, 0, 3200)
     x[320::20] += 50
-    learners = [CNDPM(schema_of(2), memory_size=64, patience=rows) for rows in (640, 3200)]
+    learners = [
+        CNDPM(schema_of(2), hidden=64, memory_size=64, patience=rows) for rows in (640, 3200)
+    ]
     for learner in learners:
         learner.batch_train(x, y)
     assert [len(learner.experts) for learner in learners] == [1, 2]
