@@ -82,9 +82,11 @@ def test_a_loss_that_is_not_finite_names_its_cause(learner, options, cause):
 @pytest.mark.parametrize(
     "learner", [*GROWING, "ER(hidden=[8, 8], optimizer='adam', learning_rate=0.02, batch_size=10)"]
 )
-@pytest.mark.parametrize("endless", [False, True])
-def test_a_class_that_appears_late_gets_predicted(learner, endless, monkeypatch):
-    assert_predicts_a_late_class(small_spec(learner), endless, 1300, monkeypatch)
+def test_a_class_that_appears_late_gets_predicted(learner, monkeypatch):
+    """In an endless stream. tests/system/test_full_size.py also has a table, read whole."""
+    assert_predicts_a_late_class(
+        small_spec(learner), endless=True, rows=1300, monkeypatch=monkeypatch
+    )
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,7 @@ LEARNERS = [
     BAYES,
     "ARF",
     "ER(learning_rate=0.01)",
-    "AGEM(hidden=[16, 16], optimizer='adam', replay_size=10)",
+    "AGEM(hidden=[16, 16], optimizer='adam')",
 ]
 NEW = shop(80, seed=1)
 
@@ -93,7 +93,10 @@ def test_learning_on_after_a_save_equals_one_unbroken_run(learner, tmp_path):
     assert loaded.predict_proba(NEW).equals(trained(learner, frame).predict_proba(NEW))
 
 
-@pytest.mark.parametrize("learner", LEARNERS)
+@pytest.mark.parametrize(
+    "learner",
+    [*LEARNERS[:3], "AGEM(hidden=[16, 16], optimizer='adam', learning_rate=0.01, batch_size=10)"],
+)
 def test_a_loaded_model_learns_a_label_that_sorts_first(learner, tmp_path):
     trained(learner).save(tmp_path / "m")
     more = shop(1500, seed=2)

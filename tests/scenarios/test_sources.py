@@ -133,7 +133,7 @@ def test_module_features_are_frozen_and_cached_by_content(tmp_path):
 
 
 def test_umap_is_fitted_on_training_rows_alone_and_once_for_the_same_content(tmp_path, monkeypatch):
-    """test_embed runs the real UMAP, which takes long to compile."""
+    """tests/system/test_embed.py runs the real UMAP, which takes long to compile."""
     fitted = []
 
     def fit_umap(train, test, dimensions, seed):

@@ -86,7 +86,9 @@ def test_with_ids_backward_transfer_is_exactly_zero(spec):
 
 @pytest.mark.parametrize("spec", ["PNN", "PackNet"])
 def test_with_boundaries_alone_the_newest_segment_answers(spec):
-    result = scl.evaluate(spec, scl.scenarios.real_drift(seed=0), max_rows=24_000)
+    old = scl.scenarios.mnist_features().only(0, 1)
+    swapped = scl.scenarios.schedule([old, old.contradict(1)], rows=2000, signals="boundaries")
+    result = scl.evaluate(spec, swapped)
     assert result.matrix().iloc[1, 1] > 0.7 and result.bwt < -0.3
     learner = result.model.learner
     if spec == "PNN":
