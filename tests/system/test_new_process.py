@@ -32,7 +32,8 @@ def test_every_learner_goes_on_in_a_new_process_as_if_unbroken(tmp_path):
     unbroken = {case: run(case, state=tmp_path / case, save_every=1003) for case in CASES}
     assert all(1003 <= saved_rows(tmp_path / case) < 1200 for case in CASES)
     done = python(f"""
-        from system.test_new_process import CASES, Path, run
+        from pathlib import Path
+        from system.test_new_process import CASES, run
         for case in CASES:
             path = Path({str(tmp_path)!r}, case)
             run(case, state=path, save_every=1003).save(f"{{path}}.json")""")
