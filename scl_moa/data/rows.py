@@ -3,7 +3,7 @@
 import json
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -88,13 +88,25 @@ class Rows:
     """Each row's concept, where it is not simply that of the segment."""
     delay: np.ndarray | None = None
     """The rows by which each label is late, where the data says so. NaN if it never comes."""
+    gap: np.ndarray | None = None
+    """The rows of the data that are held out straight before each. Delays count them too."""
 
     def __len__(self) -> int:
         return len(self.y)
 
     def __getitem__(self, rows: slice | np.ndarray) -> "Rows":
-        optional = (None if c is None else c[rows] for c in (self.weight, self.concept, self.delay))
-        return Rows(self.x[rows], self.y[rows], *optional)
+        optional = (self.weight, self.concept, self.delay, self.gap)
+        return Rows(self.x[rows], self.y[rows], *(None if c is None else c[rows] for c in optional))
+
+    def without(self, held_out: np.ndarray, before: int = 0) -> tuple["Rows", int]:
+        """The other rows with their gaps, and the gap that is left after the last of them.
+
+        :param before: The gap that the rows before these left.
+        """
+        kept = np.delete(np.arange(len(self)), held_out)
+        lengths = np.ones(len(self), np.int64) + (0 if self.gap is None else self.gap)
+        gaps = np.diff(lengths.cumsum()[kept], prepend=-before, append=lengths.sum() + 1) - 1
+        return replace(self[kept], gap=gaps[:-1]), int(gaps[-1])
 
     @classmethod
     def joined(cls, parts: Sequence["Rows"], features: int) -> "Rows":
@@ -121,10 +133,12 @@ def concatenated(parts: Sequence[Rows]) -> Rows:
     weights = [np.ones(len(rows)) if rows.weight is None else rows.weight for rows in parts]
     concepts = [rows.concept for rows in parts if rows.concept is not None]
     delays = [np.zeros(len(rows)) if rows.delay is None else rows.delay for rows in parts]
+    gaps = [np.zeros(len(rows), np.int64) if rows.gap is None else rows.gap for rows in parts]
     return Rows(
         np.concatenate([rows.x for rows in parts]),
         np.concatenate([rows.y for rows in parts]),
         np.concatenate(weights) if any(rows.weight is not None for rows in parts) else None,
         np.concatenate(concepts) if len(concepts) == len(parts) else None,
         np.concatenate(delays) if any(rows.delay is not None for rows in parts) else None,
+        np.concatenate(gaps) if any(rows.gap is not None for rows in parts) else None,
     )

@@ -33,5 +33,5 @@ class Feed:
             self.layout = part
             source.grow(schema_for(part, "stream").get_moa_header())
         else:
-            source.addRows(part.segment, part.concept, block, part.rows.delay)
+            source.addRows(part.segment, part.concept, block, part.rows.delay, part.rows.gap)
         return True

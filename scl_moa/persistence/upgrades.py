@@ -51,9 +51,13 @@ JAVA_STEPS: dict[str, list[Step]] = {
     "moa.classifiers.scl.SOKNL": [_STAMPED],
     "moa.scl.Mistake": [Step(2, added=dict.fromkeys(("advice", "argument", "value")))],
     "moa.scl.bridge.PythonClassifier": [_STAMPED],
-    "moa.scl.loop.Arrivals$Awaited": [Step(2, renamed={"opinions": "history"})],
+    "moa.scl.loop.Arrivals$Awaited": [
+        Step(2, renamed={"opinions": "history"}, added={"skipped": 0})
+    ],
+    "moa.scl.loop.LabelSchedule": [Step(2, added={"countsGaps": False, "skipped": 0})],
     "moa.scl.loop.Paused": [Step(2, renamed={"ledger": "state"})],
     "moa.scl.pool.PoolClassifier": [_STAMPED],
+    "moa.scl.source.Row": [Step(2, added={"gap": 0})],
 }
 
 

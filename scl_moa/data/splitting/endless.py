@@ -22,6 +22,7 @@ from scl_moa.errors import InputError
 _FIRST_PERIOD = 10_000
 # A concept's held-out rows must be known before its first row is streamed.
 _OPENING_ROWS = 10_000
+_NONE = np.empty(0, np.int64)
 
 
 class EndlessData:
@@ -86,23 +87,25 @@ class EndlessData:
         rng = np.random.default_rng([seed, *b"holdout"])
         encoder, layout = RowEncoder(self.layout, "add", self.delay_column), self.layout
         known: set[str] = set()
-        held = 0
+        held = gap = 0
         for segment, ((name, concept), stay) in enumerate(groupby(self._stretches(encoder), _key)):
             parts: Iterator[Rows] = (rows for _, rows in stay)
+            chosen = _NONE
             if name not in known:
                 known.add(name)
-                held_out, streamed = self._hold_out(name, parts, rng)
+                held_out, opening, chosen = self._hold_out(name, parts, rng)
                 test_set.check_size(
                     held := held + len(held_out), layout, f"Lower {option('holdout_cap')}"
                 )
                 if encoder.layout is not layout:
                     yield (layout := encoder.layout)
                 yield Concept(name, held_out)
-                parts = chain([streamed], parts)
+                parts = chain([opening], parts)
             for rows in parts:
                 if encoder.layout is not layout:
                     yield (layout := encoder.layout)
-                yield from blocks(segment, concept, rows)
+                (streamed, gap), chosen = rows.without(chosen, gap), _NONE
+                yield from blocks(segment, concept, streamed)
 
     def _stretches(self, encoder: RowEncoder) -> Iterator[tuple[tuple[str, int], Rows]]:
         splitter = self._splitter()
@@ -119,11 +122,11 @@ class EndlessData:
 
     def _hold_out(
         self, name: str, parts: Iterator[Rows], rng: np.random.Generator
-    ) -> tuple[Rows, Rows]:
-        """A new concept's held-out rows, and what is left of the rows that were read for them."""
+    ) -> tuple[Rows, Rows, np.ndarray]:
+        """A new concept's held-out rows, the rows that were read for them, and their places."""
         nothing = Rows.joined([], self.layout.features)
         if self._given:
-            return self._given.get(name, nothing), nothing
+            return self._given.get(name, nothing), nothing, _NONE
         read: list[Rows] = []
         for rows in parts:
             read.append(rows)
@@ -131,7 +134,7 @@ class EndlessData:
                 break
         rows = Rows.joined(read, self.layout.features)
         chosen = self._holdout.positions([range(min(len(rows), self._opening))], rng)
-        return rows[chosen], rows[np.delete(np.arange(len(rows)), chosen)]
+        return rows[chosen], rows, chosen
 
 
 def _key(stretch: tuple[tuple[str, int], Rows]) -> tuple[str, int]:

@@ -120,12 +120,14 @@ class LazySegments(Sequence[Segment]):
     def blocks(self) -> Iterator[Block]:
         encoder = RowEncoder(self.layout, delay_column=self.delay_column)
         ends = [rows.stop for _, rows in self._segments]
+        gap = 0
         for table, chunk, start in _numbered(self.tables, self.timeline.rows):
-            rows = encoder.rows(table, chunk)
-            kept = np.delete(np.arange(len(chunk)), _inside(self.held_out, start, len(chunk)))
+            held_out = _inside(self.held_out, start, len(chunk))
+            rows, gap = encoder.rows(table, chunk).without(held_out, gap)
+            kept = np.delete(np.arange(len(chunk)), held_out)
             segments = np.searchsorted(ends, start + kept, side="right")
             for index in np.unique(segments).tolist():
-                own = rows[kept[segments == index]]
+                own = rows[slice(*np.searchsorted(segments, (index, index + 1)))]
                 yield from blocks(index, self._segments[index][0], own)
 
     def __len__(self) -> int:

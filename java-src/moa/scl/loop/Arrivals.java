@@ -15,7 +15,10 @@ final class Arrivals implements Serializable {
 
         final Row row;
 
-        /** Its label arrives once the row at this position has been predicted. */
+        /** The held-out rows that passed before it. */
+        private final long skipped;
+
+        /** Its label arrives once the data's row at this time has passed. */
         final long due;
 
         /** How often the learner gets it with its label. With 0, it only holds its place in the order. */
@@ -24,10 +27,15 @@ final class Arrivals implements Serializable {
         /** Null unless it is re-evaluated. */
         Reevaluation.History history;
 
-        Awaited(Row row, long due, int times) {
+        Awaited(Row row, long time, long due, int times) {
             this.row = row;
+            skipped = time - row.position;
             this.due = due;
             this.times = times;
+        }
+
+        long time() {
+            return row.position + skipped;
         }
 
         @Override
@@ -50,12 +58,12 @@ final class Arrivals implements Serializable {
         return queue.element().due;
     }
 
-    List<Awaited> takeDue(long position) {
-        if (queue.isEmpty() || nextDue() > position) {
+    List<Awaited> takeDue(long time) {
+        if (queue.isEmpty() || nextDue() > time) {
             return List.of();
         }
         List<Awaited> due = new ArrayList<>(1);
-        while (!queue.isEmpty() && nextDue() <= position) {
+        while (!queue.isEmpty() && nextDue() <= time) {
             due.add(queue.remove());
         }
         return due;

@@ -9,7 +9,10 @@ import moa.scl.learner.LoopLearner;
 import moa.scl.loop.Arrivals.Awaited;
 import moa.scl.source.Row;
 
-/** Decides which rows a learner gets to train on, and when: late labels, hidden labels and folds. */
+/**
+ * Decides which rows a learner gets to train on, and when: late labels, hidden labels and folds. A
+ * row's position counts the streamed rows before it, and its time also counts those held out.
+ */
 public final class LabelSchedule implements Serializable {
     private static final long serialVersionUID = 1L;
 
@@ -28,11 +31,18 @@ public final class LabelSchedule implements Serializable {
     /** For a learner that reads a series: the rows that have come, and that it has not been given. */
     private final ArrayDeque<Row> unlearned = new ArrayDeque<>();
 
+    /** False in a run that was saved in format 1, which ends by the rule that it began with. */
+    private final boolean countsGaps;
+
+    /** The held-out rows that passed before the latest row. */
+    private long skipped;
+
     private long lastDue;
 
     LabelSchedule(Settings settings, LoopLearner learner, Reevaluation reevaluation) {
         this.reevaluation = reevaluation;
         draws = new Draws(settings);
+        countsGaps = true;
         series = learner.readsSeries();
         takesUnlabelled = learner.takesUnlabelled();
         takesEarly = takesUnlabelled && learner.takesRowsEarly() && !series;
@@ -57,28 +67,44 @@ public final class LabelSchedule implements Serializable {
         double delay = draws.delay(row);
         boolean labelled = draws.isLabelled() && row.counts() && !Double.isNaN(delay);
         int times = draws.times(row);
-        long due = row.position + (long) delay; // where NaN counts as 0
+        long time = timeOf(row);
+        skipped = time - row.position;
+        long due = time + (long) delay; // where NaN counts as 0
         if (series) {
             due = lastDue = Math.max(due, lastDue);
             unlearned.add(row.unlabelledAt(row.position));
         }
-        for (int i = 0; takesEarly && !(labelled && due == row.position) && i < times; i++) {
+        for (int i = 0; takesEarly && !(labelled && due == time) && i < times; i++) {
             ready.add(row.unlabelledAt(row.position));
         }
         // Any other learner gets a row without a label in its place among the late ones.
         boolean holdsPlace = series || takesUnlabelled && !takesEarly && times > 0;
         if (labelled && times > 0 || holdsPlace) {
-            Awaited awaited = new Awaited(row, due, labelled ? times : 0);
+            Awaited awaited = new Awaited(row, time, due, labelled ? times : 0);
             arrivals.add(awaited);
             if (reevaluation != null && awaited.times > 0) {
                 reevaluation.follow(awaited);
             }
         }
-        return release(row.position);
+        return release(time, row.position);
     }
 
-    private List<Awaited> release(long position) {
-        List<Awaited> due = arrivals.takeDue(position);
+    private long timeOf(Row next) {
+        return next.position + skipped + (countsGaps ? next.gap : 0);
+    }
+
+    /** That of the latest row, which is at this position. */
+    long timeAt(long position) {
+        return position + skipped;
+    }
+
+    /** Whether a label that is awaited will come later than its delay says. */
+    boolean overlooksGapBefore(Row next) {
+        return !countsGaps && next.gap > 0 && !arrivals.isEmpty();
+    }
+
+    private List<Awaited> release(long time, long position) {
+        List<Awaited> due = arrivals.takeDue(time);
         for (Awaited awaited : due) {
             if (awaited.times == 0) {
                 ready.add(awaited.row.unlabelledAt(position));
@@ -90,16 +116,14 @@ public final class LabelSchedule implements Serializable {
         return due;
     }
 
-    boolean awaitsLabels() {
-        return !arrivals.isEmpty();
+    /** Whether labels arrive between the latest row and the next, which is null after the stream's last. */
+    boolean awaitsLabelsBefore(Row next) {
+        return !arrivals.isEmpty() && (next == null || arrivals.nextDue() < timeOf(next));
     }
 
-    /** After the stream's last row: the labels that arrive next. They count as arriving at that row. */
-    List<Awaited> releaseNext(long lastRow) {
-        int known = ready.size();
-        List<Awaited> due = release(arrivals.nextDue());
-        ready.subList(known, ready.size()).replaceAll(row -> row.at(lastRow));
-        return due;
+    /** While no row is streamed: the labels that arrive next. They count as arriving at the latest row. */
+    List<Awaited> releaseNext(long latestRow) {
+        return release(arrivals.nextDue(), latestRow);
     }
 
     int readyRows() {

@@ -126,10 +126,11 @@ public final class Loop {
         }
         while (!finished && state.rows - startRow < rows) {
             step();
+            deliverBefore(ahead);
             timer.tick();
         }
         if (finished) {
-            drain();
+            flush();
             state.notes.addAll(learner.cautions()); // some come with the rows
         }
         if (finished && probe != null) {
@@ -148,12 +149,18 @@ public final class Loop {
         boolean pausesInside = false;
         do {
             pausesInside |= !batch.isEmpty() && pauseDue(ahead, state.rows + batch.size());
+            if (schedule.overlooksGapBefore(ahead)) {
+                state.notes.add(
+                        "An earlier release began this run, so its delays leave out the held-out rows, and are"
+                                + " longer than was asked. Remove its saved state, and run it again.");
+            }
             batch.add(ahead);
             arrivals.add(schedule.admit(ahead));
             ahead = read(state.rows + batch.size());
         } while (ahead != null
                 && schedule.readyRows() < learner.batchSize()
                 && batch.size() < most
+                && !schedule.awaitsLabelsBefore(ahead)
                 && !(boundariesShown && startsSegment(ahead)));
 
         List<Row> released = schedule.take(learner.batchSize());
@@ -168,18 +175,18 @@ public final class Loop {
             state.add(arrivals.get(i));
         }
         if (!atOnce) {
-            teach(released, state.rows - 1);
+            teach(released, schedule.timeAt(state.rows - 1));
         }
         pause(ahead);
     }
 
-    private void teach(List<Row> released, long position) {
+    private void teach(List<Row> released, long time) {
         if (reevaluation != null) {
             reevaluation.settle(learner);
         }
         learner.train(released);
         if (reevaluation != null) {
-            reevaluation.revisit(learner, position);
+            reevaluation.revisit(learner, time);
         }
     }
 
@@ -188,15 +195,17 @@ public final class Loop {
         learner.flush();
     }
 
-    /** Labels that are still on their way come after the last checkpoint, so only the model has them. */
-    private void drain() {
-        while (schedule.awaitsLabels()) {
+    /**
+     * Teaches the labels that arrive while held-out rows pass; or, if no row follows, all that are
+     * still on their way. They come after any checkpoint at the latest row.
+     */
+    private void deliverBefore(Row next) {
+        while (schedule.awaitsLabelsBefore(next)) {
             List<Awaited> arrived = schedule.releaseNext(state.rows - 1);
             state.add(arrived);
             teach(schedule.take(learner.batchSize()), arrived.get(0).due);
             timer.tick();
         }
-        flush();
     }
 
     private Row read(long position) {

@@ -123,7 +123,7 @@ final class Reevaluation implements Serializable {
     }
 
     /** Predicts again the rows that have seen enough other labels arrive since their last prediction. */
-    void revisit(LoopLearner learner, long position) {
+    void revisit(LoopLearner learner, long time) {
         List<Awaited> due = new ArrayList<>();
         while (!waiting.isEmpty() && waiting.element().history.next <= labels) {
             due.add(waiting.remove());
@@ -132,8 +132,8 @@ final class Reevaluation implements Serializable {
         double[] predictions = predict(learner, due);
         for (int i = 0; i < predictions.length; i++) {
             Awaited awaited = due.get(i);
-            long start = awaited.row.position;
-            awaited.history.add(predictions[i], (double) BINS * (position - start) / (awaited.due - start));
+            long start = awaited.time();
+            awaited.history.add(predictions[i], (double) BINS * (time - start) / (awaited.due - start));
             await(awaited);
         }
     }

@@ -34,7 +34,7 @@ public final class Settings implements Serializable {
 
     public boolean keepPredictions;
 
-    /** Rows that are predicted after a row and before its label arrives; if random, the fewest. */
+    /** Rows of the data, held out or not, between a row and its label's arrival; if random, the fewest. */
     public int delay;
 
     /** If above {@code delay}, each row's delay is drawn evenly from that to this. */

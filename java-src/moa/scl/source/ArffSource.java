@@ -111,7 +111,7 @@ public final class ArffSource implements Source {
 
     @Override
     public Row next() {
-        while (!ended && file.advance()) {
+        for (long gap = 0; !ended && file.advance(); gap++) {
             Sample sample = samples.get(file.concept());
             if (sample == null) {
                 throw new Mistake("The ARFF file changed while it was read. Run the task again.");
@@ -122,6 +122,7 @@ public final class ArffSource implements Source {
             if (!heldOutPositions.contains(position++)) {
                 Row row = new Row(file.instance(), sample.concept, segment);
                 row.delay = file.delay();
+                row.gap = gap;
                 return row;
             }
         }

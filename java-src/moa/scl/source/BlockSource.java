@@ -39,14 +39,17 @@ public final class BlockSource implements Source {
     }
 
     public void addRows(int segment, int concept, double[] block) {
-        addRows(segment, concept, block, null);
+        addRows(segment, concept, block, null, null);
     }
 
-    /** @param delays each row's, or null */
-    public void addRows(int segment, int concept, double[] block, double[] delays) {
+    /** The delays and the gaps are each row's, or null. */
+    public void addRows(int segment, int concept, double[] block, double[] delays, long[] gaps) {
         List<Row> rows = unpack(block, header, new Segment(segment, concept));
         for (int i = 0; delays != null && i < delays.length; i++) {
             rows.get(i).delay = delays[i];
+        }
+        for (int i = 0; gaps != null && i < gaps.length; i++) {
+            rows.get(i).gap = gaps[i];
         }
         waiting.addAll(rows);
     }

@@ -23,6 +23,9 @@ public final class Row implements Serializable {
     /** The rows by which the data itself says that its label is late; NaN if that never comes. */
     public double delay;
 
+    /** The rows of the data that come straight before it, and are held out of the stream. */
+    public long gap;
+
     public Row(Instance instance, int concept, Segment segment) {
         this.instance = instance;
         this.concept = concept;
