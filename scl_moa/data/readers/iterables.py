@@ -45,7 +45,7 @@ class RowByRow(Table):
             self.target = "y" if "label" in self._features else "label"
             self.names = [*self._features, self.target]
         self.once = isinstance(rows, Iterator)
-        self._started: Iterator[_Row] | None = chain(first, started) if self.once else None
+        self._started: Iterator[_Row] | None = chain(first, started)
 
     def _rows(self) -> Iterator[_Row]:
         source = self._source
@@ -54,7 +54,7 @@ class RowByRow(Table):
         return map(_row, source)
 
     def _read(self) -> Iterator[Chunk]:
-        rows, self._started = self._started if self.once else self._rows(), None
+        rows, self._started = self._started or (None if self.once else self._rows()), None
         if rows is None:
             raise InputError(
                 "The iterator has been read, and cannot start again. Make a scenario from a new "

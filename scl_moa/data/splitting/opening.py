@@ -9,6 +9,7 @@ from scl_moa.data.loading import finite, look_ahead, truncated
 from scl_moa.data.readers.file import FileTable
 from scl_moa.data.readers.opening import open_tables, share_features, short_name
 from scl_moa.data.readers.options import FileOptions
+from scl_moa.data.readers.unchanged import unchanged
 from scl_moa.data.splitting.endless import EndlessData
 from scl_moa.data.splitting.finite import FiniteData
 from scl_moa.data.splitting.holdout import Holdout
@@ -38,6 +39,7 @@ def open_and_split(
     inference = LayoutInference(tables[0], roles, preprocess=preprocess)
     for table in (*tables, *tests):
         inference.check_alike(table)
+    tables = list(map(unchanged, tables))
     if max_rows:
         tables = truncated(tables, max_rows)
     if tables[0].unbounded:

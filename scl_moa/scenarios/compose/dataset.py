@@ -183,7 +183,7 @@ class Dataset:
                 f"The function must give numbers of the shape that it gets, {shape}, none of them "
                 f"infinite; got {x.dtype} of shape {x.shape}."
             )
-        x = x.reshape(len(x), -1).astype(self._rows.x.dtype, copy=False)
+        x = x.reshape(len(x), -1).astype(self._rows.x.dtype)
         for column, values in self.layout.nominal.items():
             if not (np.isin(x[:, column], range(len(values))) | np.isnan(x[:, column])).all():
                 raise InputError(

@@ -101,18 +101,18 @@ def _arrays(place: str, x: Any, y: Any) -> tuple[np.ndarray, np.ndarray]:
 
 
 def _numbers(place: str, x: Any) -> np.ndarray:
-    """NaN for what is missing, however the caller has marked it."""
+    """A copy, with NaN for what is missing, however the caller has marked it."""
     if isinstance(x, pd.DataFrame):
         if others := [name for name, kind in x.dtypes.items() if not is_numeric_dtype(kind)]:
             raise InputError(f"{place} has columns that are not numeric: {others}. Encode them.")
-        return x.to_numpy(np.float64, na_value=np.nan)
+        return x.to_numpy(np.float64, copy=True, na_value=np.nan)
     try:
         if np.ma.isMaskedArray(x):
             return np.ma.filled(x.astype(np.float64), np.nan)
         x = np.asarray(x)
         if x.dtype.kind in "cMm":
             raise TypeError(f"it is of type {x.dtype}")
-        return x if x.dtype.kind in "fiub" else x.astype(np.float64)
+        return x.astype(x.dtype if x.dtype.kind in "fiub" else np.float64)
     except (TypeError, ValueError, RuntimeError) as error:
         raise InputError(
             f"{place} must have a dense array of numbers as x ({error}). "
