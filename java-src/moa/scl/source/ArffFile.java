@@ -16,7 +16,6 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.TimeZone;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.zip.GZIPInputStream;
@@ -36,6 +35,11 @@ public final class ArffFile implements AutoCloseable {
     private static final class StrictReader extends ArffReader {
         StrictReader(Reader text) throws IOException {
             super(text, 0, false);
+            for (int i = 0; i < m_Data.numAttributes(); i++) {
+                if (m_Data.attribute(i).isDate()) {
+                    m_Data.replaceAttributeAt(new UtcDates(m_Data.attribute(i)), i);
+                }
+            }
         }
 
         @Override
@@ -124,11 +128,7 @@ public final class ArffFile implements AutoCloseable {
         strings.forEach(attribute -> block.texts.put(attribute.index(), new String[most]));
         int count = 0;
         for (Instance row; count < most && (row = next()) != null; count++) {
-            double[] cells = row.toDoubleArray();
-            for (int i = 0; i < cells.length; i++) {
-                values.put(structure.attribute(i).isDate() ? asWritten(cells[i]) : cells[i]);
-            }
-            values.put(row.weight());
+            values.put(row.toDoubleArray()).put(row.weight());
             for (Attribute string : strings) {
                 boolean absent = row.isMissing(string) || string.numValues() == 0; // in a sparse row
                 block.texts.get(string.index())[count] = absent ? "" : row.stringValue(string);
@@ -138,11 +138,6 @@ public final class ArffFile implements AutoCloseable {
         block.texts.replaceAll((position, texts) -> Arrays.copyOf(texts, length));
         block.values = Arrays.copyOf(values.array(), values.position());
         return block;
-    }
-
-    /** Weka reads a date in the machine's time zone. */
-    private static double asWritten(double millis) {
-        return millis + TimeZone.getDefault().getOffset((long) millis);
     }
 
     private Mistake unreadable(Exception cause) {
