@@ -16,8 +16,11 @@ public final class ClassificationScoring implements Scoring {
                     "fading_kappa", "fading_accuracy");
 
     private final Window window;
-    private final Window majorityWindow;
     private final Window noChangeWindow;
+
+    /** Twice as long as the others, for {@link WindowMajority}. */
+    private final Window majorityWindow;
+
     private final double fadingFactor;
     private final Agreement cumulative = new Agreement();
     private final Agreement fading = new Agreement();
@@ -40,7 +43,7 @@ public final class ClassificationScoring implements Scoring {
 
     ClassificationScoring(int window, double fadingFactor) {
         this.window = new Window(window);
-        majorityWindow = new Window(window);
+        majorityWindow = new Window(2 * window);
         noChangeWindow = new Window(window);
         this.fadingFactor = fadingFactor;
     }
@@ -141,7 +144,8 @@ public final class ClassificationScoring implements Scoring {
     public Map<String, Double> rollingScores() {
         Agreement rolling = latest(window, rowsOfLatestSegment);
         double ofNoChange = latest(noChangeWindow, rowsOfLatestSegment).accuracy();
-        double ofMajority = latest(majorityWindow, rowsOfLatestSegment).accuracy();
+        int rows = (int) Math.min(window.size(), rowsOfLatestSegment);
+        double ofMajority = WindowMajority.accuracy(majorityWindow, window.size(), rows);
         Map<String, Double> scores = new LinkedHashMap<>();
         scores.put("classifications correct (percent)", 100 * rolling.accuracy());
         scores.put("Kappa Statistic (percent)", 100 * rolling.kappa());

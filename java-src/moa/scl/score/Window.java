@@ -21,6 +21,10 @@ final class Window implements Serializable {
         weights = new double[size];
     }
 
+    int size() {
+        return labels.length;
+    }
+
     void add(double label, double prediction, double weight) {
         int slot = (int) (added++ % labels.length);
         labels[slot] = label;
