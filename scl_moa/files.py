@@ -14,8 +14,9 @@ from scl_moa.errors import InputError
 
 PathLike = str | os.PathLike[str]
 
-# A lone sign or a signed number is none, and is often a label.
-_FORMULA = re.compile(r" *(?:[=@\t\r]|[+-](?!(?:\d*\.?\d*|[\d.]+[eE][+-]?\d+)\Z))", re.ASCII)
+# A lone sign or a signed number is none, and is often a label. Text that looks as if `inert` had
+# made it counts as one, so that `as_given` can tell the two apart.
+_FORMULA = re.compile(r"'* *(?:[=@\t\r]|[+-](?!(?:\d*\.?\d*|[\d.]+[eE][+-]?\d+)\Z))", re.ASCII)
 
 
 @contextmanager
@@ -55,3 +56,8 @@ def check_writable(folder: PathLike, argument: str = "out") -> None:
 def inert(cell: Any) -> Any:
     """Text that a spreadsheet would run as a formula gets an apostrophe before it."""
     return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
+
+
+def as_given(cell: str) -> str:
+    """The text that `inert` was given."""
+    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell

@@ -14,6 +14,7 @@ from scl_moa.data.rows import Layout, Rows
 from scl_moa.data.table import Chunk, Table
 from scl_moa.data.vocabulary import Vocabulary
 from scl_moa.errors import InputError
+from scl_moa.files import inert
 
 Novelty = Literal["refuse", "add", "missing"]
 
@@ -73,6 +74,8 @@ class RowEncoder:
             if cells.is_missing(value, table.spelling):
                 continue
             index = vocabulary.find(value)
+            if index is None and table.untyped:  # a model of format 1 has kept the apostrophe
+                index = vocabulary.find(inert(value))
             if index is None and cells.spelled(value).lower() not in cells.NOT_NUMBERS:
                 place = table.place(chunk, int(np.argmax(codes == code)))
                 index = self._novel(feature, name, cells.spelled(value), place)

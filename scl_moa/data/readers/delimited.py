@@ -16,6 +16,7 @@ from scl_moa.data.readers.file import FileTable, open_bytes, reading, wrong_enco
 from scl_moa.data.readers.options import FileOptions
 from scl_moa.data.table import Chunk, check_width
 from scl_moa.errors import InputError
+from scl_moa.files import as_given
 
 _SAMPLE_CHARACTERS = 1 << 18
 _SAMPLE_LINES = 20
@@ -86,7 +87,7 @@ class Delimited(FileTable):
             )
         header = [*header, *[""] * self._width][: self._width]
         self._kept = [i for i, name in enumerate(header) if name or i in used]
-        self.names = [header[i] or f"column {i + 1}" for i in self._kept]
+        self.names = [as_given(header[i]) or f"column {i + 1}" for i in self._kept]
         if any(header) and not header[self._kept[0]]:
             self.aside = self.names[:1]  # the row labels that pandas and R write
 
@@ -141,7 +142,7 @@ class Delimited(FileTable):
                 raise InputError(
                     f"Column {position + 1} of {self.title} has values but no name. Name it."
                 )
-        return Chunk([batch.column(position) for position in self._kept])
+        return Chunk([_as_given(batch.column(position)) for position in self._kept])
 
     def _misfit(self, row: csv.InvalidRow) -> InputError:
         return InputError(
@@ -149,6 +150,14 @@ class Delimited(FileTable):
             f"where the others have {row.expected_columns}: {row.text[:80]!r}. Mend or remove "
             f"it; a cell with {self._separator!r} in it needs quotes."
         )
+
+
+def _as_given(column: pa.Array) -> pa.Array:
+    """Without the apostrophes that keep a spreadsheet from running text as a formula."""
+    if b"'" not in bytes(column.buffers()[2] or b""):
+        return column
+    coded = column.dictionary_encode()
+    return pa.array(map(as_given, coded.dictionary.to_pylist()), pa.string()).take(coded.indices)
 
 
 def _blank(column: pa.Array) -> np.ndarray:
