@@ -41,7 +41,9 @@ class Chunk:
 
     def take(self, rows: np.ndarray) -> "Chunk":
         matrix, weight = (None if a is None else a[rows] for a in (self.matrix, self.weight))
-        return Chunk([column.take(rows) for column in self.columns], matrix, weight, self.start)
+        # Nothing reads the cells of a nested column, and Arrow cannot take from every such one.
+        columns = [c[: len(rows)] if c.type.num_fields else c.take(rows) for c in self.columns]
+        return Chunk(columns, matrix, weight, self.start)
 
 
 @dataclass(eq=False)

@@ -9,6 +9,7 @@ import pyarrow as pa
 from scipy import sparse
 
 from scl_moa.data.cells import spelled
+from scl_moa.data.readers.arrow_types import plain
 from scl_moa.data.table import Chunk, Table, check_width, chunk_rows
 from scl_moa.errors import InputError
 
@@ -104,12 +105,10 @@ def as_column(values: Any) -> pa.Array:
     """Values of mixed types become text, as they would be in a file."""
     if isinstance(getattr(values, "dtype", None), pd.SparseDtype):
         values = values.sparse.to_dense()
-    if isinstance(getattr(values, "dtype", None), pd.PeriodDtype | pd.IntervalDtype):
-        values = values.astype("string")
     try:
         column = pa.array(values, from_pandas=True)
     except (pa.ArrowException, OverflowError):
         absent = (pd.api.types.is_scalar(value) and pd.isna(value) for value in values)
         texts = [None if gap else spelled(v) for v, gap in zip(values, absent, strict=True)]
         return pa.array(texts, pa.string())
-    return column.combine_chunks() if isinstance(column, pa.ChunkedArray) else column
+    return plain(column.combine_chunks() if isinstance(column, pa.ChunkedArray) else column)

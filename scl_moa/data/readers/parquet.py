@@ -3,8 +3,10 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+import pandas.core.arrays.arrow.extension_types  # noqa: F401  (makes intervals and periods known)
 from pyarrow.parquet import ParquetFile
 
+from scl_moa.data.readers.arrow_types import plain
 from scl_moa.data.readers.file import FileTable, reading
 from scl_moa.data.table import Chunk, chunk_rows
 
@@ -21,4 +23,4 @@ class Parquet(FileTable):
     def _read(self) -> Iterator[Chunk]:
         with ParquetFile(self.path, buffer_size=1 << 16, pre_buffer=False) as file:
             for batch in file.iter_batches(chunk_rows(len(self.names)), use_threads=False):
-                yield Chunk(batch.columns)
+                yield Chunk(list(map(plain, batch.columns)))
