@@ -21,17 +21,21 @@ _LOOK_AHEAD = 50_000
 _MOST_CELLS = 50_000_000
 
 
-def read_all(data: Any, roles: Roles, written: FileOptions) -> tuple[Layout, Rows]:
+def read_all(
+    data: Any, roles: Roles, written: FileOptions, like: LayoutInference | None = None
+) -> tuple[Layout, Rows, LayoutInference]:
     tables = [finite(table) for table in open_tables(data, written)]
     share_features(tables)
     inference = LayoutInference(tables[0], roles)
+    if like is not None:
+        inference.follow(like)
     for table in tables:
         inference.check_alike(table)
         for chunk in table.chunks():
             inference.add(table, chunk)
     encoder = RowEncoder(inference.layout())
     parts = [encoder.rows(table, chunk) for table in tables for chunk in table.chunks()]
-    return encoder.layout, Rows.joined(parts, encoder.layout.features)
+    return encoder.layout, Rows.joined(parts, encoder.layout.features), inference
 
 
 def finite(table: Table) -> Table:

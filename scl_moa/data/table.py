@@ -64,6 +64,8 @@ class Table(ABC):
     """Whether the rows may never end."""
     once: bool = False
     """Whether they can be read only once."""
+    separator: str | None = None
+    """Between the cells of a delimited file."""
     spelling: Spelling = field(default_factory=Spelling)
     notes: list[str] = field(default_factory=list)
 

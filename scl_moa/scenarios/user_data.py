@@ -1,5 +1,6 @@
 """A scenario from a user's own data, in the order that it has."""
 
+import warnings
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -15,6 +16,7 @@ from scl_moa.data.splitting.finite import FiniteData, LazySegments
 from scl_moa.data.splitting.holdout import Holdout
 from scl_moa.data.splitting.opening import open_and_split
 from scl_moa.data.splitting.periods import SplitOptions
+from scl_moa.errors import ScoreWarning
 from scl_moa.scenarios.scenario import Scenario
 from scl_moa.validation import whole_number
 
@@ -137,6 +139,8 @@ def open_data(
         preprocess=bool(preprocess),
         name=name,
     )
+    for message in opened.warnings:
+        warnings.warn(message, ScoreWarning, stacklevel=3)
     return OpenedData(opened)
 
 
@@ -151,7 +155,7 @@ class OpenedData:
         about: dict[str, Any] = {
             "seed": seed,
             "holdout": data.holdout,
-            "notes": tuple(data.notes),
+            "notes": (*data.notes, *data.warnings),
             "delay_column": data.delay_column,
         }
         if isinstance(data, EndlessData):

@@ -7,6 +7,7 @@ from typing import Any
 from scl_moa.errors import listed
 from scl_moa.scores.metrics import mean
 from scl_moa.scores.tasks import CLASSIFICATION, Metric, Task
+from scl_moa.spellings import in_groups, lookalikes, other_spellings
 
 # Prequential kappas that are nearer than this tie, and errors that are nearer than this share.
 _TIE = 0.005
@@ -41,6 +42,20 @@ def undefined_scores(record: dict[str, Any], task: Task) -> Iterator[str]:
         yield (
             f"Prequential {metric.title} leaves out the segments that have fewer than two {kinds}, "
             f"in the concepts {listed(dict.fromkeys(uniform))}."
+        )
+
+
+def doubtful_classes(record: dict[str, Any]) -> Iterator[str]:
+    classes, segments = record["classes"], record["segments"]
+    streamed = {cell[0] for segment in segments for cell in segment["counts"]["learner"]}
+    held = {pair[0] for segment in segments for pair in record["held_out"][segment["concept"]]}
+    texts = ([classes[int(label)] for label in sorted(labels)] for labels in (streamed, held))
+    if mismatch := list(other_spellings(f"the column {record['target']!r}", *texts)):
+        yield from mismatch
+    elif groups := lookalikes(classes):
+        yield (
+            f"These labels look alike, but are scored as different classes: {in_groups(groups)}. "
+            "If they mean the same, spell them alike."
         )
 
 

@@ -249,7 +249,9 @@ class RunScores:
         messages = [*record["notes"], *cautions.undefined_scores(record, task)]
         messages += cautions.undefined_recall(record, task.metrics[task.main])
         messages += cautions.many_abstentions(self.abstentions, self.rows, self.labels_given, task)
-        if not self.classes:
+        if self.classes:
+            messages += cautions.doubtful_classes(record)
+        else:
             messages += cautions.cold_start(record, task.metrics["rmse"])
         if self.holdout:
             own = self.prequential()

@@ -1,6 +1,7 @@
 """Finds out whether a column holds numbers, categories or dates, and refuses what is unclear."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,13 +10,17 @@ import pyarrow as pa
 
 from scl_moa.arguments import option
 from scl_moa.data import cells
+from scl_moa.data.inference.open_quotes import OpenQuotes, several_lines
 from scl_moa.data.limits import MOST_VALUES
 from scl_moa.data.table import Chunk, Table
 from scl_moa.data.vocabulary import Vocabulary
 from scl_moa.errors import InputError, listed
+from scl_moa.spellings import in_groups, lookalikes
 
 # A column with more values than this is not a short list of categories.
 _FEW = 20
+# With more than this, it makes learners slow.
+_MANY = 200
 
 
 @dataclass
@@ -34,13 +39,16 @@ class ColumnProfile:
         self.kind = "nominal" if nominal or target else None
         self._target = target
         self._vouched = nominal
+        self.may_be_id = not nominal
         self._declared = False
         self._vocabulary = Vocabulary()
         self._values: list[Value] = []
+        self._quotes = OpenQuotes(name)
         self._next_count: float | None = None
         self.counts_rows = True
 
-    def add(self, table: Table, chunk: Chunk, position: int) -> None:
+    def add(self, table: Table, chunk: Chunk, position: int) -> np.ndarray | None:
+        """Gives the cells, if they are numbers."""
         column = chunk.column(position)
         if not _is_plain(column):
             raise InputError(
@@ -49,9 +57,13 @@ class ColumnProfile:
             )
         self.kind = self.kind or _kind(column, table.spelling)
         if self.kind == "number":
-            self._note_counting(numbers_of(table, chunk, position))
-        elif self.kind == "nominal":
-            self._count(table, chunk, column)
+            self._note_counting(numbers := numbers_of(table, chunk, position))
+            return numbers
+        if self.kind == "nominal":
+            self._quotes.add(table, chunk, column)
+            if len(self._values) <= MOST_VALUES:
+                self._count(table, chunk, column)
+        return None
 
     def _note_counting(self, values: np.ndarray) -> None:
         if self.counts_rows:
@@ -73,6 +85,8 @@ class ColumnProfile:
                 place = table.place(chunk, int(np.argmax(codes == code)))
                 self._values.append(Value(cells.spelled(value), value, place))
                 if len(self._values) > MOST_VALUES:
+                    if self.may_be_id and not self._target:
+                        return
                     self._check(self._values)
                     raise too_many(self.name, self._target)
             self._values[index].rows += int(counts[code])
@@ -88,21 +102,40 @@ class ColumnProfile:
         return values if self._declared else sorted(values, key=lambda v: cells.natural(v.text))
 
     def is_id(self) -> bool:
-        rows = sum(value.rows for value in self._values)
-        least = rows / 2 if self._target else rows
-        distinct = sum(value.rows > 0 for value in self._values)
-        return not self._vouched and distinct > _FEW and distinct >= least
+        """Whether most rows have a value of their own, some stock phrases aside."""
+        counts = sorted((value.rows for value in self._values if value.rows), reverse=True)
+        rare = [] if self._target else counts[_FEW:]
+        return self.may_be_id and (
+            (len(counts) > _FEW and len(counts) >= sum(counts) / 2)
+            or (len(rare) > _MANY and len(rare) >= 0.8 * sum(rare))
+        )
+
+    def unfit_as(self) -> str | None:
+        """What it is, if that is no feature."""
+        if self.kind == "date":
+            return "dates or times"
+        if len(self._values) > MOST_VALUES:
+            why = f"ids or free text, for having more than {MOST_VALUES:,} values"
+        elif not self.is_id():
+            return None
+        elif all(value.rows < 2 for value in self._values):
+            why = "text that never repeats"
+        else:
+            why = "ids or free text, whose values seldom repeat"
+        self._quotes.check()
+        if not self._declared:
+            self._check_numbers(self._values)
+        return why
+
+    def counts(self) -> Counter[str]:
+        return Counter({value.text: value.rows for value in self._values})
 
     def _check(self, values: list[Value]) -> None:
         if self._vouched or self._declared:
             return
         for value in values:
             if "\n" in value.text or "\r" in value.text:
-                raise InputError(
-                    f"The column {self.name!r} runs over several lines in {value.place}: "
-                    f"{value.text[:60]!r}. Close its quote; or, if it is meant, use "
-                    f"{option('ignore')} or {option('nominal')}."
-                )
+                raise several_lines(self.name, value.text, value.place)
             if value.text == self.name and self._target and value.rows * _FEW < self._rows():
                 raise InputError(
                     f"The header comes again in {value.place}. Remove that row; or, if "
@@ -155,10 +188,16 @@ class ColumnProfile:
                 f"The {len(texts):,} numbers in {self.name!r} are taken for classes. If they are "
                 f"quantities, give {option('task', 'regression')}."
             )
-        firsts: dict[str, str] = {}
-        if twins := [text for text in texts if firsts.setdefault(text.casefold(), text) != text]:
-            pair = listed([firsts[twins[0].casefold()], twins[0]])
-            notes.append(f"The column {self.name!r} has values that differ only in case: {pair}.")
+        if len(texts) > _MANY and not (self._target or self._vouched):
+            notes.append(
+                f"The column {self.name!r} is used as {len(texts):,} categories, which is slow. If "
+                f"it holds ids or free text, give {option('ignore', self.name)}."
+            )
+        if groups := lookalikes(texts):
+            notes.append(
+                f"The column {self.name!r} has values that look alike, but are kept apart: "
+                f"{in_groups(groups)}."
+            )
         return notes
 
 

@@ -1,6 +1,6 @@
 """One pass over a user's tables, which settles the layout of their rows."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,12 +11,14 @@ from scl_moa.arguments import name_of, option
 from scl_moa.choices import TASKS
 from scl_moa.data import cells
 from scl_moa.data.inference.columns import ColumnProfile, numbers_of
+from scl_moa.data.inference.gap_markers import GapMarkers
 from scl_moa.data.inference.numeric_target import NumericTarget
 from scl_moa.data.limits import MOST_VALUES
 from scl_moa.data.rows import Layout
 from scl_moa.data.table import Chunk, Table
 from scl_moa.data.vocabulary import Vocabulary
 from scl_moa.errors import InputError, listed
+from scl_moa.spellings import other_spellings
 from scl_moa.validation import one_of, several
 
 
@@ -42,6 +44,8 @@ class LayoutInference:
         self._preprocess = preprocess
         self._classes = None if roles.classes is None else several(roles.classes)
         self.notes: list[str] = []
+        self.left_out: dict[str, str] = {}
+        """The columns that the layout has no use for, each with what it holds."""
 
         def names(role: str) -> list[str]:
             given = several(getattr(roles, role))
@@ -77,10 +81,19 @@ class LayoutInference:
         # Labels that came with the data are no feature, even if another column is the target.
         features = [name for name in left if name not in (target, table.target)]
         self._features = [ColumnProfile(name, nominal=name in nominal) for name in features]
+        self._markers = GapMarkers([target, *features])
+        self._held_out: dict[str, tuple[list[str], list[str]]] = {}
         self._others = set(others)
         if unused := [name for name in table.aside if name not in others and name != target]:
             self.notes.append(f"Left out as the rows' index: {listed(unused)}.")
         self._table: Table | None = None
+
+    def follow(self, other: "LayoutInference") -> None:
+        """Leave out just what the other did, since a few rows cannot tell ids from categories."""
+        self._features = [p for p in self._features if p.name not in other.left_out]
+        self._markers = GapMarkers([p.name for p in (self._target, *self._features)])
+        for profile in self._features:
+            profile.may_be_id = False
 
     def check_alike(self, table: Table) -> None:
         known = (*table.aside, *self._others)
@@ -100,11 +113,39 @@ class LayoutInference:
             ]
         # A matrix needs no look at single columns, which for images would be slow.
         plain = chunk.matrix is None or not np.isinf(chunk.matrix).any()
-        for profile, position in self._positions:
+        numbers, in_matrix = {}, {}
+        for column, (profile, position) in enumerate(self._positions):
             if position >= chunk.leading or profile is self._target or profile.kind == "nominal":
-                profile.add(table, chunk, position)
+                if (found := profile.add(table, chunk, position)) is not None:
+                    numbers[column] = found
             elif not plain:
-                numbers_of(table, chunk, position)
+                numbers[column] = numbers_of(table, chunk, position)
+            else:
+                in_matrix[column] = position
+        if numbers:
+            self._markers.add(list(numbers), np.array(list(numbers.values())))
+        if in_matrix and chunk.matrix is not None and not table.shape:
+            block = chunk.matrix.T[list(in_matrix.values())]
+            self._markers.add(list(in_matrix), cells.without_sentinels(block, table.spelling))
+
+    def add_held_out(self, chunks: Iterable[tuple[Table, Chunk]]) -> None:
+        """The rows that the user holds out, once all of the stream's have been added."""
+        profiles = [p for p in (self._target, *self._features) if isinstance(p, ColumnProfile)]
+        streamed = [profile.counts() for profile in profiles]
+        for table, chunk in chunks:
+            self.add(table, chunk)
+        for profile, before in zip(profiles, streamed, strict=True):
+            if held := profile.counts() - before:
+                self._held_out[profile.name] = list(+before), list(held)
+
+    def mismatches(self, layout: Layout) -> list[str]:
+        """Where the held-out rows spell the values of a column otherwise than the stream."""
+        return [
+            message
+            for name in (layout.target, *layout.feature_names)
+            if name in self._held_out
+            for message in other_spellings(f"the column {name!r}", *self._held_out[name])
+        ]
 
     def labelled_rows(self) -> int:
         if isinstance(self._target, NumericTarget):
@@ -130,17 +171,15 @@ class LayoutInference:
 
     def layout(self) -> Layout:
         classes, labels = self._labels()
-        values = {p.name: p.values() for p in self._features if p.kind == "nominal"}
-        dates = [p.name for p in self._features if p.kind == "date"]
-        ids = [p.name for p in self._features if p.name in values and p.is_id()]
-        unused = {*dates, *ids}
-        kept = [profile for profile in self._features if profile.name not in unused]
+        self.left_out = {p.name: why for p in self._features if (why := p.unfit_as())}
+        kept = [profile for profile in self._features if profile.name not in self.left_out]
+        values = {p.name: p.values() for p in kept if p.kind == "nominal"}
         if not kept:
             raise InputError(
-                f"{self._first.title} has no feature but dates and ids: {listed([*dates, *ids])}. "
+                f"{self._first.title} has no feature but dates and ids: {listed(self.left_out)}. "
                 f"Add features, or name a column of categories with {option('nominal')}."
             )
-        self._explain(kept, dates, ids)
+        self._explain(kept)
         shape = self._first.shape
         return Layout(
             shape if shape and np.prod(shape) == len(kept) else (len(kept),),
@@ -159,11 +198,13 @@ class LayoutInference:
             missing=self._first.spelling.missing,
         )
 
-    def _explain(self, kept: list[ColumnProfile], dates: list[str], ids: list[str]) -> None:
-        if dates:
-            self.notes.append(f"Left out as dates or times: {listed(dates)}.")
-        if ids:
-            self.notes.append(f"Left out as text that never repeats: {listed(ids)}.")
+    def _explain(self, kept: list[ColumnProfile]) -> None:
+        for reason in sorted(set(self.left_out.values())):
+            names = [name for name, why in self.left_out.items() if why == reason]
+            self.notes.append(f"Left out as {reason}: {listed(names)}.")
+            if "seldom" in reason:
+                self.notes[-1] += f" For categories, give {option('nominal')}."
+        self.notes += self._markers.notes()
         if counters := [p.name for p in kept if p.kind == "number" and p.counts_rows]:
             self.notes.append(
                 f"Used as a feature, though it only counts the rows: {listed(counters)}. To leave "

@@ -17,11 +17,12 @@ class NumericTarget:
         self.rows = 0
         self.least, self.most = np.inf, -np.inf
 
-    def add(self, table: Table, chunk: Chunk, position: int) -> None:
-        labels = numeric_labels(table, chunk, position)
-        labels = labels[~np.isnan(labels)]
+    def add(self, table: Table, chunk: Chunk, position: int) -> np.ndarray:
+        numbers = numeric_labels(table, chunk, position)
+        labels = numbers[~np.isnan(numbers)]
         self.rows += len(labels)
         self.least, self.most = labels.min(initial=self.least), labels.max(initial=self.most)
+        return numbers
 
 
 def numeric_labels(table: Table, chunk: Chunk, position: int) -> np.ndarray:

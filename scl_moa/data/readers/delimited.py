@@ -29,7 +29,7 @@ class Delimited(FileTable):
         self.untyped = True
         self._encoding = options.encoding
         lines = self._sample(options.header or 0)
-        self._separator = options.separator or sniffing.find_separator(
+        self.separator = self._separator = options.separator or sniffing.find_separator(
             lines[max(0, (options.header or 0) - 1) :]
         )
         records = sniffing.records_of(lines, self._separator)

@@ -53,9 +53,9 @@ class EndlessData:
         self._max_rows, self.delay_column = max_rows, inference.delay_column
         for chunk in first:
             inference.add(table, chunk)
-        for test, chunk in all_chunks(tests):
-            inference.add(test, chunk)
+        inference.add_held_out(all_chunks(tests))
         self.layout = inference.layout()
+        self.warnings = inference.mismatches(self.layout)
         self._opening = min(_OPENING_ROWS, 100 * chunk_rows(self.layout.features))
         self.notes = [*table.notes, *inference.notes]
         if split.splitter([table]) or max_rows:

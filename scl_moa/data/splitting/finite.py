@@ -19,6 +19,7 @@ from scl_moa.data.splitting.periods import SplitOptions, all_chunks, split_whole
 from scl_moa.data.splitting.timeline import Timeline
 from scl_moa.data.table import Chunk, Derived, Table
 from scl_moa.errors import InputError, listed
+from scl_moa.spellings import in_groups, lookalikes, other_spellings
 
 
 class FiniteData:
@@ -44,12 +45,14 @@ class FiniteData:
         inference.check_target_varies()
         unlabelled = self._timeline.rows - inference.labelled_rows()
         streamed = inference.labels_met()
-        for table, chunk in all_chunks(tests):
-            inference.add(table, chunk)
+        inference.add_held_out(all_chunks(tests))
         self.layout = inference.layout()
+        self.warnings = inference.mismatches(self.layout)
         concepts = list(self._timeline.concepts)
         self.notes = [note for table in (*tables, *tests) for note in table.notes]
         self.notes += [*inference.notes, *split.describe(tables, len(concepts))]
+        if groups := lookalikes(concepts if split.concept is not None else ()):
+            self.notes.append(f"Concepts that look alike, but are kept apart: {in_groups(groups)}.")
         if unlabelled:
             self.notes.append(f"Rows without a label, which are not scored: {unlabelled:,}.")
         self._given: dict[str, Rows] = {}
@@ -60,6 +63,7 @@ class FiniteData:
                 self.notes.append(f"Labels that only held-out rows have: {listed(labels)}.")
             if unseen := [name for name in self._given if name not in concepts]:
                 self.notes.append(f"Concepts that only held-out rows have: {listed(unseen)}.")
+                self.warnings += other_spellings("the concepts", concepts, self._given)
         else:
             counts = (holdout.count(sum(map(len, stays))) for stays in self._timeline.stays())
             test_set.check_size(sum(counts), self.layout, f"Lower {option('holdout_cap')}")

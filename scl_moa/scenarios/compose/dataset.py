@@ -39,6 +39,8 @@ class Dataset:
     _periods: Mapping[str, np.ndarray] = field(default_factory=dict)
     _intermediate: bool = False
     name: str = WHOLE
+    _notes: tuple[str, ...] = ()
+    """What was decided when the data was read."""
 
     @property
     def train(self) -> Rows:

@@ -61,7 +61,9 @@ def schedule(
             raise InputError(f"{title!r} has no held-out rows. Hold out more, or make it larger.")
         chosen = np.sort(rng.permutation(np.flatnonzero(data._held))[:most])
         scored.append(Concept(title, take(data, chosen), data._intermediate))
-    return Scenario(str(name), layout, scored, segments, int(seed), signals)
+    return Scenario(
+        str(name), layout, scored, segments, int(seed), signals, notes=concepts[0]._notes
+    )
 
 
 def _in_use(layout: Layout, concepts: Sequence[Dataset]) -> Layout:

@@ -1,6 +1,7 @@
 """Labelled data from tables, images and stored features."""
 
-from collections.abc import Sequence
+import warnings
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -17,11 +18,12 @@ from scl_moa.data.readers.idx import pixels, read_parts
 from scl_moa.data.readers.images import find_images, read_image_files
 from scl_moa.data.readers.options import FileOptions
 from scl_moa.data.rows import Layout, Rows, concatenated
-from scl_moa.errors import InputError
+from scl_moa.errors import InputError, ScoreWarning
 from scl_moa.files import PathLike
 from scl_moa.scenarios.classes import joined, mapped, present, recoded
 from scl_moa.scenarios.compose.dataset import Dataset
 from scl_moa.scenarios.seeds import generator
+from scl_moa.spellings import other_spellings
 from scl_moa.validation import real_number, whole_number
 
 
@@ -55,12 +57,16 @@ def labelled(
     """
     written = FileOptions(**arguments_of(FileOptions, locals()))
     roles = Roles(target, ignore=ignore, nominal=nominal, classes=classes)
-    layout, rows = read_all(data, roles, written)
+    layout, rows, found = read_all(data, roles, written)
     if test is None:
-        return _dataset(layout, rows, _drawn(rows.y, test_share, seed))
-    given = read_all(test, replace(roles, target=layout.target), written)
-    layout, rows, count = _with_test(layout, rows, *given)
-    return _dataset(layout, rows, np.arange(len(rows)) >= count)
+        held = _drawn(rows.y, test_share, seed)
+    else:
+        other, given, _ = read_all(test, replace(roles, target=layout.target), written, found)
+        for message in _mismatches(layout, other):
+            warnings.warn(message, ScoreWarning, stacklevel=3)
+        layout, rows, count = _with_test(layout, rows, other, given)
+        held = np.arange(len(rows)) >= count
+    return replace(_dataset(layout, rows, held), _notes=tuple(found.notes))
 
 
 def mnist_features(path: PathLike | None = None) -> Dataset:
@@ -151,6 +157,15 @@ def _drawn(groups: np.ndarray, share: float, seed: int) -> np.ndarray:
         rows = rng.permutation(np.flatnonzero(groups == group))
         held[rows[: min(round(share * len(rows)), len(rows) - 1)]] = True
     return held
+
+
+def _mismatches(layout: Layout, test: Layout) -> Iterator[str]:
+    ours, theirs = (
+        {of.target: of.classes} | {of.feature_names[i]: values for i, values in of.nominal.items()}
+        for of in (layout, test)
+    )
+    for name, values in ours.items():
+        yield from other_spellings(f"the column {name!r}", values, theirs.get(name, ()))
 
 
 def _with_test(layout: Layout, rows: Rows, other: Layout, test: Rows) -> tuple[Layout, Rows, int]:
