@@ -56,6 +56,8 @@ JAVA_STEPS: dict[str, list[Step]] = {
     ],
     "moa.scl.loop.LabelSchedule": [Step(2, added={"countsGaps": False, "skipped": 0})],
     "moa.scl.loop.Paused": [Step(2, renamed={"ledger": "state"})],
+    "moa.scl.loop.RunRecord": [Step(2, added={"unscored": 0})],
+    "moa.scl.loop.RunState": [Step(2, added={"unscored": 0})],
     "moa.scl.pool.PoolClassifier": [_STAMPED],
     "moa.scl.source.Row": [Step(2, added={"gap": 0})],
 }

@@ -4,7 +4,7 @@ import textwrap
 
 import pandas as pd
 
-from scl_moa.report.text import beside, columns, further_tables, sample, spread
+from scl_moa.report.text import add_abstained, beside, columns, further_tables, sample, spread
 from scl_moa.report.words import capitalised, one_line, short
 from scl_moa.scores.run import RunScores
 from scl_moa.scores.study import StudyScores
@@ -54,6 +54,7 @@ def evaluation_table(study: StudyScores[RunScores]) -> str:
             spread(own[s].mean(), own[s].std(), task.form) if s in own else "" for s in titles
         ]
         lines.append([_BASELINES[baseline], "1", *scores, ""])
+    add_abstained(lines, table)
     caption = f"{capitalised(sample(table['runs']))}\n" if table["runs"].max() > 1 else ""
     blocks = [notes, _held_out(first, runs), caption + columns(lines)]
     return "\n\n".join(blocks + further_tables(table, task))

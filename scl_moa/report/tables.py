@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from scl_moa.report.words import number, one_line
+from scl_moa.report.words import number, one_line, percent
 from scl_moa.scores.run import RunScores
 from scl_moa.scores.study import StudyScores
 from scl_moa.scores.tasks import BY_NAME, Task
@@ -57,6 +57,8 @@ def mean_tables(study: StudyScores[RunScores]) -> list[TextTable]:
             for score, title in list(titles(task).items())[: 5 if results[0].probe else 3]:
                 row[title] = _estimate(intervals.loc[scenario, learner, score], "mean", task.form)
             own = means.loc[scenario, learner]
+            if "abstained" in own:
+                row["Abstained"] = percent(own["abstained"])
             if results[0].probe:
                 floors = (own["nearest_neighbour_floor"], own["untrained_floor"])
                 row["Floors: 1-NN, untrained"] = ", ".join(number(f, task.form) for f in floors)

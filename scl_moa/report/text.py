@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 import pandas as pd
 
 from scl_moa.report.tables import MEANS_CAPTION, mean_tables
-from scl_moa.report.words import number
+from scl_moa.report.words import number, percent
 from scl_moa.scores import reference
 from scl_moa.scores.label_schedule import LabelSchedule
 from scl_moa.scores.run import RunScores
@@ -51,6 +51,7 @@ def reference_table(study: StudyScores[RunScores]) -> str:
                 agreements.append(abs(row[score] - mean) <= sd + reference.SLACK)
                 line.append(spread(mean, sd, "z.2f") + ("" if agreements[-1] else " *"))
             lines.append(line)
+        add_abstained(lines, table)
         title = f"{scenario.capitalize()} drift".replace("-regression drift", " drift, regression")
         blocks.append(f"{title} ({sample(table['runs'])}; signals: {signals}{schedule})")
         blocks[-1] += "\n" + columns(lines)
@@ -70,6 +71,14 @@ def study_table(study: StudyScores[RunScores]) -> str:
     for table in mean_tables(study):
         blocks.append(f"{table.title}\n{columns([table.head, *table.lines])}")
     return "\n\n".join([*blocks, MEANS_CAPTION])
+
+
+def add_abstained(lines: list[list[str]], table: pd.DataFrame) -> None:
+    """The lines start with a head, and then one for each row of `StudyScores.table`."""
+    if "abstained" in table:
+        cells = ["Abstained", *map(percent, table["abstained"])]
+        for index, line in enumerate(lines):
+            line += cells[index : index + 1] or [""]
 
 
 def sample(runs: Iterable[int]) -> str:

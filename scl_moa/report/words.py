@@ -15,5 +15,9 @@ def capitalised(title: str) -> str:
     return title[:1].upper() + title[1:]
 
 
+def percent(share: float) -> str:
+    return f"{share:.1%}"
+
+
 def number(value: float, form: str) -> str:
     return "undefined" if math.isnan(value) else format(value, form)

@@ -8,6 +8,7 @@ from scl_moa.errors import InputError
 from scl_moa.files import PathLike
 from scl_moa.persistence.formats import damaged
 from scl_moa.results import storage
+from scl_moa.scores.cautions import FEW_ABSTENTIONS
 from scl_moa.scores.run import RunScores
 from scl_moa.scores.summary import summary
 
@@ -78,6 +79,7 @@ class Result(RunScores):
 
     def __repr__(self) -> str:
         task, recall = self._task, ""
+        abstained = f", abstained={self.abstained:.3f}" * (self.abstained > FEW_ABSTENTIONS)
         schedule = f"schedule={str(self.schedule)!r}, " if str(self.schedule) else ""
         fold = "" if self.fold is None else f"fold={self.fold}, "
         if self.probe:
@@ -91,7 +93,8 @@ class Result(RunScores):
             f"Result({self.learner!r} on {self.scenario!r}, seed={self.seed}, "
             f"learner_seed={self.learner_seed}, "
             f"signals={self.signals!r}, batch_size={self.batch_size}, {schedule}{fold}"
-            f"{', '.join(f'{name}={getattr(self, name):{task.form}}' for name in scores)}{recall})"
+            f"{', '.join(f'{name}={getattr(self, name):{task.form}}' for name in scores)}{recall}"
+            f"{abstained})"
         )
 
     def _repr_html_(self) -> str:

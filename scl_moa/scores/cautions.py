@@ -13,6 +13,8 @@ from scl_moa.spellings import in_groups, lookalikes, other_spellings
 _TIE = 0.005
 # Most learners abstain until they have learned something, which takes fewer rows than this.
 _FIRST_ROWS = 100
+# Tables show the share of abstentions once a run has more than this.
+FEW_ABSTENTIONS = 0.01
 # The factor by which a regressor's first errors may raise its prequential RMSE unremarked.
 _COLD_START = 1.1
 

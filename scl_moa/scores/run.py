@@ -47,7 +47,12 @@ class RunScores:
         self.task: str = "classification" if self.classes else "regression"
         self._task = BY_NAME[self.task]
         self.concepts: tuple[str, ...] = tuple(record["concepts"])
+        self.positive: str | None = self.classes[1] if len(self.classes) == 2 else None
+        """Of two classes, the one whose recall is the sensitivity."""
         self.abstentions: int = record["abstentions"]
+        self._scored_rows: int = self.rows - (record.get("unscored") or 0)
+        self.abstained: float = self.abstentions / max(1, self._scored_rows)
+        """The abstentions as a share of the streamed rows that are scored."""
         self.seconds: float = record["seconds"]
         self.model_bytes: int | None = record["model_bytes"]
         self.versions: dict[str, str] = dict(record["versions"])
@@ -161,14 +166,16 @@ class RunScores:
             rows.append(row | prequential_scores([segment["counts"]], len(self.classes)))
             if self.classes:
                 rows[-1]["recovery"] = recovery(segment["counts"]["error_marks"]) if index else NAN
-        return pd.DataFrame(rows).rename_axis("segment")
+        frame = pd.DataFrame(rows).rename_axis("segment")
+        return frame if self.positive is None else frame.assign(positive=self.positive)
 
     def prequential(self, *, pooled: bool = False) -> pd.Series:
         """The test-then-train scores: their mean over segments, or those of all rows pooled."""
+        name = None if self.positive is None else f"positive class: {self.positive!r}"
         if pooled:
             counts = [segment["counts"] for segment in self._record["segments"]]
-            return pd.Series(prequential_scores(counts, len(self.classes)))
-        return self.segments().drop(columns=["concept", "rows"]).mean()
+            return pd.Series(prequential_scores(counts, len(self.classes)), name=name)
+        return self.segments().drop(columns="rows").mean(numeric_only=True).rename(name)
 
     def baselines(self) -> pd.DataFrame:
         """The scores of predicting the usual label so far (mode or mean), or the last."""
@@ -248,7 +255,9 @@ class RunScores:
         record, task = self._record, self._task
         messages = [*record["notes"], *cautions.undefined_scores(record, task)]
         messages += cautions.undefined_recall(record, task.metrics[task.main])
-        messages += cautions.many_abstentions(self.abstentions, self.rows, self.labels_given, task)
+        messages += cautions.many_abstentions(
+            self.abstentions, self._scored_rows, self.labels_given, task
+        )
         if self.classes:
             messages += cautions.doubtful_classes(record)
         else:

@@ -8,6 +8,7 @@ import pandas as pd
 
 from scl_moa.errors import InputError
 from scl_moa.scores import statistics
+from scl_moa.scores.cautions import FEW_ABSTENTIONS
 from scl_moa.scores.run import RunScores
 from scl_moa.scores.summary import summary
 from scl_moa.scores.tasks import BY_NAME, CLASSIFICATION, REGRESSION
@@ -99,7 +100,8 @@ class StudyScores(Generic[Run]):
         runs = self.runs()
         for setting in filter(runs.__contains__, ("probe", "schedule")):
             columns[setting] = (setting, "first")
-        for score in filter(runs.__contains__, (*HEADLINES, *RECALL, *DETECTION)):
+        abstained = ["abstained"] if runs["abstained"].max() > FEW_ABSTENTIONS else []
+        for score in filter(runs.__contains__, (*HEADLINES, *RECALL, *DETECTION, *abstained)):
             columns |= {score: (score, "mean"), f"{score}_sd": (score, "std")}
         return runs.groupby(["scenario", "learner"], sort=False).agg(**columns)
 

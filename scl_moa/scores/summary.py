@@ -32,7 +32,9 @@ def summary(result: RunScores) -> dict[str, Any]:
         "labels_given": result.labels_given,
         "classes": len(result.classes),
         "concepts": len(result.concepts),
+        "positive": result.positive,
         "abstentions": result.abstentions,
+        "abstained": result.abstained,
         **(_of_classification if result.classes else _of_regression)(result),
         "baselines": {name: _named(scores) for name, scores in result.baselines().iterrows()},
         **{

@@ -31,7 +31,7 @@ final class ScoreTable extends AbstractTableModel {
         }
     }
 
-    /** Recall and the schedule have columns if any of the runs has them. */
+    /** Abstentions, recall and the schedule have columns if any of the runs has them. */
     static List<String> columns(List<ShownRun> runs) {
         Map<String, Object> all = new LinkedHashMap<>();
         runs.forEach(run -> all.putAll(line(run)));
@@ -54,6 +54,9 @@ final class ScoreTable extends AbstractTableModel {
         line.put(metric.averageName, run.scores.average());
         line.put("BWT", run.scores.bwt());
         line.put("Seconds", run.record.seconds);
+        if (run.record.abstained() > 0.01) {
+            line.put("Abstained", String.format(Locale.ROOT, "%.1f%%", 100 * run.record.abstained()));
+        }
         if (settings.probe > 0) {
             line.put("Recall " + metric.averageName, run.recall[0]);
             line.put("Recall BWT", run.recall[1]);

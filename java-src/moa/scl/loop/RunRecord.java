@@ -59,6 +59,9 @@ public final class RunRecord implements Serializable {
     public long rows;
     public long abstentions;
 
+    /** Rows that have no label or no weight. */
+    public long unscored;
+
     /** Rows whose labels the learner has been given. */
     public long labelsGiven;
 
@@ -88,6 +91,11 @@ public final class RunRecord implements Serializable {
 
     public boolean isRegression() {
         return classes.isEmpty();
+    }
+
+    /** As a share of the rows that are scored. */
+    public double abstained() {
+        return (double) abstentions / Math.max(1, rows - unscored);
     }
 
     public String toJson() {

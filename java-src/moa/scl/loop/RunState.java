@@ -43,6 +43,7 @@ final class RunState implements Serializable {
     long nanos;
     private long segmentStart;
     private long abstentions;
+    private long unscored;
     private long labelsGiven;
     private long eventsDropped;
 
@@ -68,6 +69,8 @@ final class RunState implements Serializable {
             if (abstains) {
                 abstentions++;
             }
+        } else {
+            unscored++;
         }
         if (settings.keepPredictions) {
             predictions.add(new double[] {row.label(), abstains ? Double.NaN : prediction});
@@ -126,6 +129,7 @@ final class RunState implements Serializable {
         record.settings = settings;
         record.rows = rows;
         record.abstentions = abstentions;
+        record.unscored = unscored;
         record.labelsGiven = labelsGiven;
         record.reevaluation = schedule.reevaluation == null ? null : schedule.reevaluation.stored();
         record.seconds = nanos / 1e9;

@@ -73,6 +73,7 @@ public final class Table {
                                 : new Measurement(name + " (percent)", 100 * score.getValue()));
             }
         }
+        finals.add(new Measurement("final abstained (percent)", 100 * record.abstained()));
         LearningCurve table = new LearningCurve(ROWS);
         usualColumns.forEach(usual -> table.insertEntry(row(usual, finals)));
         Output.replace(file, (table + "\n").getBytes(StandardCharsets.UTF_8));
