@@ -52,8 +52,8 @@ class GapMarkers:
             for name, ((first, second, third), count, far) in zip(self._names, ends, strict=True):
                 if third >= -far[0]:  # too few values to tell
                     continue
-                marker, gap, spread = spelled(sign * first), second - first, -far[0] - second
-                if _stands_out(marker, count, gap / spread, gap / (third - second)):
+                marker = spelled(sign * first)
+                if _stands_out(marker, count, first, second, third, -far[0]):
                     found.setdefault(marker, []).append(name)
         for marker, names in found.items():
             yield (
@@ -62,10 +62,12 @@ class GapMarkers:
             )
 
 
-def _stands_out(marker: str, count: int, spreads: float, steps: float) -> bool:
-    """Its distance is in ranges of all other values, and in steps between the nearest two."""
+def _stands_out(
+    marker: str, count: int, first: float, second: float, third: float, last: float
+) -> bool:
+    """Of a column's lowest value. The more it looks like a marker, the less else it takes."""
+    ranges = (second - first) / (last - second)  # its distance, in ranges of all other values
+    isolated = count > 2 and second - first > 5 * (third - second)
     if _CUSTOMARY.fullmatch(marker):
-        return spreads > 3 or (count > 2 and steps > 5 and spreads > 0.05)
-    if marker == "-1":
-        return count > 2 and steps > 5 and spreads > 0.5
-    return count > 2 and spreads > 3 and marker != "0"
+        return ranges > (1 if count > 1 else 3) or (isolated and (ranges > 0.05 or second >= 0))
+    return isolated and marker != "0" and ranges > (0.5 if marker == "-1" else 3)
