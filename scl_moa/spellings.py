@@ -35,7 +35,7 @@ def other_spellings(what: str, streamed: Collection[str], held: Collection[str])
         held = [text for group in alike for text in group if text in new]
     if alike or (streamed and held and new.issuperset(held)):
         yield (
-            f"For {what}, the held-out rows have {listed(held)} where the stream has "
-            f"{listed(streamed)}. No learner can match them. If they mean the same, spell them "
-            "alike."
+            f"For {what}, the held-out rows have {listed(sorted(held))} where the stream has "
+            f"{listed(sorted(streamed))}. No learner can match them. If they mean the same, "
+            "spell them alike."
         )

@@ -47,12 +47,7 @@ class RunScores:
         self.task: str = "classification" if self.classes else "regression"
         self._task = BY_NAME[self.task]
         self.concepts: tuple[str, ...] = tuple(record["concepts"])
-        self.positive: str | None = self.classes[1] if len(self.classes) == 2 else None
-        """Of two classes, the one whose recall is the sensitivity."""
         self.abstentions: int = record["abstentions"]
-        self._scored_rows: int = self.rows - (record.get("unscored") or 0)
-        self.abstained: float = self.abstentions / max(1, self._scored_rows)
-        """The abstentions as a share of the streamed rows that are scored."""
         self.seconds: float = record["seconds"]
         self.model_bytes: int | None = record["model_bytes"]
         self.versions: dict[str, str] = dict(record["versions"])
@@ -118,6 +113,20 @@ class RunScores:
     def next_concept_kappa(self) -> float:
         """The mean kappa of each checkpoint on the concept that comes after it."""
         return self._headline("kappa", "next_concept")
+
+    @property
+    def positive(self) -> str | None:
+        """Of two classes, the one whose recall is the sensitivity."""
+        return self.classes[1] if len(self.classes) == 2 else None
+
+    @property
+    def abstained(self) -> float:
+        """The abstentions as a share of the streamed rows that are scored."""
+        return self.abstentions / max(1, self._scored_rows)
+
+    @property
+    def _scored_rows(self) -> int:
+        return self.rows - int(self._record.get("unscored") or 0)
 
     @property
     def rows_per_second(self) -> float:
