@@ -66,7 +66,7 @@ def from_data(
     :param period: Instead, the length of one: rows or, with `time`, a span such as "month".
     :param time: A column of dates or numbers, by which periods are cut.
     :param time_format: How its dates are written, if not as in ISO 8601.
-    :param delay_column: Gives the streamed rows by which each label is late, and is no feature.
+    :param delay_column: Gives the rows by which each label is late, and is no feature.
         Where it is empty, the label is scored and never reaches the learner.
     :param ignore: Columns to leave out.
     :param nominal: Columns that hold categories, whatever they look like.

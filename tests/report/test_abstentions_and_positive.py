@@ -17,7 +17,9 @@ def abstaining(rows):
     """On so many of 200 rows with a label. As many again have none."""
     y = np.arange(400) % 2
     votes = np.where(np.arange(400) < rows, -1, y)
-    return quietly(Echo, whole(pd.DataFrame({"vote": votes, "y": pd.Series(y[:200]).reindex(range(400))})))
+    return quietly(
+        Echo, whole(pd.DataFrame({"vote": votes, "y": pd.Series(y[:200]).reindex(range(400))}))
+    )
 
 
 def every_table(result):

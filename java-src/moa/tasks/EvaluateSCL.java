@@ -88,7 +88,7 @@ public final class EvaluateSCL extends ClassificationMainTask {
                     "probe", 'p', "Held-out rows that a copy learns before its recall is scored; 0 for none.", 0, 0, MOST);
 
     public IntOption delayOption =
-            new IntOption("delay", 'D', "Rows that are predicted before a row's label arrives.", 0, 0, MOST - 1);
+            new IntOption("delay", 'D', "Rows that pass before a row's label arrives.", 0, 0, MOST - 1);
 
     public IntOption longestDelayOption =
             new IntOption(

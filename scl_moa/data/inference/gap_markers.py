@@ -48,7 +48,7 @@ class GapMarkers:
     def notes(self) -> Iterator[str]:
         found: dict[str, list[str]] = {}
         for sign, end, other in ((1, self._low, self._high), (-1, self._high, self._low)):
-            ends = zip(end.values.tolist(), end.counts, other.values.tolist(), strict=True)
+            ends = zip(end.values.tolist(), end.counts.tolist(), other.values.tolist(), strict=True)
             for name, ((first, second, third), count, far) in zip(self._names, ends, strict=True):
                 if third >= -far[0]:  # too few values to tell
                     continue

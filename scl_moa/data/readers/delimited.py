@@ -156,7 +156,7 @@ def _as_given(column: pa.Array) -> pa.Array:
     """Without the apostrophes that keep a spreadsheet from running text as a formula."""
     if b"'" not in bytes(column.buffers()[2] or b""):
         return column
-    coded = column.dictionary_encode()
+    coded = pc.utf8_ltrim(column, " ").dictionary_encode()
     return pa.array(map(as_given, coded.dictionary.to_pylist()), pa.string()).take(coded.indices)
 
 
