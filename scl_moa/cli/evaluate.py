@@ -16,7 +16,7 @@ from scl_moa.files import check_writable, writing_to
 if TYPE_CHECKING:
     from scl_moa.results import Study
 
-LEARNERS = ("moa:bayes.NaiveBayes", "moa:trees.HoeffdingAdaptiveTree", "ARF", "Naive", "ER")
+LEARNERS = ("NaiveBayes", "HAT", "ARF", "Naive", "ER")
 REGRESSORS = ("HoeffdingTreeReg", "FIMTDD", "ARFReg", "Naive", "ER")
 
 # Below this many rows in all runs together, starting workers takes longer than it saves.

@@ -12,6 +12,7 @@ from scl_moa.learners.base import Learner, check_schema, parameters
 from scl_moa.validation import whole_number
 
 NO_DRAWS = {"other_seed": "It draws no random numbers."}
+BY_RANGE = {"wild_cell": "MOA scales a feature by its range, until the cell has left the window."}
 
 
 class FromCapyMOA(Learner):
@@ -30,6 +31,7 @@ class FromCapyMOA(Learner):
             known = parameters(type(self)) or {}
             given = {k: v for k, v in options.items() if k in known and v != known[k].default}
             raise InputError(f"{self} cannot take {given}: {reason}. Check the values.") from None
+        self.moa_learner: Any = java_class("moa.scl.learner.Corrected").of(self.moa_learner)
         # CapyMOA resets without reseeding, and so differs from MOA on the same seed.
         restart = java_class("moa.scl.learner.Classifiers").restart
         self.random_seed = int(restart(self.moa_learner, schema.get_moa_header(), seed))

@@ -5,7 +5,7 @@ from capymoa.stream import Schema
 
 from scl_moa import defaults
 from scl_moa.arguments import arguments_of
-from scl_moa.learners.adapters.capymoa import NO_DRAWS, FromCapyMOA
+from scl_moa.learners.adapters.capymoa import BY_RANGE, NO_DRAWS, FromCapyMOA
 
 
 class NaiveBayes(FromCapyMOA, classifier.NaiveBayes):
@@ -40,7 +40,7 @@ class KNN(FromCapyMOA, classifier.KNN):
     (True, True)
     """
 
-    exceptions = NO_DRAWS
+    exceptions = NO_DRAWS | BY_RANGE
     regression_counterpart = "KNNReg"
 
     def __init__(

@@ -8,7 +8,7 @@ from capymoa.stream import Schema
 from scl_moa import defaults
 from scl_moa.arguments import arguments_of
 from scl_moa.jvm.runtime import java_class, java_errors
-from scl_moa.learners.adapters.capymoa import NO_DRAWS, FromCapyMOA
+from scl_moa.learners.adapters.capymoa import BY_RANGE, NO_DRAWS, FromCapyMOA
 from scl_moa.learners.base import Learner, check_schema
 from scl_moa.learners.stream.arf import forest_options
 from scl_moa.validation import switch, whole_number
@@ -30,6 +30,7 @@ class FIMTDD(FromCapyMOA, regressor.FIMTDD):
     """
 
     tasks = ("regression",)
+    exceptions = {"wild_cell": "Its linear leaves standardise by plain sums over all rows."}
 
     def __init__(
         self,
@@ -126,7 +127,7 @@ class ARFReg(_Forest):
     True
     """
 
-    _java_name = "moa.classifiers.meta.AdaptiveRandomForestRegressor"
+    _java_name = "moa.classifiers.scl.ARFReg"
 
 
 class SOKNL(_Forest):
@@ -157,7 +158,7 @@ class KNNReg(_InJava):
     True
     """
 
-    exceptions = NO_DRAWS
+    exceptions = NO_DRAWS | BY_RANGE
 
     def __init__(
         self,

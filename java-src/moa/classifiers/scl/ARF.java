@@ -2,12 +2,15 @@ package moa.classifiers.scl;
 
 import com.github.javacliparser.IntOption;
 import com.github.javacliparser.MultiChoiceOption;
+import com.yahoo.labs.samoa.instances.Instance;
+import java.util.ArrayList;
 import java.util.List;
 import moa.capabilities.ImmutableCapabilities;
 import moa.classifiers.meta.AdaptiveRandomForest;
 import moa.classifiers.trees.ARFHoeffdingTree;
 import moa.options.ClassOption;
 import moa.scl.Views;
+import moa.scl.forest.Bayes;
 import moa.scl.forest.ForestTree;
 import moa.scl.persistence.VersionStamp;
 
@@ -42,6 +45,24 @@ public final class ARF extends AdaptiveRandomForest {
         for (ClassOption detector : List.of(driftDetectionMethodOption, warningDetectionMethodOption)) {
             detector.setDefaultCLIString(detector.getValueAsCLIString());
         }
+    }
+
+    /** MOA's vote, which is all 0 if every tree abstains. */
+    public double[] voteOfTrees(Instance row) {
+        return super.getVotesForInstance(row);
+    }
+
+    @Override
+    public double[] getVotesForInstance(Instance row) {
+        double[] vote = voteOfTrees(row);
+        if (Bayes.isAnswer(vote)) {
+            return vote;
+        }
+        List<ARFHoeffdingTree> trees = new ArrayList<>();
+        for (int i = 0; i < ensemble.length; i++) {
+            trees.add(ensemble[i].classifier);
+        }
+        return ForestTree.guess(trees, row);
     }
 
     @Override

@@ -131,7 +131,7 @@ public final class Disagreement extends AbstractClassifier implements MultiClass
         for (double[] share : shares(row)) {
             sum.addValues(share);
         }
-        return sum.getArrayCopy();
+        return sum.sumOfValues() > 0 ? sum.getArrayCopy() : ForestTree.guess(Arrays.asList(trees), row);
     }
 
     @Override

@@ -8,6 +8,7 @@ import moa.classifiers.meta.SelfOptimisingKNearestLeaves;
 import moa.core.Example;
 import moa.evaluation.BasicRegressionPerformanceEvaluator;
 import moa.scl.Views;
+import moa.scl.forest.Offset;
 import moa.scl.persistence.VersionStamp;
 import moa.scl.source.Row;
 
@@ -35,6 +36,9 @@ public final class SOKNL extends SelfOptimisingKNearestLeaves {
     /** The features that the inherited previousPrediction is for; null if training has outdated it. */
     private transient double[] predicted;
 
+    /** Null in a learner of format version 1, which has learned its labels as they are. */
+    private Offset offset;
+
     public SOKNL() {
         IntOption size = ensembleSizeOption;
         ensembleSizeOption =
@@ -45,6 +49,7 @@ public final class SOKNL extends SelfOptimisingKNearestLeaves {
     public void resetLearningImpl() {
         super.resetLearningImpl();
         Arrays.setAll(selfOptimisingEvaluators, leaves -> new OfLabelledRows());
+        offset = new Offset();
         predicted = null;
     }
 
@@ -52,7 +57,8 @@ public final class SOKNL extends SelfOptimisingKNearestLeaves {
     public double[] getVotesForInstance(Instance instance) {
         Row row = new Row(instance, Row.UNKNOWN_CONCEPT, null);
         predicted = row.features();
-        return super.getVotesForInstance(row.withoutLabel());
+        double[] vote = super.getVotesForInstance(row.withoutLabel());
+        return offset == null ? vote : offset.added(vote);
     }
 
     @Override
@@ -60,7 +66,7 @@ public final class SOKNL extends SelfOptimisingKNearestLeaves {
         if (!Arrays.equals(predicted, Row.featuresOf(instance))) {
             getVotesForInstance(instance);
         }
-        super.trainOnInstanceImpl(instance);
+        super.trainOnInstanceImpl(offset == null ? instance : offset.subtracted(instance));
         predicted = null;
     }
 

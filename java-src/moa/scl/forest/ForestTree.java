@@ -2,14 +2,18 @@ package moa.scl.forest;
 
 import com.yahoo.labs.samoa.instances.Instance;
 import java.util.Arrays;
+import java.util.List;
+import moa.classifiers.Classifier;
 import moa.classifiers.core.attributeclassobservers.AttributeClassObserver;
 import moa.classifiers.core.attributeclassobservers.GaussianNumericAttributeClassObserver;
 import moa.classifiers.trees.ARFHoeffdingTree;
 import moa.classifiers.trees.HoeffdingTree;
+import moa.core.DoubleVector;
 import moa.core.Utils;
 
 /**
- * The tree of MOA's Adaptive Random Forest, with the same votes to the last bit and less work.
+ * The tree of MOA's Adaptive Random Forest, with the same votes to the last bit and less work,
+ * except where a leaf has enough features for their units to make its vote underflow.
  *
  * <p>MOA's makes each attribute observer by serialising a template, and a forest has it work out
  * the same Naive Bayes vote three times for each row.
@@ -18,6 +22,9 @@ public final class ForestTree extends ARFHoeffdingTree {
     private static final long serialVersionUID = 1L;
 
     private static final int ADAPTIVE_LEAVES = 2;
+
+    /** A product of no more densities vanishes only for a strange row, on which other trees should decide. */
+    private static final int FEW_FEATURES = 20;
 
     @Override
     public String getPurposeString() {
@@ -43,8 +50,21 @@ public final class ForestTree extends ARFHoeffdingTree {
                 : super.newLearningNode(classWeights);
     }
 
+    /** For a row on which all of a forest's trees abstain: the sum of their best guesses. */
+    public static double[] guess(List<? extends Classifier> trees, Instance row) {
+        DoubleVector sum = new DoubleVector();
+        for (Classifier tree : trees) {
+            DoubleVector guess = new DoubleVector(tree instanceof ForestTree ? Bayes.guess(((ForestTree) tree).treeRoot, row) : new double[0]);
+            if (guess.sumOfValues() > 0) {
+                guess.normalize();
+                sum.addValues(guess);
+            }
+        }
+        return sum.getArrayCopy();
+    }
+
     /** Votes by majority or by Naive Bayes, whichever has been right more often here. */
-    private static final class Leaf extends LearningNodeNB {
+    private static final class Leaf extends LearningNodeNB implements Bayes.Leaf {
         private static final long serialVersionUID = 1L;
 
         private double majorityRight;
@@ -88,34 +108,27 @@ public final class ForestTree extends ARFHoeffdingTree {
         }
 
         private double[] bayesVote(Instance row) {
-            int target = row.classIndex();
             for (int i = 0; i < attributes.length; i++) {
-                double value = row.value(attributes[i] < target ? attributes[i] : attributes[i] + 1);
+                double value = Bayes.value(row, attributes[i]);
                 if (value != lastValues[i]) {
                     lastValues[i] = value;
                     lastVote = null;
                 }
             }
             if (lastVote == null) {
-                double[] vote = observedClassDistribution.getArrayCopy();
-                double total = observedClassDistribution.sumOfValues();
-                for (int label = 0; label < vote.length; label++) {
-                    vote[label] /= total;
-                }
+                double[] vote = Bayes.priors(observedClassDistribution);
+                boolean safe = true;
                 for (int i = 0; i < attributes.length; i++) {
-                    weigh(vote, attributeObservers.get(attributes[i]), lastValues[i]);
+                    safe &= Bayes.weigh(vote, attributeObservers.get(attributes[i]), lastValues[i]);
                 }
-                lastVote = vote;
+                lastVote = safe || attributes.length <= FEW_FEATURES ? vote : guess(row);
             }
             return lastVote;
         }
 
-        private static void weigh(double[] vote, AttributeClassObserver observer, double value) {
-            if (!Double.isNaN(value)) {
-                for (int label = 0; label < vote.length; label++) {
-                    vote[label] *= observer.probabilityOfAttributeValueGivenClass(value, label);
-                }
-            }
+        @Override
+        public double[] guess(Instance row) {
+            return Bayes.byLogarithms(row, observedClassDistribution, attributeObservers);
         }
     }
 }

@@ -7,6 +7,7 @@ import java.io.Serializable;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import moa.classifiers.Classifier;
 import moa.classifiers.SemiSupervisedLearner;
@@ -43,6 +44,9 @@ final class MoaLearner implements LoopLearner, Serializable {
     private final boolean needsNumbers;
     private boolean metUnusable;
 
+    /** Null until it first works in this JVM. */
+    private transient Boolean muted;
+
     MoaLearner(Classifier classifier, int batchSize, boolean vouchedPure) {
         this.vouchedPure = vouchedPure;
         this.classifier = classifier;
@@ -69,7 +73,8 @@ final class MoaLearner implements LoopLearner, Serializable {
     public double[][] predict(List<Row> rows) {
         double[][] votes = new double[rows.size()][];
         for (int i = 0; i < votes.length; i++) {
-            double[] vote = classifier.getVotesForInstance(current(rows.get(i).withoutLabel()));
+            Instance instance = current(rows.get(i).withoutLabel());
+            double[] vote = quietly(() -> classifier.getVotesForInstance(instance));
             // Some learners hand out an array that they go on to change.
             votes[i] = vote == null ? new double[0] : vote.clone();
         }
@@ -82,14 +87,29 @@ final class MoaLearner implements LoopLearner, Serializable {
             long known = log == null ? 0 : log.count();
             Instance instance = current(row.withLabel());
             metUnusable = metUnusable || needsNumbers && !isAllNumbers(instance);
-            if (instance.classIsMissing() && takesRowsEarly()) {
-                ((SemiSupervisedLearner) classifier).trainOnUnlabeledInstance(instance);
-            } else {
-                classifier.trainOnInstance(instance);
-            }
+            quietly(() -> learn(instance));
             if (log != null) {
                 log.since(known).forEach(event -> listener.accept(event.at(row.position)));
             }
+        }
+    }
+
+    private Void learn(Instance instance) {
+        if (instance.classIsMissing() && takesRowsEarly()) {
+            ((SemiSupervisedLearner) classifier).trainOnUnlabeledInstance(instance);
+        } else {
+            classifier.trainOnInstance(instance);
+        }
+        return null;
+    }
+
+    private <T> T quietly(Supplier<T> work) {
+        muted = muted == null ? Quiet.prepareFor(classifier) : muted;
+        Quiet.mute(muted);
+        try {
+            return work.get();
+        } finally {
+            Quiet.mute(false);
         }
     }
 

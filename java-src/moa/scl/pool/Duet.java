@@ -58,6 +58,9 @@ final class Duet implements Serializable {
         columns.follow(instance.dataset());
         RowVotes rowVotes = rowVotes(Row.featuresOf(instance));
         double[] usual = blended(rowVotes);
+        if (!columns.isNumeric() && Votes.winner(usual) < 0) {
+            return fast.guess(rowVotes.x);
+        }
         return rowVotes.inEra == null ? usual.clone() : Votes.mix(rowVotes.inEra, context.trust(), usual);
     }
 

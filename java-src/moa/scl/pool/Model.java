@@ -1,8 +1,10 @@
 package moa.scl.pool;
 
+import com.yahoo.labs.samoa.instances.Instance;
 import java.io.Serializable;
 import java.util.Random;
 import moa.classifiers.Classifier;
+import moa.classifiers.scl.ARF;
 import moa.scl.learner.Classifiers;
 import moa.scl.score.RegressionScoring;
 
@@ -23,8 +25,15 @@ final class Model implements Serializable {
         if (columns.isNumeric() && !classifier.trainingHasStarted()) {
             return new double[] {Double.NaN}; // MOA's regressors would say 0
         }
-        double[] vote = classifier.getVotesForInstance(columns.instance(x, Double.NaN, 1));
+        Instance row = columns.instance(x, Double.NaN, 1);
+        // A forest's guess is no evidence about concepts.
+        double[] vote = classifier instanceof ARF ? ((ARF) classifier).voteOfTrees(row) : classifier.getVotesForInstance(row);
         return columns.isNumeric() ? new double[] {RegressionScoring.valueOf(vote)} : Votes.shares(vote, columns.outputs());
+    }
+
+    /** For a class, when no model has a vote. */
+    double[] guess(double[] x) {
+        return Votes.shares(classifier.getVotesForInstance(columns.instance(x, Double.NaN, 1)), columns.outputs());
     }
 
     boolean misses(Sample row) {
