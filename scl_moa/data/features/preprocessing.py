@@ -5,17 +5,19 @@ from dataclasses import replace
 import numpy as np
 from numba import njit
 
+from scl_moa.data.features.scaling import FIRST_VALUES, add, add_unless_wild
 from scl_moa.data.rows import Layout
+from scl_moa.persistence.upgrades import Versioned
 
 # In standard deviations. Early on, or after a drift, the statistics can be far off.
 _FARTHEST = 10.0
 
 
-class Preprocessor:
+class Preprocessor(Versioned):
     """Numbers are standardised, and a missing one becomes the mean so far.
 
     A nominal feature becomes one column per value, after the numbers; all are 0 if it is missing.
-    An image's pixels share one mean and deviation.
+    An image's pixels share one mean and deviation. Elsewhere, wild values do not count in those.
 
     :param one_hot: False treats the index of a nominal value as a number, which keeps the width.
     """
@@ -30,6 +32,8 @@ class Preprocessor:
         self._groups = np.zeros(self.width, np.int64) if pooled else np.arange(self.width)
         # For each group: its count, its mean, and its sum of squared deviations.
         self._moments = np.zeros((1 if pooled else self.width, 3))
+        self._aside = np.zeros((len(self._moments), 4))
+        self._first = np.zeros((len(self._moments), FIRST_VALUES))
         # For each nominal feature and value, the column that it sets; -1 if it has none.
         self._columns = np.full((len(nominal), 0), -1)
         self.grow(layout)
@@ -54,7 +58,17 @@ class Preprocessor:
         return replace(layout, shape=(self.width,), names=(), nominal={}, preprocess=False)
 
     def learn(self, x: np.ndarray) -> None:
-        _learn(np.ascontiguousarray(x, np.float64), self._numeric, self._groups, self._moments)
+        x = np.ascontiguousarray(x, np.float64)
+        _learn(x, self._numeric, self._groups, self._moments, self._aside, self._first)
+        if self._first.size and self._moments[:, 0].min() >= FIRST_VALUES:
+            self._first = np.zeros((len(self._moments), 0))
+
+    def deviations(self) -> np.ndarray:
+        """Of each feature as it comes; 0 for a nominal one."""
+        count, _, squares = self._moments[self._groups].T
+        found = np.zeros(self.features)
+        found[self._numeric] = np.sqrt(squares / np.maximum(count, 1))
+        return found
 
     def transform(self, x: np.ndarray) -> np.ndarray:
         x, out = np.ascontiguousarray(x, np.float64), np.zeros((len(x), self.width))
@@ -71,16 +85,22 @@ class Preprocessor:
 
 
 @njit(cache=True)
-def _learn(x: np.ndarray, numeric: np.ndarray, groups: np.ndarray, moments: np.ndarray) -> None:
-    """Welford's update."""
+def _learn(
+    x: np.ndarray,
+    numeric: np.ndarray,
+    groups: np.ndarray,
+    moments: np.ndarray,
+    aside: np.ndarray,
+    first: np.ndarray,
+) -> None:
+    pooled = len(moments) < len(numeric)
     for row in range(len(x)):
         for j in range(len(numeric)):
             value, group = x[row, numeric[j]], groups[j]
-            if np.isfinite(value):
-                moments[group, 0] += 1
-                gap = value - moments[group, 1]
-                moments[group, 1] += gap / moments[group, 0]
-                moments[group, 2] += gap * (value - moments[group, 1])
+            if np.isfinite(value) and pooled:
+                add(moments[group], value)
+            elif np.isfinite(value):
+                add_unless_wild(moments[group], aside[group], first[group], value)
 
 
 @njit(cache=True)

@@ -44,4 +44,4 @@ class Wrapper(Learner, BatchClassifier):
 
 
 def as_rows(x: Tensor) -> np.ndarray:
-    return x.detach().flatten(1).to("cpu", torch.float64, copy=True).numpy()
+    return x.detach().flatten(1).cpu().to(torch.float64, copy=True).numpy()

@@ -2,34 +2,37 @@
 
 import math
 
+import numpy as np
 import torch
 from torch import Tensor
 
+from scl_moa.data.features.scaling import FIRST_VALUES, add_unless_wild
+from scl_moa.persistence.upgrades import Versioned
 
-class TargetScaler:
+
+class TargetScaler(Versioned):
     """If it is standardised, the network learns it in deviations from the mean so far."""
 
     def __init__(self, standardised: bool) -> None:
         self._standardised = standardised
-        self._count, self._mean, self._squares = 0, 0.0, 0.0
+        self._moments, self._aside, self._first = np.zeros(3), np.zeros(4), np.zeros(FIRST_VALUES)
 
     def learn(self, y: Tensor) -> None:
-        """Welford's update."""
         for label in y.tolist() if self._standardised else ():
-            self._count += 1
-            gap = label - self._mean
-            self._mean += gap / self._count
-            self._squares += gap * (label - self._mean)
+            add_unless_wild(self._moments, self._aside, self._first, label)
 
     def outputs(self, y: Tensor) -> Tensor:
         """What the network should give for these labels."""
-        return ((y - self._mean) / (self._deviation() or 1))[:, None]
+        mean, deviation = self._scale()
+        return ((y - mean) / (deviation or 1))[:, None]
 
     def labels(self, outputs: Tensor) -> Tensor:
-        """NaN while it has no idea of the target's size."""
-        if self._standardised and not self._count:
-            return torch.full_like(outputs[:, 0], math.nan, dtype=torch.float64)
-        return outputs[:, 0].double() * self._deviation() + self._mean
+        """On the CPU. NaN while it has no idea of the target's size."""
+        if self._standardised and not self._moments[0]:
+            return torch.full((len(outputs),), math.nan, dtype=torch.float64)
+        mean, deviation = self._scale()
+        return outputs[:, 0].cpu().double() * deviation + mean
 
-    def _deviation(self) -> float:
-        return math.sqrt(self._squares / self._count) if self._count else 1.0
+    def _scale(self) -> tuple[float, float]:
+        count, mean, squares = self._moments.tolist()
+        return mean, math.sqrt(squares / count) if count else 1.0

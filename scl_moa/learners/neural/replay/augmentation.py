@@ -7,6 +7,7 @@ import torch
 from capymoa.stream import Schema
 from torch import Tensor
 
+from scl_moa.data.features.preprocessing import Preprocessor
 from scl_moa.data.schemas import layout_of
 from scl_moa.errors import InputError
 from scl_moa.learners.neural.core.generator import LocalGenerator
@@ -31,8 +32,10 @@ class Augmentation:
         self._scale = torch.zeros(layout.features, device=device)
         self._generator = LocalGenerator(seed + 1, device)
 
-    def learn(self, x: Tensor) -> None:
-        if not self._function:
+    def learn(self, x: Tensor, preprocessor: Preprocessor | None) -> None:
+        if preprocessor and len(self._shape) == 1:  # whose scale no wild value has spoiled
+            self._scale = torch.from_numpy(self._noise * preprocessor.deviations()).to(x)
+        elif not self._function:
             self._moments.learn(x.cpu().numpy())
             self._scale = torch.from_numpy(self._noise * np.sqrt(self._moments.variance)).to(x)
 
