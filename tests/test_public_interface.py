@@ -16,6 +16,8 @@ from scl_moa.learners.adapters.capymoa import FromCapyMOA
 
 RELEASED = json.loads((Path(__file__).with_name("stored") / "interface-1.json").read_text())
 LEARNERS = [getattr(scl.learners, name) for name in scl.learners.__all__]
+# A fixed 0.0001 gave chance-level answers with about as many features as rows.
+CORRECTED = {scl.learners.SLDA: {"shrinkage": "None"}}
 
 
 def defaults_of(function):
@@ -27,7 +29,8 @@ def test_every_released_name_imports_and_keeps_its_parameters_and_defaults():
     for name, released in RELEASED["python"].items():
         found = pkgutil.resolve_name(name)
         if released:
-            assert released.items() <= defaults_of(found).items(), name
+            kept = released | CORRECTED.get(found, {})
+            assert kept.items() <= defaults_of(found).items(), name
             assert next(iter(released)) in list(defaults_of(found))[:2], name
 
 

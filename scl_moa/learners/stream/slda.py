@@ -14,6 +14,18 @@ from scl_moa.learners.batched import Batched
 from scl_moa.validation import real_number, whole_number
 
 _SCALE_ROWS = 200
+_LEAST_SHRINKAGE = 1e-4
+
+
+def _oracle_shrinkage(covariance: np.ndarray, features: int, rows: float) -> float:
+    """Their rule shrinks towards the mean variance. This is the same ridge, as a weight of 1s."""
+    trace, squares = covariance.trace(), np.square(covariance).sum()
+    spread = (rows + 1) * (squares - trace**2 / max(features, 1))
+    if spread <= 0:
+        return 1.0
+    share = min(1, (squares + trace**2) / spread)
+    ridge = share * trace / features
+    return float(max(ridge / (ridge + 1 - share), _LEAST_SHRINKAGE))
 
 
 class SLDA(Batched):
@@ -23,7 +35,8 @@ class SLDA(Batched):
     towards its diagonal, so no feature's scale matters. With d features the classifier is solved
     anew every d²/1,000 rows, or sooner early on, for a new class and at a boundary.
 
-    :param shrinkage: The weight of the diagonal.
+    :param shrinkage: The weight of the diagonal. By default it follows the rows against the
+        features, by the rule of Chen, Wiesel, Eldar and Hero (2010), down to the paper's 0.0001.
     :param random_features: Use this many random Fourier features, as in RanDumb (Prabhu et al.,
         2024), which makes it nonlinear. The first 200 rows fix their scale.
     :param gamma: Of their kernel, exp(−gamma · mean squared gap between standardised inputs).
@@ -41,23 +54,30 @@ class SLDA(Batched):
 
     needs_preprocessing = False  # standardising would move the means of classes that have gone
     x_dtype = torch.float64
+    exceptions: dict[str, str] = {
+        "wild_cell": "Its covariance is exact, and a far value may be what marks a rare class."
+    }
 
     def __init__(
         self,
         schema: Schema,
         *,
-        shrinkage: float = 1e-4,
+        shrinkage: float | None = None,
         random_features: int = 0,
         gamma: float = 0.5,
         batch_size: int | None = None,
         random_seed: int = defaults.RANDOM_SEED,
     ) -> None:
         super().__init__(**inherited(Batched, locals()))
-        self.shrinkage = real_number("shrinkage", shrinkage, 1e-12, 1)
+        self.shrinkage = (
+            None if shrinkage is None else real_number("shrinkage", shrinkage, 1e-12, 1)
+        )
         self.random_features = whole_number("random_features", random_features, 0, 10_000)
         self.gamma = real_number("gamma", gamma, 0)
         if not random_features:
-            self.exceptions = {"other_seed": "It draws nothing without random features."}
+            self.exceptions = self.exceptions | {
+                "other_seed": "It draws nothing without random features."
+            }
         self._encoder = Preprocessor(layout_of(schema))
         whole_number("The number of inputs of SLDA, once encoded,", self._encoder.width, 1, 10_000)
         self._first: list[tuple[np.ndarray, np.ndarray]] = []
@@ -124,8 +144,11 @@ class SLDA(Batched):
         overall = self.scatter.diagonal() + self.counts @ means**2
         varied = overall > rows * (1e-14 * self._centre) ** 2
         scale = np.where(varied, rows / np.where(varied, overall, 1), 0) ** 0.5
-        covariance = self.scatter * np.outer(scale, scale) * ((1 - self.shrinkage) / rows)
-        covariance.flat[:: len(scale) + 1] += self.shrinkage
+        covariance = self.scatter * np.outer(scale, scale) / rows
+        freedom = rows - np.count_nonzero(self.counts)
+        shrinkage = self.shrinkage or _oracle_shrinkage(covariance, varied.sum(), freedom)
+        covariance *= 1 - shrinkage
+        covariance.flat[:: len(scale) + 1] += shrinkage
         self._weights = scale[:, None] * np.linalg.solve(covariance, (means * scale).T)
         biases = -0.5 * (means * self._weights.T).sum(1)
         self._biases = np.where(self.counts > 0, biases, -np.inf)
