@@ -72,7 +72,9 @@ class OCL(Batched):
         if not isinstance(strategy, BatchClassifier):
             width = whole_number("hidden", hidden, 1, 100_000)
             with kept_generators(self.random_seed):
-                model = perceptron([self._features, width, self._classes])
+                model = nn.Sequential(
+                    nn.Flatten(), *perceptron([self._features, width, self._classes])
+                )
                 rate = real_number("learning_rate", learning_rate, 0)
                 strategy = self._built(strategy, settings or {}, model, rate)
         elif settings:
@@ -87,6 +89,7 @@ class OCL(Batched):
         if hasattr(parts[1] or parts[0], "attach_with"):  # a wrapper only hands events on
             self.needs_signals = "boundaries"
         self.device, self.x_dtype = self.strategy.device, self.strategy.x_dtype
+        self._shape = self._input_shape()
         self._task = self._batches = 0
         self._in_task = False
 
@@ -115,13 +118,30 @@ class OCL(Batched):
             reason = str(error).rstrip(".")
             raise InputError(f"Cannot build {kind.__name__}: {reason}. Mend settings.") from None
 
+    def _input_shape(self) -> tuple[int, ...]:
+        """Some of CapyMOA's strategies and users' models take images, and others only flat rows."""
+        shape = tuple(self.schema.shape)
+        return shape if len(shape) > 1 and not self._takes((self._features,)) else (-1,)
+
+    def _takes(self, shape: tuple[int, ...]) -> bool:
+        x = torch.zeros(2, *shape, dtype=self.x_dtype, device=self.device)
+        try:
+            with kept_generators():
+                trial = clone(self.strategy)
+                trial.batch_train(x, torch.arange(2, device=self.device))
+                trial.batch_predict_proba(x)
+        except (AssertionError, RuntimeError, ValueError):
+            return False
+        return True
+
     def _step(self, x: Tensor, y: Tensor) -> None:
         self.on_segment_start()
-        self.strategy.batch_train(x.clone(), y.clone())
+        self.strategy.batch_train(x.reshape(len(x), *self._shape).clone(), y.clone())
         self._batches += 1
 
     def batch_predict_proba(self, x: Tensor) -> Tensor:
-        votes: Tensor = self.strategy.batch_predict_proba(self._inputs(x)).detach()
+        x = self._inputs(x).reshape(len(x), *self._shape)
+        votes: Tensor = self.strategy.batch_predict_proba(x).detach()
         return votes
 
     def on_segment_start(self) -> None:

@@ -6,6 +6,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from scl_moa.learners.neural.core import factory
 from scl_moa.learners.neural.core.generator import LocalGenerator
 from scl_moa.learners.neural.core.moments import Moments
 from scl_moa.learners.neural.core.network import Network
@@ -22,12 +23,12 @@ class VAE(nn.Module):
     Missing values are left out. Outside training, the latent mean stands in for a draw.
     """
 
-    def __init__(self, mean: np.ndarray, deviation: np.ndarray) -> None:
+    def __init__(self, mean: np.ndarray, deviation: np.ndarray, dtype: torch.dtype) -> None:
         super().__init__()
         features = len(mean)
         self.mean, self.deviation = (
-            nn.Buffer(torch.tensor(mean)),
-            nn.Buffer(torch.tensor(deviation)),
+            nn.Buffer(torch.tensor(mean, dtype=dtype)),
+            nn.Buffer(torch.tensor(deviation, dtype=dtype)),
         )
         self.offset = nn.Buffer(self.deviation.log().float() + math.log(2 * math.pi) / 2)
         self.encoder = nn.ModuleList(
@@ -57,5 +58,6 @@ def density_network(x: Tensor, stream: Moments, seed: int) -> Network:
     own.learn(x.cpu().numpy())
     generator = LocalGenerator(seed, x.device)
     with generator:
-        module = VAE(own.mean, np.sqrt(own.variance_within(stream))).to(x.device)
+        deviation = np.sqrt(own.variance_within(stream))
+        module = VAE(own.mean, deviation, factory.widest_float(x.device)).to(x.device)
     return Network(module, FlatAdam(_RATE), x.shape[1:], generator)

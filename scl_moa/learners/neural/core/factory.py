@@ -1,6 +1,5 @@
 """Puts a network together from what a user gives a strategy."""
 
-import copy
 import inspect
 from collections.abc import Callable, Sequence
 
@@ -11,8 +10,10 @@ from torch.optim import Optimizer
 
 from scl_moa.defaults import HIDDEN, LEARNING_RATE, MOMENTUM
 from scl_moa.errors import InputError
+from scl_moa.learners.neural.core.copying import copied
 from scl_moa.learners.neural.core.generator import LocalGenerator
 from scl_moa.learners.neural.core.mlp import CompiledMLP, perceptron
+from scl_moa.learners.neural.core.modes import kept_in_eval
 from scl_moa.learners.neural.core.network import Network
 from scl_moa.learners.neural.core.optimizers import Flat, FlatAdam, FlatSGD
 from scl_moa.validation import one_of, real_number, whole_number
@@ -36,6 +37,10 @@ def usable_device(device: str | torch.device) -> torch.device:
     except Exception as error:  # PyTorch has no one type for this
         reason = str(error).partition("\n")[0]
         raise InputError(f"Cannot use the device {device!r}: {reason}. Try 'cpu'.") from None
+
+
+def widest_float(device: torch.device) -> torch.dtype:
+    return torch.float32 if device.type == "mps" else torch.float64
 
 
 def build_network(
@@ -62,15 +67,15 @@ def build_network(
     with generator:
         if isinstance(model, nn.Module):
             # Copied, so that two learners given one module do not train each other.
-            module, optimizer = copy.deepcopy((model, optimizer))
+            module, optimizer = copied(model, optimizer)
         else:
             module = _new_module(schema, model, hidden)
-        module.to(device)
+        in_eval = kept_in_eval(module.to(device))
         _try_out(module, shape, schema.get_num_classes(), device)
         stepper = _stepper(optimizer, module, learning_rate, momentum)
     kinds = [(part.device.type, part.dtype) for part in module.parameters()]
     compiled = model is None and kinds == 4 * [("cpu", torch.float32)]
-    return (CompiledMLP if compiled else Network)(module, stepper, shape, generator)
+    return (CompiledMLP if compiled else Network)(module, stepper, shape, generator, in_eval)
 
 
 def _new_module(schema: Schema, model: ModuleChoice, hidden: int | Sequence[int]) -> nn.Module:
@@ -83,7 +88,7 @@ def _new_module(schema: Schema, model: ModuleChoice, hidden: int | Sequence[int]
         raise InputError(
             f"model must be an nn.Module, or a function from the schema to one; got {model!r}."
         )
-    return copy.deepcopy(module)
+    return copied(module, None)[0]
 
 
 def _try_out(
@@ -125,7 +130,14 @@ def _stepper(
         return FlatAdam(rate)
     parts = [part for part in module.parameters() if part.requires_grad]
     if name is not None:
-        return _NAMED[name](parts, lr=rate)  # type: ignore[call-arg]
+        try:
+            return _NAMED[name](parts, lr=rate)  # type: ignore[call-arg]
+        except ValueError as error:  # as Muon does, which takes only matrices
+            raise InputError(
+                f"{name} cannot train this network: {error}. Choose one of "
+                f"{', '.join(other for other in _NAMED if other != name)}, or give a function that "
+                "makes the optimiser from the parameters that suit it."
+            ) from None
     made = optimizer(parts) if callable(optimizer) else optimizer
     if not isinstance(made, Optimizer):
         raise InputError(

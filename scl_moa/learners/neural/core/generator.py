@@ -2,6 +2,8 @@
 
 import torch
 
+from scl_moa.randomness import turn
+
 
 class LocalGenerator:
     """While entered, stands in for the global generators, which layers draw on unasked."""
@@ -12,7 +14,7 @@ class LocalGenerator:
         if self._device:
             self._device_state = torch.Generator(device).manual_seed(seed).get_state()
 
-    def _swap(self, *_: object) -> None:
+    def _swap(self) -> None:
         generator = torch.default_generator
         other = generator.get_state()
         generator.set_state(self._cpu_state)
@@ -23,5 +25,10 @@ class LocalGenerator:
             backend.set_rng_state(self._device_state, self._device)
             self._device_state = other
 
-    __enter__ = _swap
-    __exit__ = _swap
+    def __enter__(self) -> None:
+        turn.__enter__()
+        self._swap()
+
+    def __exit__(self, *_: object) -> None:
+        self._swap()
+        turn.__exit__()

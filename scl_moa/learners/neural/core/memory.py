@@ -2,18 +2,20 @@
 
 import random
 from collections import defaultdict
+from collections.abc import Collection
 
 import numpy as np
 import torch
 from torch import Tensor
 
+from scl_moa.persistence.upgrades import Versioned
 from scl_moa.validation import whole_number
 
 # Python's generator draws fewer rows than this faster than NumPy's.
 _FEW = 32
 
 
-class Memory:
+class Memory(Versioned):
     """A uniform sample of the rows so far, by reservoir sampling (Vitter, 1985)."""
 
     notes: Tensor | None = None
@@ -24,6 +26,8 @@ class Memory:
         self._rng = np.random.default_rng([seed, *b"memory"])
         self._random = random.Random(int(self._rng.integers(2**63)))
         self._x = self._y = torch.empty(0)
+        self.latest: list[int] = []
+        """The slots that the last offer filled."""
         self.clear()
 
     def clear(self) -> None:
@@ -32,10 +36,13 @@ class Memory:
     def __len__(self) -> int:
         return self._size
 
-    def draw(self, count: int) -> Tensor:
+    def draw(self, count: int, without: Collection[int] = ()) -> Tensor:
         """`count` different slots, or all if there are fewer."""
-        count = min(count, self._size)
-        if count < _FEW:
+        count = min(count, self._size - len(without))
+        if without:
+            others = np.delete(np.arange(self._size), list(without))
+            chosen = self._rng.choice(others, count, replace=False, shuffle=False)
+        elif count < _FEW:
             chosen = np.array(self._random.sample(range(self._size), count), np.int64)
         else:
             chosen = self._rng.choice(self._size, count, replace=False, shuffle=False)
@@ -56,14 +63,15 @@ class Memory:
         if not self.capacity:
             return False
         self._make_room(x, y, notes)
-        kept = False
+        self.latest = []
         for row, group in enumerate(self._groups(y)):
             slot = self._slot_for(group, self._random.random())
             if slot is not None:
-                self._x[slot], self._y[slot], kept = x[row], y[row], True
+                self._x[slot], self._y[slot] = x[row], y[row]
+                self.latest.append(slot)
                 if notes is not None and self.notes is not None:
                     self.notes[slot] = notes[row]
-        return kept
+        return bool(self.latest)
 
     def _groups(self, y: Tensor) -> list[int]:
         return y.tolist()

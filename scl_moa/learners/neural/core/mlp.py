@@ -23,6 +23,7 @@ class CompiledMLP(Network):
     """A `perceptron` with one hidden layer, on the CPU, with its gradient in closed form.
 
     On small batches, PyTorch spends more on calling its operations than on their arithmetic.
+    While the module has a hook, it goes through autograd like any other.
     """
 
     def _flatten(self) -> None:
@@ -30,6 +31,8 @@ class CompiledMLP(Network):
         self._arrays = self._as_arrays(self.parameters)
         self._gradient_arrays = self._as_arrays(self._gradient)
         self._gradient_array = self._gradient.numpy()
+        kinds = ("_forward_hooks", "_forward_pre_hooks", "_backward_hooks", "_backward_pre_hooks")
+        self._hooks = [getattr(layer, kind) for layer in self.module.modules() for kind in kinds]
         # Numba compiles, or loads, on the first call. That is no part of a run's time.
         x, y = np.zeros((1, len(self._arrays[0])), np.float32), np.zeros(1, np.int64)
         kernels.backward(x, *kernels.forward(x, self._arrays), self._arrays, self._gradient_arrays)
@@ -44,16 +47,28 @@ class CompiledMLP(Network):
         first, *others = self.views(flat)
         return tuple(part.numpy() for part in (first.T, *others))
 
+    def _is_hooked(self) -> bool:
+        for part, view in zip(self._parts, self._views, strict=True):
+            if part._backward_hooks or part.data_ptr() != view.data_ptr():
+                return True
+        return any(self._hooks)
+
     def logits(self, x: Tensor) -> Tensor:
+        if self._is_hooked():
+            return super().logits(x)
         return torch.from_numpy(kernels.forward(self._rows(x), self._arrays)[1])
 
-    def _cross_entropy_gradient(self, x: Tensor, y: Tensor) -> Tensor:
+    def _cross_entropy_gradient(self, x: Tensor, y: Tensor, training: bool) -> Tensor:
+        if self._is_hooked():
+            return super()._cross_entropy_gradient(x, y, training)
         self._gradient_array.fill(0)
         labels = np.ascontiguousarray(y.numpy())
         witness = kernels.gradient(self._rows(x), labels, self._arrays, self._gradient_arrays)
         return self._checked(witness, x)
 
     def backward(self, x: Tensor, slope: LossGradient) -> Tensor:
+        if self._is_hooked():
+            return super().backward(x, slope)
         self._gradient_array.fill(0)
         rows = self._rows(x)
         hidden, logits = kernels.forward(rows, self._arrays)
@@ -62,6 +77,8 @@ class CompiledMLP(Network):
         return self._checked(witness, x)
 
     def losses(self, x: Tensor, y: Tensor) -> Tensor:
+        if self._is_hooked():
+            return super().losses(x, y)
         labels = np.ascontiguousarray(y.numpy())
         return torch.from_numpy(kernels.losses(self._rows(x), labels, self._arrays))
 

@@ -3,7 +3,7 @@
 import copy
 import math
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from typing import Any, Self
 
 import torch
@@ -12,11 +12,12 @@ from torch import Tensor, nn
 from scl_moa.data.features.preprocessing import Preprocessor
 from scl_moa.data.rows import Layout
 from scl_moa.errors import InputError
-from scl_moa.learners.neural.core import growth
+from scl_moa.learners.neural.core import copying, growth, modes
 from scl_moa.learners.neural.core.generator import LocalGenerator
 from scl_moa.learners.neural.core.losses import row_losses
 from scl_moa.learners.neural.core.optimizers import Flat, FlatSGD
 from scl_moa.learners.neural.core.target_scaler import TargetScaler
+from scl_moa.persistence.upgrades import Versioned, stamped
 
 LossGradient = Callable[[Tensor], Tensor]
 """From the logits to a loss's derivative by each of them. It leaves the logits as they are."""
@@ -25,7 +26,11 @@ Regrown = Callable[[Tensor], Tensor]
 """From a flat vector for the network before it grew to one for it now, with zeros between."""
 
 
-class Network:
+class DirectCallError(InputError):
+    pass
+
+
+class Network(Versioned):
     """Any module, through autograd. Its trainable parameters become views of one vector."""
 
     preprocessor: Preprocessor | None = None
@@ -40,7 +45,9 @@ class Network:
         optimizer: Flat | torch.optim.Optimizer,
         shape: Sequence[int],
         generator: LocalGenerator,
+        kept_in_eval: Sequence[str] = (),
     ) -> None:
+        self._kept_in_eval = list(kept_in_eval)
         self.module = module
         self.optimizer = optimizer
         self._shape = tuple(shape)
@@ -51,11 +58,19 @@ class Network:
         self._parts = [part for part in self.module.parameters() if part.requires_grad]
         size = sum(part.numel() for part in self._parts)
         self.parameters = self._parts[0].new_empty(size)
-        for part, view in zip(self._parts, self.views(self.parameters), strict=True):
-            part.data = view.copy_(part.detach())
+        self._views = self.views(self.parameters)
+        self._gather()
+        self._unused: list[int] = []
+        self._calling = False
         self._gradient = torch.zeros_like(self.parameters)
         self._gradient_parts = self.views(self._gradient)
         self._has_buffers = any(True for _ in self.module.buffers())
+
+    def _gather(self, keep: bool = True) -> None:
+        """A layer that assigns `weight.data`, as a constraint does, has left the vector."""
+        for part, view in zip(self._parts, self._views, strict=True):
+            if part.data_ptr() != view.data_ptr():
+                part.data = view.copy_(part.detach()) if keep else view
 
     def views(self, flat: Tensor) -> list[Tensor]:
         """A flat vector, in the shapes of the module's trainable parameters."""
@@ -68,45 +83,61 @@ class Network:
     def _forward(self, x: Tensor, training: bool) -> Tensor:
         if self.preprocessor:
             x = torch.from_numpy(self.preprocessor.transform(x.cpu().numpy())).to(self.parameters)
-        if self.module.training != training:
-            self.module.train(training)
-        if training and x.shape[0] == 1:
-            return self._forward_one(x)
-        return self._call(x)
-
-    def _forward_one(self, x: Tensor) -> Tensor:
-        """A lone row, such as a segment's last, has no statistics: it gets the running ones."""
-        norms = [m for m in self.module.modules() if isinstance(m, nn.BatchNorm1d) and m.training]
-        for norm in norms:
-            norm.eval()
+        self._set_mode(training)
+        self._gather()
+        x = x if len(self._shape) == 1 else x.reshape(-1, *self._shape)
+        self._calling = True
         try:
-            return self._call(x)
+            with modes.single_row(self.module) if training and len(x) == 1 else nullcontext():
+                logits: Tensor = self.module(x)
         finally:
-            for norm in norms:
-                norm.train()
-
-    def _call(self, x: Tensor) -> Tensor:
-        logits: Tensor = self.module(x if len(self._shape) == 1 else x.reshape(-1, *self._shape))
+            self._calling = False
         return logits
+
+    def _set_mode(self, training: bool) -> None:
+        if self.module.training != training:
+            modes.set_mode(self.module, training, self._kept_in_eval)
+
+    @contextmanager
+    def guarded(self) -> Iterator[None]:
+        """Around a user's `update`, which may call the module itself."""
+
+        def before(module: nn.Module, _: object) -> None:
+            if module is self.module and not self._calling:
+                if self.preprocessor:
+                    raise DirectCallError(
+                        "update calls the module itself, on rows that are not preprocessed. Use "
+                        "self.step(self.network.gradient(x, y)), or self.network.backward for "
+                        "another loss; or build the learner with preprocess=False."
+                    )
+                self._set_mode(torch.is_grad_enabled())
+
+        # Not on the module, whose copies would keep it.
+        with nn.modules.module.register_module_forward_pre_hook(before):
+            yield
 
     def logits(self, x: Tensor) -> Tensor:
         # What a module draws while it predicts is not kept, so predicting changes nothing.
         with torch.no_grad(), copy.copy(self._generator):
-            return self._forward(x, training=False)
+            logits = self._forward(x, training=False)
+        self._gather(keep=False)
+        return logits
 
-    def gradient(self, x: Tensor, y: Tensor) -> Tensor:
+    def gradient(self, x: Tensor, y: Tensor, *, training: bool = True) -> Tensor:
         """The gradient of the mean cross-entropy; for regression, of half the mean squared error.
 
         The next call writes over it.
+
+        :param training: False takes the cross-entropy as in prediction, without dropout.
         """
         if self.target:
             wanted = self.target.outputs(y).to(self.parameters)
             return self.backward(x, lambda outputs: (outputs - wanted) / len(wanted))
-        return self._cross_entropy_gradient(x, y)
+        return self._cross_entropy_gradient(x, y, training)
 
-    def _cross_entropy_gradient(self, x: Tensor, y: Tensor) -> Tensor:
+    def _cross_entropy_gradient(self, x: Tensor, y: Tensor, training: bool) -> Tensor:
         with torch.enable_grad(), self._generator:
-            loss = nn.functional.cross_entropy(self._forward(x, training=True), y)
+            loss = nn.functional.cross_entropy(self._forward(x, training), y)
             self._differentiate(loss, None)
         return self._checked(loss.item(), x)
 
@@ -119,9 +150,11 @@ class Network:
         return self._checked(error.sum().item() + logits.sum().item(), x)
 
     def _differentiate(self, output: Tensor, slope: Tensor | None) -> None:
-        parts = torch.autograd.grad(output, self._parts, slope, materialize_grads=True)
+        parts = torch.autograd.grad(output, self._parts, slope, allow_unused=True)
+        self._unused = [index for index, part in enumerate(parts) if part is None]
         for part, target in zip(parts, self._gradient_parts, strict=True):
-            target.copy_(part.to_dense() if part.is_sparse else part)
+            target.zero_() if part is None else target.copy_(part.to_dense())
+        self._gather()
 
     def losses(self, x: Tensor, y: Tensor) -> Tensor:
         """Each row's cross-entropy, as it would be predicted."""
@@ -152,8 +185,12 @@ class Network:
         self._gradient.copy_(gradient)
         for part, part_gradient in zip(self._parts, self._gradient_parts, strict=True):
             part.grad = part_gradient
+        for index in self._unused:  # which an optimiser then leaves alone, weight decay and all
+            if not self._gradient_parts[index].any():
+                self._parts[index].grad = None
         with self._generator:
             self.optimizer.step()
+        self._gather()
 
     @property
     def learning_rate(self) -> float:
@@ -198,7 +235,8 @@ class Network:
     def split(self, layers: int) -> tuple["Network", nn.Module]:
         """Copies of an `nn.Sequential`'s first layers, as a network that gives their outputs as
         its `logits`, and of the rest."""
-        module, preprocessor = copy.deepcopy((self.module, self.preprocessor))
+        self._set_mode(True)  # in which the rest shows what is kept in eval mode
+        module, preprocessor = copying.copied(self.module, self.preprocessor)
         assert isinstance(module, nn.Sequential)
         lower = Network(
             module[:layers].requires_grad_(), FlatSGD(0, 0), self._shape, self._generator
@@ -233,10 +271,12 @@ class Network:
 
     def __getstate__(self) -> dict[str, Any]:
         # Copied, since a pickle would hold the whole vector once for each view of it.
-        kept = ("module", "optimizer", "_shape", "_generator", "target")
+        kept = ("module", "optimizer", "_shape", "_generator", "target", "_kept_in_eval")
         state = copy.deepcopy({name: getattr(self, name) for name in kept})
-        return state | {"preprocessor": self.preprocessor}  # which networks may share
+        shared = {"preprocessor": self.preprocessor}  # with other networks, perhaps
+        return stamped(state | shared | {"hooks": copying.gradient_hooks(self.module)})
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state)
+        super().__setstate__(state)
+        copying.add_gradient_hooks(self.module, vars(self).pop("hooks", []))
         self._flatten()

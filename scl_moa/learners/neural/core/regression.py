@@ -57,7 +57,7 @@ class ClassifierOrRegressor(Strategy):
     def _checked(self, x: Tensor, y: Tensor) -> tuple[Tensor, Tensor]:
         if not self.network.target:
             return super()._checked(x, y)
-        y = y.to(self.device, torch.float64)
+        y = y.to(self.y_dtype).to(self.device)
         if y.shape != x.shape[:1] or y.isinf().any():
             raise InputError(f"y must hold a finite number for each of the {len(x)} rows; got {y}.")
         return (x[~y.isnan()], y[~y.isnan()]) if y.isnan().any() else (x, y)

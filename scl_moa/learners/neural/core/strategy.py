@@ -41,7 +41,8 @@ class Strategy(Batched):
     """Trains a network on batches of `batch_size` rows. A subclass writes `update`.
 
     :param model: An `nn.Module` that gives one logit per class, or a function from the schema to
-        one. The learner trains a copy, `learner.module`. By default, the built-in MLP.
+        one. The learner trains a copy, `learner.module`. By default, the built-in MLP. Layers that
+        you have put in eval mode stay so; if the whole module is in it, only the frozen ones do.
     :param hidden: The width of the built-in MLP's hidden layer, or a list of widths.
     :param optimizer: The name of one of `torch.optim`, a function from the parameters to an
         optimiser, or an optimiser made for `model`.
@@ -52,7 +53,8 @@ class Strategy(Batched):
     :param preprocess: Whether to encode, impute and standardise the features, and any numeric
         target. By default, it is on, except for the MNIST scenarios, image files, `series` and
         `from_segments`.
-    :param device: Where the network and any memory are kept.
+    :param device: Where the network and any memory are kept. Apple's "mps" has no float64, so
+        there raw rows and numeric labels have only seven digits.
     """
 
     needs_preprocessing = False  # the network does its own
@@ -94,9 +96,12 @@ class Strategy(Batched):
         if not self._makes_networks:
             del self._blueprint  # which may hold a second copy of a large module
         # Raw rows keep their precision: a timestamp's changes would be lost in a float32.
-        self.x_dtype = torch.float64 if wanted else self.network.parameters.dtype
+        self.x_dtype = (
+            factory.widest_float(self.device) if wanted else self.network.parameters.dtype
+        )
         if layout.is_regression:
-            self.network.target, self.y_dtype = TargetScaler(wanted), torch.float64
+            self.network.target = TargetScaler(wanted)
+            self.y_dtype = factory.widest_float(self.device)
         self.steps = 0
 
     @property
@@ -151,7 +156,11 @@ class Strategy(Batched):
             self.network.target.learn(y)
         if self.regulariser:
             self.regulariser.observe(x, y)
-        self.update(x, y)
+        if type(self).update.__module__.startswith("scl_moa."):
+            self.update(x, y)
+        else:
+            with self.network.guarded():
+                self.update(x, y)
         self.steps += 1
 
     def _new_network(self, preprocessor: Preprocessor | None, **changes: Any) -> Network:
