@@ -19,7 +19,7 @@ class ODIN(DomainIncremental):
     """As ODIP, with one live network, whose learning rate follows ADWIN's findings.
 
     After Gunasekara, Gomes, Bifet and Pfahringer (2022, Discovery Science). It departs from
-    the paper as ODIP does.
+    the paper as `ODIP` does, the weight of the live network's vote included.
 
     :param decay: d. The rate is multiplied by dʲ at j batches after a fall in the loss, and by
         1 + dʲ after a rise or the start.

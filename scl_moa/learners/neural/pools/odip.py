@@ -18,7 +18,9 @@ class ODIP(DomainIncremental):
 
     After Gunasekara, Gomes, Bifet and Pfahringer (2022, ICANN), whose pool also has the rates
     0.5, 0.05 and 0.000005. ADWIN gets each row's loss, where theirs gets a batch's mean. Tasks
-    are told apart by naive Bayes on the raw inputs, so real drift defeats it.
+    are told apart by naive Bayes on the raw inputs, so real drift defeats it. Where the live
+    network votes, it is weighted by its task's probability like the frozen ones, so that it does
+    not outvote them when the task is in doubt; theirs adds it unweighted.
 
     :param learning_rates: The pool has a network for each.
     :param budget: The most frozen networks. The oldest makes room.

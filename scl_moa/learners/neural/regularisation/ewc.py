@@ -23,7 +23,8 @@ class EWC(Regularised):
 
     After Kirkpatrick et al. (2017), with the empirical Fisher of a sample of the segment. It
     does not keep classes apart that never come together: on a class-incremental stream it
-    forgets as Naive does, so use replay there.
+    forgets as Naive does, so use replay there. Unlike the paper, it caps λ·F at one over the
+    learning rate, since beyond that a step overshoots θ*, and training diverges.
 
     :param strength: λ in the penalty (λ/2)·Σ F·(θ − θ*)².
     :param fisher_rows: The size of the sample.
@@ -84,10 +85,10 @@ class _Consolidation(Versioned):
 
 
 def fisher(network: Network, x: Tensor, y: Tensor) -> Tensor:
-    """The mean square of each row's own gradient."""
+    """The mean square of each row's own gradient, with the network as it predicts."""
     total = torch.zeros_like(network.parameters)
     with network.trial():
         for row in zip(x[:, None], y[:, None], strict=True):
-            gradient = network.gradient(*row)
+            gradient = network.gradient(*row, training=False)
             total.addcmul_(gradient, gradient)
     return total / len(y)

@@ -25,7 +25,7 @@ class OnlineEWC(Regularised):
 
     After Chaudhry, Dokania, Ajanthan and Torr (2018). As in the code of Mai et al. (2022), the
     Fisher is rescaled to run from 0 to 1; unlike there, it leaves out the penalty's own gradient.
-    It is not the online EWC of Schwarz et al. (2018).
+    It is not the online EWC of Schwarz et al. (2018). The penalty is capped as `EWC`'s is.
 
     :param strength: λ in the penalty λ·Σ F·(θ − θ*)².
     :param alpha: The weight of each new estimate in the running Fisher.

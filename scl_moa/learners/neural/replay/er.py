@@ -24,7 +24,9 @@ class ER(ClassifierOrRegressor, Replay):
 
     After Chaudhry et al. (2019), with a class-balanced memory in place of their plain reservoir,
     as in the reference study. The options are those of Buzzega, Boschini, Porrello and Calderara
-    (2021); noise is our stand-in for their crops and flips.
+    (2021); noise is our stand-in for their crops and flips. The loss is one mean over the new and
+    the replayed rows, as in the reference study. Papers that add two means get, for equally many
+    of each, twice the gradient.
 
     :param memory: As for any `Replay`, or "loss-aware".
     :param augment: Varies each replayed row afresh: by noise of this many standard deviations, or
@@ -89,7 +91,7 @@ class ER(ClassifierOrRegressor, Replay):
         slots = memory.draw(self.replay_size)
         all_x, all_y = self.joined(x, y, slots)
         if self._augmentation:
-            self._augmentation.learn(x)
+            self._augmentation.learn(x, self.network.preprocessor)
             if len(slots):
                 all_x[rows:] = self._augmentation(all_x[rows:])
         losses = self.network.losses(all_x, all_y) if isinstance(memory, LossAwareMemory) else None

@@ -19,6 +19,9 @@ class MIR(Replay):
     """Replays the remembered rows whose loss a step on the new batch would raise most.
 
     After Aljundi et al. (2019). The trial step is one of plain SGD, whatever the optimiser.
+    As there, candidates leave out the current task's rows, but only once it has been told of a
+    boundary, and while it has others. The loss is one mean over new and replayed rows, as in `ER`,
+    where they add two.
 
     :param candidates: Rows drawn from the memory, of which `replay_size` are chosen. They draw 50,
         which on a stream with noisy labels replays little but the noise.
@@ -62,13 +65,21 @@ class MIR(Replay):
         super().__init__(**inherited(Replay, locals()))
         self.candidates = whole_number("candidates", candidates, self.replay_size)
         self.from_best = switch("from_best", from_best)
+        self._of_this_task: set[int] | None = None
+
+    def on_segment_end(self) -> None:
+        super().on_segment_end()
+        self._of_this_task = set()
 
     def update(self, x: Tensor, y: Tensor) -> None:
-        slots = self.memory.draw(self.candidates)
+        recent = self._of_this_task or set()
+        slots = self.memory.draw(self.candidates, recent if len(recent) < len(self.memory) else ())
         if len(slots) > self.replay_size:
             slots = slots[self.interference(x, y, slots).topk(self.replay_size).indices]
         self.step(self.network.gradient(*self.joined(x, y, slots)))
         self.memory.offer(x, y, self.network.parameters.new_full(y.shape, math.inf))
+        if self._of_this_task is not None:
+            self._of_this_task.update(self.memory.latest)
 
     def interference(self, x: Tensor, y: Tensor, slots: Tensor) -> Tensor:
         """How far a step on the batch would raise the loss of the row in each slot."""

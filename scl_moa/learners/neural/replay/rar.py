@@ -65,7 +65,7 @@ class RAR(Replay):
         self._augmentation = Augmentation(augment, schema, self.random_seed, self.device)
 
     def update(self, x: Tensor, y: Tensor) -> None:
-        self._augmentation.learn(x)
+        self._augmentation.learn(x, self.network.preprocessor)
         for _ in range(self.repeats):
             all_x, all_y = self.joined(x, y)
             slope = partial(summed_means_gradient, y=all_y, first=len(y))

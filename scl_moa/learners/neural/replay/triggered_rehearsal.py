@@ -22,7 +22,8 @@ class TriggeredRehearsal(Replay):
 
     After Davalas, Michail, Diou, Varlamis and Tserpes (2022), with their ECDD chart. They start
     from a trained network and a full memory; this starts from nothing, and a burst's rate falls
-    as one over the square root of the pass.
+    as one over the square root of the pass. The loss is one mean over new and replayed rows, as
+    in `ER`.
 
     :param passes: K. At a smoothed error rate Z, a burst makes ⌈2K·log₂(1 + Z)⌉ passes.
     :param threshold: The Z above which it trains without an alarm.
