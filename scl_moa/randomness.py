@@ -2,26 +2,74 @@
 
 import random
 import sys
+import threading
+from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any
 
 import numpy as np
 
 
+class _Turns:
+    """Threads take turns with the generators, and each seeded run finds them as it left them."""
+
+    def __init__(self) -> None:
+        self.seeded: Counter[int] = Counter()
+        self._lock = threading.RLock()
+        self._holder = 0
+        self._parked: dict[int, dict[str, Any]] = {}
+
+    def __enter__(self) -> None:
+        self._lock.acquire()
+        if (thread := threading.get_ident()) != self._holder:
+            if self.seeded[self._holder]:
+                self._parked[self._holder] = _states()
+            if thread in self._parked:
+                _set_states(self._parked.pop(thread))
+            self._holder = thread
+
+    def __exit__(self, *_: object) -> None:
+        self._lock.release()
+
+
+turn = _Turns()
+"""To be entered around anything that may draw on the generators, or replace their state."""
+
+
+def turn_in_run() -> AbstractContextManager[None]:
+    """`turn` in a thread whose run is seeded. Elsewhere no draw has to repeat."""
+    return turn if turn.seeded[threading.get_ident()] else nullcontext()
+
+
 @contextmanager
 def kept_generators(seed: int | None = None) -> Iterator[None]:
     """Put Python's, NumPy's and PyTorch's generators back afterwards; meanwhile, seed them."""
-    states = generator_states()
-    try:
+    seeded = Counter({threading.get_ident(): seed is not None})
+    with turn:
+        states = _states()
         if seed is not None:
             seed_generators(seed)
+        turn.seeded += seeded
+    try:
         yield
     finally:
-        set_generator_states(states)
+        with turn:
+            turn.seeded -= seeded
+            _set_states(states)
 
 
 def generator_states() -> dict[str, Any]:
+    with turn:
+        return _states()
+
+
+def set_generator_states(states: dict[str, Any]) -> None:
+    with turn:
+        _set_states(states)
+
+
+def _states() -> dict[str, Any]:
     states: dict[str, Any] = {"python": random.getstate(), "numpy": np.random.get_state()}
     if torch := sys.modules.get("torch"):
         states["torch"] = torch.get_rng_state()
@@ -30,7 +78,7 @@ def generator_states() -> dict[str, Any]:
     return states
 
 
-def set_generator_states(states: dict[str, Any]) -> None:
+def _set_states(states: dict[str, Any]) -> None:
     random.setstate(states["python"])
     np.random.set_state(states["numpy"])
     if "torch" in states:

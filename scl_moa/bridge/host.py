@@ -5,7 +5,9 @@ The frame's layout and the steps are those of moa.scl.bridge.Transport.
 
 import copy
 import inspect
+from collections.abc import Callable
 from contextlib import ExitStack
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -21,7 +23,7 @@ from scl_moa.errors import InputError
 from scl_moa.jvm.cloning import clone
 from scl_moa.jvm.runtime import java_class
 from scl_moa.persistence.pickling import dumps, export_learner, restore_learner
-from scl_moa.randomness import kept_generators
+from scl_moa.randomness import kept_generators, turn_in_run
 
 PREDICT, TRAIN, END_SEGMENT, START_SEGMENT, START_SERIES, PASS = 1, 2, 4, 8, 16, 32
 
@@ -34,6 +36,7 @@ class Host:
         self.features: int = stream_schema(learner).get_num_attributes()
         self._preprocessing = preprocessing_of(learner)
         self._numeric: bool = stream_schema(learner).is_regression()
+        self._has_probabilities = True
         self._tell_concepts = getattr(learner, "on_concept_ids", None)
         self._log = event_log_of(learner)
         self._events_known = 0 if self._log is None else self._log.count()
@@ -46,6 +49,10 @@ class Host:
         self._shape = (0, 0)
 
     def exchange(self, steps: int, rows: int, classes: int) -> None:
+        with turn_in_run():
+            self._exchange(steps, rows, classes)
+
+    def _exchange(self, steps: int, rows: int, classes: int) -> None:
         if (rows, classes) != self._shape:
             self._cut_frame(rows, classes)
         if steps & PREDICT:
@@ -150,6 +157,9 @@ class Host:
                 votes[row] = self._numbers("predict", learner.predict(instance), 1)
             elif own_rule:
                 self._vote_for(row, learner.predict(instance))
+                self._add_probabilities(
+                    votes[row : row + 1], partial(learner.predict_proba, instance)
+                )
             elif (vote := learner.predict_proba(instance)) is not None:
                 vote = np.asarray(vote)
                 # A short vote is refused too: nothing says which classes it leaves out.
@@ -174,6 +184,19 @@ class Host:
         if label not in range(self._votes.shape[1]):
             raise self._misfit("prediction", f"{label!r}")
         self._votes[row, int(label)] = 1
+
+    def _add_probabilities(self, votes: np.ndarray, ask: Callable[[], Any]) -> None:
+        """They replace the vote for a predicted label, where the learner has some that agree."""
+        if not self._has_probabilities or not votes.any():
+            return
+        try:
+            shares = np.asarray(ask(), float).reshape(votes.shape)
+        except Exception:  # a stub, which CapyMOA's base class demands
+            self._has_probabilities = False
+            return
+        agree = (shares.argmax(1) == votes.argmax(1)) & votes.any(1) & (shares >= 0).all(1)
+        agree &= np.isclose(shares.sum(1), 1)
+        votes[agree] = shares[agree]
 
     def _train(self) -> None:
         schema = self.learner.schema
@@ -234,11 +257,14 @@ class BatchHost(Host):
             self._votes[:] = 0
             for row, label in enumerate(labels.tolist()):
                 self._vote_for(row, label)
+            self._add_probabilities(
+                self._votes, lambda: learner.batch_predict_proba(self._inputs()).detach().cpu()
+            )
             return
         answer = learner.batch_predict_proba(self._inputs())
         votes = torch.zeros(rows, 0) if answer is None else torch.as_tensor(answer).detach()
         if votes.shape == (rows, classes):
-            self._vote_tensor.copy_(votes)
+            self._vote_tensor.copy_(votes.cpu())
         elif votes.numel():
             raise self._misfit("batch_predict_proba", f"shape {tuple(votes.shape)} for {rows} rows")
         else:

@@ -14,6 +14,7 @@ from scl_moa.errors import InputError, suggestion
 from scl_moa.learners.adapters.moa import moa_learner
 from scl_moa.learners.base import parameters
 from scl_moa.learners.specs import Spec, parse
+from scl_moa.randomness import turn_in_run
 from scl_moa.registry import LEARNERS, learner_class
 from scl_moa.validation import check_names, one_of
 
@@ -133,7 +134,8 @@ def _call(maker: Any, name: str, given: dict[str, Any], schema: Schema, seed: in
         declared.bind(*leading, **given)
     except TypeError as error:
         raise InputError(f"Cannot make a learner with {name}: {error}.") from None
-    learner = maker(*leading, **given)
+    with turn_in_run():
+        learner = maker(*leading, **given)
     if not isinstance(learner, Predictor):
         raise InputError(
             f"{name} made an object of type {type(learner).__name__}. "
