@@ -8,14 +8,17 @@ from torch import nn
 
 import scl_moa as scl
 from scl_moa import conformance
+from scl_moa.conformance import interface
 from scl_moa.learners.building import build
 
 
 @pytest.fixture(autouse=True)
 def short_stream(monkeypatch):
-    """tests/system/test_full_size.py has the whole stream, and each learner's defaults."""
-    monkeypatch.setattr(conformance, "_HALF", 73)
-    monkeypatch.setattr(conformance, "_SEGMENT", 49)
+    """tests/system/test_full_size.py has the whole stream, each learner's defaults, and the checks
+    of invariance, which need both."""
+    monkeypatch.setattr(interface, "_HALF", 73)
+    monkeypatch.setattr(interface, "_SEGMENT", 49)
+    monkeypatch.setattr(conformance, "CHECKS", {each.__name__: each for each in interface.CHECKS})
 
 
 @pytest.mark.parametrize(("name", "task"), WITH_TASKS)

@@ -1,26 +1,18 @@
-"""Checks that a learner behaves as the loop, and those who read its scores, assume.
-
->>> check("Naive(hidden=8)")
->>> check("Naive(hidden=8)", task="regression")
-"""
+"""Checks of what the loop assumes: seeds, copies, and no side effects."""
 
 import copy
 import pickle
 import random
-from collections.abc import Callable
 
 import numpy as np
 import torch
-
-import scl_moa.learners  # noqa: F401  (starts the JVM before CapyMOA is imported)
-
-# isort: split
 from capymoa.core import Instance, LabeledInstance, RegressionInstance
 from capymoa.evaluation import prequential_evaluation
 from capymoa.stream import NumpyStream
 
 from scl_moa.bridge.kinds import BatchPredictor, Predictor
 from scl_moa.choices import TASKS
+from scl_moa.conformance.faults import require
 from scl_moa.jvm.cloning import clone
 from scl_moa.learners.base import Learner
 from scl_moa.learners.building import Recipe, build
@@ -33,11 +25,7 @@ _HALF = 603
 _SEGMENT = 402
 
 
-class ConformanceError(AssertionError):
-    pass
-
-
-class _Bench:
+class Bench:
     """A small stream of overlapping classes, and a way to make learners for it."""
 
     def __init__(self, recipe: Recipe, task: str = "classification") -> None:
@@ -76,11 +64,11 @@ class _Bench:
             answers = [learner.predict(Instance.from_array(self.schema, x)) for x in self.queries]
             for answer in answers:
                 holds = answer is None or (np.ndim(answer) == 0 and np.isfinite(answer))
-                _require(holds, f"predict gave {answer}, not None or a finite number")
+                require(holds, f"predict gave {answer}, not None or a finite number")
             return np.array([answer or 0 for answer in answers])
         votes = [learner.predict_proba(Instance.from_array(self.schema, x)) for x in self.queries]
         for vote in votes:
-            _require(
+            require(
                 vote is None or (np.shape(vote) == (_CLASSES,) and np.isclose(np.sum(vote), 1)),
                 f"predict_proba gave {vote}, not None or {_CLASSES} numbers that sum to 1",
             )
@@ -95,34 +83,29 @@ def _signal(learner: Predictor, hook: str) -> None:
         getattr(learner, hook)()
 
 
-def _require(holds: object, fault: str) -> None:
-    if not holds:
-        raise ConformanceError(fault)
-
-
-def same_seed(bench: _Bench) -> None:
+def same_seed(bench: Bench) -> None:
     one, other = bench.train(bench.learner()), bench.train(bench.learner())
-    _require(bench.agree(one, other), "two learners with one seed differ")
+    require(bench.agree(one, other), "two learners with one seed differ")
 
 
-def other_seed(bench: _Bench) -> None:
+def other_seed(bench: Bench) -> None:
     one, other = bench.train(bench.learner(1)), bench.train(bench.learner(2))
-    _require(not bench.agree(one, other), "the seed changes nothing")
+    require(not bench.agree(one, other), "the seed changes nothing")
 
 
-def predicts_untrained(bench: _Bench) -> None:
+def predicts_untrained(bench: Bench) -> None:
     bench.votes(bench.learner())
 
 
-def prediction_changes_nothing(bench: _Bench) -> None:
+def prediction_changes_nothing(bench: Bench) -> None:
     asked = bench.learner()
     for start in range(0, len(bench.y), 201):
         bench.votes(asked)
         bench.train(asked, start, start + 201)
-    _require(bench.agree(asked, bench.train(bench.learner())), "predicting changed the learner")
+    require(bench.agree(asked, bench.train(bench.learner())), "predicting changed the learner")
 
 
-def copy_keeps_training(bench: _Bench) -> None:
+def copy_keeps_training(bench: Bench) -> None:
     original = bench.train(bench.learner(), stop=_HALF)
     copier = copy.deepcopy if isinstance(original, Learner) else clone
     twins = [copier(original), pickle.loads(dumps(original))]
@@ -130,12 +113,12 @@ def copy_keeps_training(bench: _Bench) -> None:
         bench.train(twin, _HALF)
     bench.train(original, _HALF)
     unbroken = bench.votes(bench.train(bench.learner()))
-    _require(np.array_equal(bench.votes(original), unbroken), "a copy trained the original")
+    require(np.array_equal(bench.votes(original), unbroken), "a copy trained the original")
     for twin in twins:
-        _require(np.array_equal(bench.votes(twin), unbroken), "a copy lost some of its training")
+        require(np.array_equal(bench.votes(twin), unbroken), "a copy lost some of its training")
 
 
-def inputs_untouched(bench: _Bench) -> None:
+def inputs_untouched(bench: Bench) -> None:
     def feed(reuse: bool) -> Predictor:
         learner = bench.learner()
         for start in range(0, len(bench.y), 7):
@@ -156,13 +139,27 @@ def inputs_untouched(bench: _Bench) -> None:
                 learner.train(instance)
                 intact = np.array_equal(instance.x, x[0]) and java.weight() == 1
                 intact &= np.array_equal(java.toDoubleArray(), [*x[0], y[0]])
-            _require(intact, "the learner changed its inputs")
+            require(intact, "the learner changed its inputs")
         return learner
 
-    _require(bench.agree(feed(True), feed(False)), "the learner keeps the caller's tensors")
+    require(bench.agree(feed(True), feed(False)), "the learner keeps the caller's tensors")
 
 
-def global_generators_untouched(bench: _Bench) -> None:
+def reused_array(bench: Bench) -> None:
+    """Row by row. `inputs_untouched` does the same to the tensors of a batch."""
+
+    def feed(reuse: bool) -> Predictor:
+        learner = bench.learner()
+        for instance in map(bench.instance, range(105)):
+            learner.train(instance)
+            if reuse:
+                instance.x[:] = 0
+        return learner
+
+    require(bench.agree(feed(True), feed(False)), "the learner keeps the caller's array")
+
+
+def global_generators_untouched(bench: Bench) -> None:
     def states() -> bytes:
         return pickle.dumps(
             (random.getstate(), np.random.get_state(), torch.get_rng_state().numpy())
@@ -172,50 +169,27 @@ def global_generators_untouched(bench: _Bench) -> None:
     random.random(), np.random.random(), torch.rand(1)
     before = states()
     bench.votes(bench.train(bench.learner()))
-    _require(states() == before, "the learner used or seeded a global random generator")
+    require(states() == before, "the learner used or seeded a global random generator")
 
 
-def runs_in_capymoa(bench: _Bench) -> None:
+def runs_in_capymoa(bench: Bench) -> None:
     learner = bench.learner()
     prequential_evaluation(bench.stream, learner)
     by_hand = bench.learner()
     for row, x in enumerate(bench.x):
         by_hand.predict(Instance.from_array(bench.schema, x))
         by_hand.train(bench.instance(row))
-    _require(bench.agree(learner, by_hand), "CapyMOA's evaluator trains it unlike a plain loop")
+    require(bench.agree(learner, by_hand), "CapyMOA's evaluator trains it unlike a plain loop")
 
 
-CHECKS: dict[str, Callable[[_Bench], None]] = {
-    check.__name__: check
-    for check in (
-        same_seed,
-        other_seed,
-        predicts_untrained,
-        prediction_changes_nothing,
-        copy_keeps_training,
-        inputs_untouched,
-        global_generators_untouched,
-        runs_in_capymoa,
-    )
-}
-
-
-def check(learner: Recipe, task: str = "classification") -> None:
-    """Run every check on a spec or a learner's class; raise `ConformanceError` if any fails.
-
-    A learner is excused from a check by naming it, with the reason, in its `exceptions`.
-    """
-    bench = _Bench(learner, task)
-    excused = getattr(bench.learner(), "exceptions", {})
-    faults = [
-        f"exceptions: {name!r} needs a reason, and must be one of {', '.join(CHECKS)}"
-        for name, reason in excused.items()
-        if name not in CHECKS or not reason
-    ]
-    for name, run in CHECKS.items():
-        try:
-            if name not in excused:
-                run(bench)
-        except ConformanceError as fault:
-            faults.append(f"{name}: {fault}")
-    _require(not faults, "\n".join(faults))
+CHECKS = (
+    same_seed,
+    other_seed,
+    predicts_untrained,
+    prediction_changes_nothing,
+    copy_keeps_training,
+    inputs_untouched,
+    reused_array,
+    global_generators_untouched,
+    runs_in_capymoa,
+)
