@@ -28,8 +28,42 @@ class Step:
         return {name: value for name, value in state.items() if name not in self.removed}
 
 
+def _nothing_aside(state: State) -> None:
+    import numpy as np
+
+    columns = state["_moments"].shape[:-1]
+    state["_aside"], state["_first"] = np.zeros((*columns, 4)), np.zeros((*columns, 0))
+
+
+def _moments_as_one(state: State) -> None:
+    import numpy as np
+
+    state["_moments"] = np.array([state["_count"], state["_mean"], state["_squares"]], float)
+    _nothing_aside(state)
+
+
 # By each class's present name. The class must inherit from `Versioned`.
 PYTHON_STEPS: dict[str, list[Step]] = {
+    "data.features.preprocessing:Preprocessor": [
+        Step(2, added=dict.fromkeys(("_aside", "_first")), convert=_nothing_aside)
+    ],
+    # Older objects have it too, from CapyMOA's constructor.
+    "learners.adapters.capymoa:FromCapyMOA": [Step(2, added={"moa_learner": None})],
+    "learners.neural.core.memory:Memory": [Step(2, added={"latest": []})],
+    "learners.neural.core.network:Network": [
+        Step(2, added={"_kept_in_eval": [], "_views": None, "_unused": [], "_calling": False})
+    ],
+    "learners.neural.core.mlp:CompiledMLP": [Step(2, added={"_hooks": None})],
+    "learners.neural.core.target_scaler:TargetScaler": [
+        Step(
+            2,
+            added=dict.fromkeys(("_moments", "_aside", "_first")),
+            removed=("_count", "_mean", "_squares"),
+            convert=_moments_as_one,
+        )
+    ],
+    "learners.neural.ocl:OCL": [Step(2, added={"_shape": (-1,)})],
+    "learners.neural.replay.mir:MIR": [Step(2, added={"_of_this_task": None})],
     "learners.neural.regularisation.ewc:_Consolidation": [Step(2, renamed={"springs": "penalty"})],
     "learners.neural.regularisation.online_ewc:_RunningFisher": [
         Step(2, renamed={"springs": "penalty"})
@@ -48,7 +82,7 @@ JAVA_STEPS: dict[str, list[Step]] = {
     "moa.classifiers.scl.KNNReg": [_STAMPED],
     "moa.classifiers.scl.MemoryForest": [_STAMPED],
     "moa.classifiers.scl.SAMkNN": [_STAMPED],
-    "moa.classifiers.scl.SOKNL": [_STAMPED],
+    "moa.classifiers.scl.SOKNL": [_STAMPED, Step(2, added={"offset": None})],
     "moa.scl.Mistake": [Step(2, added=dict.fromkeys(("advice", "argument", "value")))],
     "moa.scl.bridge.PythonClassifier": [_STAMPED],
     "moa.scl.loop.Arrivals$Awaited": [
@@ -67,11 +101,15 @@ def stored_name(kind: type) -> str:
     return f"{kind.__module__.removeprefix('scl_moa.')}:{kind.__qualname__}"
 
 
+def stamped(state: State) -> State:
+    return state | {"_version": OBJECTS_VERSION}
+
+
 class Versioned:
     """Is pickled with the format version, and takes the steps since then when it is loaded."""
 
     def __getstate__(self) -> State:
-        return vars(self) | {"_version": OBJECTS_VERSION}
+        return stamped(vars(self))
 
     def __setstate__(self, state: State) -> None:
         state = dict(state)

@@ -38,8 +38,11 @@ def test_each_classifier_predicts_as_it_did_and_learns_on(path, tmp_path):
     told = {"concept": "period 2"} if path.stem == "Oracle" else {}
     votes = pd.read_csv(path.with_name("votes.csv"))[path.stem]
     scl.load_model(path).save(tmp_path / "again")
+    answered = votes.notna()  # a forest whose trees all abstained now gives its best guess
     for model in map(scl.load_model, (path, tmp_path / "again")):
-        np.testing.assert_allclose(model.predict_proba(ROWS, **told)["yes"], votes, atol=1e-4)
+        now = model.predict_proba(ROWS, **told)["yes"]
+        np.testing.assert_allclose(now[answered], votes[answered], atol=1e-4)
+    assert answered.all() or path.stem == "Disagreement"
     label = "no" if votes.mean() > 0.5 else "yes"
     model.learn(pd.concat([ROWS] * 40).assign(sold=label), **told)
     moved = not np.allclose(model.predict_proba(ROWS, **told)["yes"], votes, atol=1e-4)
@@ -112,7 +115,8 @@ def test_a_run_of_a_class_that_has_moved_since_is_the_same_run(name, tmp_path):
         scl.scenarios.series(features=2, rows=60, held_out=20),
     )
     resumed = quietly(kind, scenario, state=path)
-    np.testing.assert_allclose(resumed.matrix(), quietly(kind, scenario).matrix())
+    as_then = {"HAT": "HAT", "SLDA": "SLDA(shrinkage=1e-4)"}[name]
+    np.testing.assert_allclose(resumed.matrix(), quietly(as_then, scenario).matrix())
 
 
 def test_a_result_opens_and_plots_without_java():
