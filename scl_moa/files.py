@@ -1,11 +1,13 @@
-"""Writing files safely: never half of one, and no text that a spreadsheet would run."""
+"""Writing files safely: never half of one, never over another's, and no spreadsheet formulas."""
 
+import errno
 import os
 import re
 import tempfile
 import uuid
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -13,6 +15,11 @@ from scl_moa.arguments import name_of
 from scl_moa.errors import InputError
 
 PathLike = str | os.PathLike[str]
+
+DISK_FULL = (errno.ENOSPC, errno.EDQUOT)
+
+_INPUTS: ContextVar[set[Path] | None] = ContextVar("inputs", default=None)
+_HEAD_BYTES = 1 << 22  # holds the header and first row of the widest table
 
 # A lone sign or a signed number is none, and is often a label. Text that looks as if `inert` had
 # made it counts as one, so that `as_given` can tell the two apart.
@@ -35,22 +42,91 @@ def replacing(path: PathLike) -> Iterator[BinaryIO]:
         draft.unlink(missing_ok=True)
 
 
+class WriteError(InputError, OSError):
+    pass
+
+
 @contextmanager
 def writing_to(path: PathLike, argument: str = "out") -> Iterator[None]:
+    """Names the user's path, where the system would name a draft."""
     try:
         yield
+    except InputError:
+        raise
     except OSError as error:
-        raise InputError(
-            f"Cannot write to {path}: {error.strerror or error}. Choose another "
-            f"{name_of(argument)}."
-        ) from None
+        cause, fix = error.strerror or error, f"Choose another {name_of(argument)}."
+        if error.errno in (errno.EEXIST, errno.ENOTDIR):
+            cause = "a file is where a folder must be"
+        elif error.errno in DISK_FULL:
+            fix = f"Make room, or choose another {name_of(argument)}."
+        failure = WriteError(f"Cannot write to {path}: {cause}. {fix}")
+        failure.errno = error.errno
+        raise failure from None
 
 
 def check_writable(folder: PathLike, argument: str = "out") -> None:
     """Fail now rather than after the work."""
     with writing_to(folder, argument):
-        Path(folder).mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
+        _try_folder(Path(folder))
+
+
+def _try_folder(folder: Path) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    tempfile.TemporaryFile(dir=folder).close()
+
+
+def check_output(
+    path: PathLike, kind: str, is_ours: Callable[[Path], bool], argument: str = "out"
+) -> None:
+    """It must be writable, and replace nothing but an earlier output of the same kind."""
+    target = Path(path)
+    with writing_to(path, argument):
+        if target.is_dir():
+            raise IsADirectoryError(errno.EISDIR, "it is a folder")
+        check_no_input(target, argument)
+        if not (is_vacant(target) or (target.is_file() and is_ours(target))):
+            raise InputError(
+                f"{path} is no {kind} that scl_moa wrote, and would be lost. "
+                f"Choose another {name_of(argument)}, or move the file away."
+            )
+        _try_folder(target.parent)
+
+
+def is_vacant(path: Path) -> bool:
+    """An empty file is, such as one from `tempfile`."""
+    return not path.exists() or (path.is_file() and not path.stat().st_size)
+
+
+def starts_with(path: Path, pattern: bytes) -> bool:
+    with path.open("rb") as file:
+        return re.match(pattern, file.read(_HEAD_BYTES)) is not None
+
+
+@contextmanager
+def noting_inputs() -> Iterator[None]:
+    """Meanwhile, no output may replace a file that has been read as data."""
+    outer = _INPUTS.get()
+    token = _INPUTS.set(set() if outer is None else outer)
+    try:
+        yield
+    finally:
+        _INPUTS.reset(token)
+
+
+def note_input(path: PathLike) -> None:
+    if (inputs := _INPUTS.get()) is not None:
+        inputs.add(Path(path).absolute())
+
+
+def is_input(path: Path) -> bool:
+    return path.exists() and any(p.exists() and p.samefile(path) for p in _INPUTS.get() or ())
+
+
+def check_no_input(path: Path, argument: str) -> None:
+    if is_input(path):
+        raise InputError(
+            f"{path} is an input, and would be lost. Choose another {name_of(argument)}."
+        )
 
 
 def inert(cell: Any) -> Any:

@@ -16,6 +16,7 @@ from scl_moa.cli.predict import predict
 from scl_moa.cli.reproduce import reproduce
 from scl_moa.cli.study import study
 from scl_moa.errors import InputError, JavaError
+from scl_moa.files import DISK_FULL, noting_inputs
 from scl_moa.version import __version__
 
 
@@ -29,6 +30,10 @@ class _Commands(click.Group):
             return super().invoke(ctx)
         except (InputError, JavaError) as error:
             raise _Mistake(str(error)) from None
+        except OSError as error:
+            if error.errno not in DISK_FULL:
+                raise
+            raise _Mistake(f"Cannot write the output: {error.strerror}. Make room.") from None
         except KeyboardInterrupt:
             click.echo("\nInterrupted. A folder for results keeps the runs that ended.", err=True)
             ctx.exit(130)
@@ -45,6 +50,7 @@ def main(context: click.Context) -> None:
     command = main.commands[context.invoked_subcommand or ""]
     flags = {p.name: p.opts[0] for p in command.params if p.name and isinstance(p, click.Option)}
     context.with_resource(spelled_as(flags))
+    context.with_resource(noting_inputs())
 
 
 for command in (evaluate, predict, reproduce, study, gui, moa, listing, embed, doctor):

@@ -6,14 +6,12 @@ import json
 import os
 import sys
 import warnings
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
-
-from scl_moa.errors import InputError
 
 if TYPE_CHECKING:
     from scl_moa.results import Study
@@ -38,11 +36,6 @@ def chatter_to_stderr() -> Iterator[None]:
 def _shown_once() -> Callable[..., None]:
     show = functools.cache(functools.partial(click.echo, err=True))
     return lambda message, *_, **__: show(f"Warning: {message}")
-
-
-def check_apart(output: Path, inputs: Iterable[str], option: str) -> None:
-    if output.exists() and any(os.path.exists(name) and output.samefile(name) for name in inputs):
-        raise InputError(f"{output} is an input, and would be lost. Choose another {option}.")
 
 
 def print_runs(study: "Study") -> None:

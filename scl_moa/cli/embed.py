@@ -7,7 +7,8 @@ import click
 
 from scl_moa import defaults
 from scl_moa.cli.console import chatter_to_stderr
-from scl_moa.files import check_writable, replacing, writing_to
+from scl_moa.errors import InputError
+from scl_moa.files import check_output, replacing, writing_to
 
 
 @click.command()
@@ -35,9 +36,19 @@ def embed(folder: Path, out: Path, dimensions: int, seed: int) -> None:
     """
     from scl_moa.data.features import embedding
 
-    check_writable(out.parent)
+    check_output(out, "file of features", _holds_features)
     with chatter_to_stderr():
         features = embedding.embed(folder, dimensions, seed, verbose=sys.stderr.isatty())
     with writing_to(out), replacing(out) as file:
         features.write(file)
     click.echo(f"Wrote {out}", err=True)
+
+
+def _holds_features(path: Path) -> bool:
+    from scl_moa.data.features.embedding import load_embedding
+
+    try:
+        load_embedding(path)
+    except InputError:
+        return False
+    return True

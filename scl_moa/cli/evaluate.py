@@ -7,11 +7,12 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from scl_moa import defaults
+from scl_moa.arguments import spelled_as
 from scl_moa.choices import HOLDOUTS, TASKS
-from scl_moa.cli.console import chatter_to_stderr, check_apart, conclude, print_runs
+from scl_moa.cli.console import chatter_to_stderr, conclude, print_runs
 from scl_moa.cli.options import SCHEDULE, file_options, study_options
 from scl_moa.errors import InputError
-from scl_moa.files import check_writable, writing_to
+from scl_moa.files import check_output, check_writable
 
 if TYPE_CHECKING:
     from scl_moa.results import Study
@@ -103,9 +104,6 @@ def evaluate(
     """
     if out:
         check_writable(out)
-    if save:
-        check_apart(save, (*files, *test), "--save")
-        check_writable(save.parent, "save")
     schedule = {name: options.pop(name) for name in SCHEDULE}
     if save and schedule["folds"]:
         raise InputError("A fold's model lacks some of the rows. Give either --save or --folds.")
@@ -115,6 +113,8 @@ def evaluate(
         from scl_moa.scenarios import open_data
 
         make = open_data(files, test=test or None, **options)
+        if save:
+            _check_save(save, out)
         first = make(seed)
         for note in first.notes if as_json else ():
             click.echo(note, err=True)
@@ -136,11 +136,20 @@ def evaluate(
     conclude(study, out)
 
 
+def _check_save(path: Path, out: Path | None) -> None:
+    from scl_moa.persistence.archives import MODEL_FILE
+    from scl_moa.results.store import Store
+
+    if out and Store(out).takes(path):
+        raise InputError(f"--out would write over {path}. Choose another --save.")
+    check_output(path, "model", MODEL_FILE.wrote, "save")
+
+
 def _save_best(study: "Study", path: Path) -> None:
     table = study.table()
     merit = table["prequential_kappa"] if study.results[0].classes else -table["prequential_rmse"]
     _, learner = merit.fillna(-math.inf).idxmax()
     result = next(result for result in study.results if result.learner == learner)
-    with writing_to(path, "save"):
+    with spelled_as({"path": "--save"}):
         result.model.save(path)
     click.echo(f"Saved {learner} (seed {result.seed}) to {path}", err=True)

@@ -6,9 +6,9 @@ from typing import Any
 
 import click
 
-from scl_moa.cli.console import chatter_to_stderr, check_apart
+from scl_moa.cli.console import chatter_to_stderr
 from scl_moa.cli.options import file_options
-from scl_moa.files import check_writable, inert, replacing, writing_to
+from scl_moa.files import check_output, inert, note_input, replacing, starts_with, writing_to
 
 
 @click.command()
@@ -31,8 +31,9 @@ def predict(
     MODEL is a file from `scl-moa evaluate --save`. It holds a pickle, so use only one you trust.
     """
     if out:
-        check_apart(out, (model, file), "--out")
-        check_writable(out.parent)
+        note_input(model)
+        note_input(file)
+        _check_out(out)
     with chatter_to_stderr():
         from scl_moa.models import load_model
         from scl_moa.report.folder import as_csv
@@ -47,6 +48,7 @@ def predict(
         if abstained := labels.isna().sum():
             click.echo(f"The learner abstained on {abstained:,} of {len(labels):,} rows.", err=True)
     if out:
+        _check_out(out)  # FILE may have been a folder or a pattern
         with writing_to(out), replacing(out) as written:
             written.write(as_csv(table))
         click.echo(f"Wrote {len(table):,} rows to {out}", err=True)
@@ -60,3 +62,8 @@ def predict(
         click.echo(table.map(inert).to_csv(index=False, lineterminator="\n"), nl=False)
     elif not out:
         click.echo("".join("\n" if label is None else f"{label}\n" for label in labels), nl=False)
+
+
+def _check_out(out: Path) -> None:
+    header = rb'prediction(,p\([^,\r\n]*\)|,"p\(([^"]|"")*\)")*\r?\n'
+    check_output(out, "table of predictions", lambda path: starts_with(path, header))

@@ -188,7 +188,7 @@ class Model:
 
     def save(self, path: PathLike) -> None:
         """Write the model to a file, for `scl.load_model` and `scl-moa predict`."""
-        storage.write(self._learner, self._metadata, path)
+        storage.write(storage.pickled(self._learner, self._metadata), self._metadata, path)
 
     def _grow(self, layout: Layout) -> None:
         with self._running() as (learner, _):

@@ -5,7 +5,7 @@ from typing import Any
 
 from scl_moa.data.rows import Layout
 from scl_moa.errors import InputError
-from scl_moa.files import PathLike
+from scl_moa.files import PathLike, check_output, writing_to
 from scl_moa.persistence.archives import MODEL_FILE
 from scl_moa.persistence.pickling import dumps
 
@@ -32,9 +32,11 @@ def pickled(learner: Any, metadata: Metadata) -> bytes:
         ) from None
 
 
-def write(learner: Any, metadata: Metadata, path: PathLike) -> None:
+def write(pickled: bytes, metadata: Metadata, path: PathLike) -> None:
+    check_output(path, "model", MODEL_FILE.wrote, "path")
     about = asdict(replace(metadata, layout=replace(metadata.layout, labels=())))
-    MODEL_FILE.write(path, about, pickled(learner, metadata))
+    with writing_to(path, "path"):
+        MODEL_FILE.write(path, about, pickled)
 
 
 def read(path: PathLike) -> tuple[Any, Metadata]:

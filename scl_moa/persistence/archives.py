@@ -5,6 +5,7 @@ import zipfile
 import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, BinaryIO
 
 from scl_moa.errors import InputError, NewerFormatError
@@ -39,6 +40,13 @@ class Archive:
             archive.writestr(f"{self.format.kind}.json", json.dumps({**head, **about}))
             archive.writestr(self.member, pickled)
 
+    def wrote(self, path: Path) -> bool:
+        try:
+            with zipfile.ZipFile(path) as archive:
+                return set(archive.namelist()) >= {f"{self.format.kind}.json", self.member}
+        except zipfile.BadZipFile:
+            return False
+
     def read(self, path: PathLike) -> Contents:
         try:
             with open(path, "rb") as file:
@@ -61,4 +69,6 @@ class Archive:
 
 
 MODEL_FILE = Archive(formats.MODEL, "learner.pickle", "Give a model that it has saved.")
-STATE_FILE = Archive(formats.STATE, "state.pickle", "Remove it to start the run again.")
+STATE_FILE = Archive(
+    formats.STATE, "state.pickle", "Name another file, or remove it to start the run again."
+)

@@ -1,17 +1,23 @@
 """The kinds of file that we store, each with the version that this release writes."""
 
+import hashlib
 import json
+import re
 from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 from scl_moa.errors import InputError, NewerFormatError
-from scl_moa.files import PathLike
+from scl_moa.files import PathLike, replacing, starts_with
 from scl_moa.version import __version__
 
 OBJECTS_VERSION = 2
 """Of all files that hold objects. It rises when the classes or fields in them change."""
+
+# The last key of a JSON file: the SHA-256 of all bytes before it. No other writer of JSON spaces it
+# so, and hence a file that another program has rewritten counts as having none.
+_CHECKSUM = re.compile(rb',\n"checksum":"([0-9a-f]{64})"\}\s*\Z')
 
 
 @dataclass(frozen=True)
@@ -33,9 +39,19 @@ class Format:
                 f"release reads up to {self.version}. Upgrade scl_moa."
             )
 
-    def read_json(self, path: PathLike) -> dict[str, Any]:
+    def wrote_json(self, path: Path) -> bool:
+        """Whether the file is of this kind, whole or damaged."""
+        return starts_with(path, rb'\s*\{\s*"format":\s*"%b"' % self.name.encode())
+
+    def write_json(self, path: PathLike, content: dict[str, Any], **style: Any) -> None:
+        body = json.dumps(self.head() | content, **style).encode().removesuffix(b"}").rstrip()
+        with replacing(path) as file:
+            file.write(body + f',\n"checksum":"{checksum(body)}"}}'.encode())
+
+    def read_json(self, path: PathLike) -> tuple[dict[str, Any], bool]:
+        """The content, and whether a checksum vouches for it."""
         try:
-            content = json.loads(Path(path).read_bytes())
+            content = json.loads(stored := Path(path).read_bytes())
         except OSError as error:
             raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from None
         except ValueError as error:
@@ -47,7 +63,14 @@ class Format:
         if not isinstance(content.get("version"), int):
             raise damaged(path, "it lacks version", self.kind)
         self.check_version(path, content["version"])
-        return content
+        content.pop("checksum", None)
+        found = _CHECKSUM.search(stored)
+        if found and found[1].decode() != checksum(stored[: found.start()]):
+            raise InputError(
+                f"{path} is damaged or edited: it does not match its checksum. Restore it, or run "
+                'it again; after an edit of your own, delete the key "checksum".'
+            )
+        return content, bool(found)
 
 
 RESULT = Format("result", 1)
@@ -57,6 +80,10 @@ MODEL = Format("model", OBJECTS_VERSION)
 STATE = Format("state", OBJECTS_VERSION)
 LEARNER = Format("learner", OBJECTS_VERSION)
 """A Python learner inside a model that MOA saves."""
+
+
+def checksum(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
 
 
 def damaged(path: PathLike, cause: object, what: str = "result") -> InputError:

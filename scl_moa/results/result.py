@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from scl_moa.errors import InputError
-from scl_moa.files import PathLike
-from scl_moa.persistence.formats import damaged
+from scl_moa.files import PathLike, check_output, writing_to
+from scl_moa.persistence.formats import RESULT, damaged
 from scl_moa.results import storage
 from scl_moa.scores.cautions import FEW_ABSTENTIONS
 from scl_moa.scores.run import RunScores
@@ -60,7 +60,9 @@ class Result(RunScores):
 
     def save(self, path: PathLike) -> None:
         """Write the result as JSON, without its model. `scl.load` reads it back."""
-        storage.write_record(self._record, path)
+        check_output(path, "result", RESULT.wrote_json, "path")
+        with writing_to(path, "path"):
+            storage.write_record(self._record, path)
 
     @classmethod
     def load(cls, path: PathLike) -> "Result":
@@ -70,7 +72,7 @@ class Result(RunScores):
             result = cls(record)
             result.summary()
             result.curve()
-        except (KeyError, IndexError, TypeError, ValueError) as error:
+        except storage.MALFORMED as error:
             raise damaged(path, repr(error)) from None
         return result
 

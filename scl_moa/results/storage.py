@@ -1,13 +1,17 @@
 """The stored form of a result: JSON with a format version, and Parquet for its rows."""
 
-import json
+import io
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
 from scl_moa.files import PathLike, replacing
-from scl_moa.persistence.formats import RESULT, damaged
+from scl_moa.persistence.formats import RESULT, checksum, damaged
+from scl_moa.results.consistency import contradictions
+
+MALFORMED = (ArithmeticError, AttributeError, LookupError, TypeError, ValueError)
+"""What reading a record of the wrong shape may raise."""
 
 _KEYS = {
     "settings", "batch_size", "features", "classes", "concepts", "rows", "abstentions", "seconds",
@@ -19,11 +23,15 @@ _KEYS = {
 def write_record(record: dict[str, Any], path: PathLike, *, rows_apart: bool = False) -> None:
     """:param rows_apart: Put any predictions in a Parquet file beside it, which comes first."""
     if rows_apart and record["predictions"] is not None:
+        rows = predictions(record).to_parquet()
         with replacing(Path(path).with_suffix(".parquet")) as file:
-            predictions(record).to_parquet(file)
-        record = record | {"predictions": None, "predictions_apart": True}
-    with replacing(path) as file:
-        file.write(json.dumps(record, allow_nan=False, separators=(",", ":")).encode())
+            file.write(rows)
+        record = record | {
+            "predictions": None,
+            "predictions_apart": True,
+            "predictions_checksum": checksum(rows),
+        }
+    RESULT.write_json(path, record, allow_nan=False, separators=(",", ":"))
 
 
 def predictions(record: dict[str, Any]) -> pd.DataFrame:
@@ -35,17 +43,28 @@ def predictions(record: dict[str, Any]) -> pd.DataFrame:
 
 
 def read_record(path: PathLike) -> dict[str, Any]:
-    record = RESULT.read_json(path)
+    record, vouched = RESULT.read_json(path)
     if missing := _KEYS - record.keys():
         raise damaged(path, f"it lacks {', '.join(sorted(missing))}")
+    expected = record.pop("predictions_checksum", None)
     if record.pop("predictions_apart", False):
-        record["predictions"] = _read_rows(Path(path).with_suffix(".parquet"), record["classes"])
+        rows = Path(path).with_suffix(".parquet")
+        record["predictions"] = _read_rows(rows, record["classes"], expected if vouched else None)
+    try:
+        fault = None if vouched else next(contradictions(record), None)
+    except MALFORMED as error:
+        fault = repr(error)
+    if fault:
+        raise damaged(path, fault)
     return record
 
 
-def _read_rows(path: Path, classes: list[str]) -> list[Any]:
+def _read_rows(path: Path, classes: list[str], expected: str | None) -> list[Any]:
     try:
-        rows = pd.read_parquet(path).astype(object)
+        stored = path.read_bytes()
+        if expected and expected != checksum(stored):
+            raise ValueError("it does not match its checksum")
+        rows = pd.read_parquet(io.BytesIO(stored)).astype(object)
     except (OSError, ValueError) as error:
         raise damaged(path, error, "file of predictions") from None
     if classes:

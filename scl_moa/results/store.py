@@ -5,21 +5,24 @@ import hashlib
 import json
 import re
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from filelock import FileLock
+from filelock import BaseFileLock, FileLock
 
-from scl_moa.arguments import FLAGS
 from scl_moa.errors import InputError, NewerFormatError, ScoreWarning
 from scl_moa.files import PathLike, replacing, writing_to
-from scl_moa.persistence.formats import STUDY, damaged
+from scl_moa.persistence.formats import STUDY, checksum, damaged
 from scl_moa.results import storage
+from scl_moa.results.ownership import Written, check_replaceable, is_ours, recognised, report_names
 from scl_moa.results.result import Result
 from scl_moa.scores.study import Failure, StudyScores
 
 CONTENTS = "study.json"
+_LOCK = ".lock"
+_SUBFOLDERS = ("runs", "failures", "unfinished")
 
 
 def run_name(scenario: str, learner: str, seed: int, fold: int | None, identity: Any) -> str:
@@ -35,8 +38,26 @@ def name_of(result: Result) -> str:
 
 
 class Store:
-    def __init__(self, folder: PathLike) -> None:
+    """:param argument: The one that named the folder."""
+
+    def __init__(self, folder: PathLike, argument: str = "out") -> None:
         self.folder = Path(folder)
+        self._argument = argument
+
+    def check(self, report: Iterable[str] = ()) -> None:
+        """Refuses a folder in which the study, or these files, would replace what is not ours."""
+        names = [*report, *(name for name in _SUBFOLDERS if not (self.folder / name).is_dir())]
+        with writing_to(self.folder, self._argument):
+            if not self._has_study():
+                check_replaceable(self.folder, [*names, CONTENTS, _LOCK], {}, self._argument)
+                return
+            with self._lock:
+                check_replaceable(self.folder, names, self._written(), self._argument)
+
+    def takes(self, path: Path) -> bool:
+        """Whether the study may write there."""
+        names = (*report_names(), CONTENTS, _LOCK, *_SUBFOLDERS)
+        return path.resolve() in {(self.folder / name).resolve() for name in names}
 
     def find(self, name: str) -> Result | None:
         """A damaged file counts as none, and is written over."""
@@ -60,43 +81,69 @@ class Store:
     def state(self, name: str) -> Path:
         return self.folder / "unfinished" / f"{name}.state"
 
-    def list_runs(self, names: Sequence[str], study: StudyScores[Result] | None = None) -> None:
+    def list_runs(self, names: Sequence[str]) -> None:
         """Says which runs make up the folder's study, whether or not they have ended."""
-        contents = {
-            **STUDY.head(),
-            "runs": list(names),
-            "failures": [dataclasses.asdict(f) for f in study.failures] if study else [],
-            "tuning": study._tuning if study else [],
-        }
-        with replacing(self.folder / CONTENTS) as file:
-            file.write(json.dumps(contents, indent=1).encode())
-
-    def add_study(self, study: StudyScores[Result]) -> None:
-        names = [name_of(result) for result in study.results]
-        for name, result in zip(names, study.results, strict=True):
-            if not self._run(name).exists():
-                self.add(result)
-        self.list_runs(names, study)
+        with self._lock:
+            self._list(names, None, self._written())
 
     def write_report(self, study: StudyScores[Result]) -> None:
         from scl_moa.report.folder import OPTIONAL, report_files  # which imports Matplotlib
 
-        with writing_to(self.folder, FLAGS.get().get("out", "folder")):
-            self.folder.mkdir(parents=True, exist_ok=True)
-            # So that of two commands, one's files are all replaced by the other's.
-            with FileLock(self.folder / ".lock"):
-                self.add_study(study)
-                contents = report_files(study, self.folder.resolve().name)
+        with writing_to(self.folder, self._argument):
+            contents = report_files(study, self.folder.resolve().name)
+            self.check(contents)
+            with self._lock:
+                names = [name_of(result) for result in study.results]
+                for name, result in zip(names, study.results, strict=True):
+                    if not self._run(name).exists():
+                        self.add(result)
+                old = self._written()
+                new = {name: [checksum(content)] for name, content in contents.items()}
+                # Both are listed meanwhile, so that a command which is stopped disowns no file.
+                self._list(names, study, {n: old.get(n, []) + new.get(n, []) for n in old | new})
                 for name, content in contents.items():
                     with replacing(self.folder / name) as file:
                         file.write(content)
                 for name in set(OPTIONAL) - contents.keys():
-                    (self.folder / name).unlink(missing_ok=True)
+                    if is_ours(self.folder / name, old):
+                        (self.folder / name).unlink()
+                self._list(names, study, new)
+
+    @cached_property
+    def _lock(self) -> BaseFileLock:
+        """So that of two commands, one's files are all replaced by the other's."""
+        self.folder.mkdir(parents=True, exist_ok=True)
+        return FileLock(self.folder / _LOCK)
+
+    def _list(
+        self, names: Sequence[str], study: StudyScores[Result] | None, files: Written
+    ) -> None:
+        contents = {
+            "runs": list(names),
+            "failures": [dataclasses.asdict(f) for f in study.failures] if study else [],
+            "tuning": study._tuning if study else [],
+            "files": files,
+        }
+        STUDY.write_json(self.folder / CONTENTS, contents, indent=1)
+
+    def _has_study(self) -> bool:
+        path = self.folder / CONTENTS
+        return path.is_file() and STUDY.wrote_json(path)
+
+    def _written(self) -> Written:
+        if not self._has_study():
+            return {}
+        try:
+            return dict(STUDY.read_json(self.folder / CONTENTS)[0]["files"])
+        except NewerFormatError:
+            raise
+        except (KeyError, TypeError, ValueError):
+            return recognised(self.folder)
 
     def read(self) -> tuple[list[Result], list[Failure], list[dict[str, Any]]]:
         """The latest study's results, failures and tuning."""
         path = self.folder / CONTENTS
-        contents = STUDY.read_json(path)
+        contents, _ = STUDY.read_json(path)
         try:
             paths = [self._run(Path(name).name) for name in contents["runs"]]
             failures = [Failure(**failure) for failure in contents["failures"]]

@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from scl_moa.arguments import FLAGS
 from scl_moa.files import PathLike
 from scl_moa.results.result import Result
 from scl_moa.results.store import Store
@@ -19,7 +20,7 @@ class Study(StudyScores[Result]):
 
     def save(self, folder: PathLike) -> None:
         """The results, tables, figures and report.html. `scl.load` reads it back."""
-        Store(folder).write_report(self)
+        Store(folder, FLAGS.get().get("out", "folder")).write_report(self)
 
     def plot(self) -> "Figure":
         """Per scenario, the rolling score and the mean over seen concepts, with a band of runs."""

@@ -8,9 +8,10 @@ from scl_moa import defaults
 from scl_moa.arguments import arguments_of, suggests_arguments
 from scl_moa.errors import InputError, ScoreWarning
 from scl_moa.evaluation.options import RunOptions
-from scl_moa.files import PathLike
+from scl_moa.files import PathLike, noting_inputs
 from scl_moa.learners.building import Recipe
 from scl_moa.results import Study
+from scl_moa.results.ownership import report_names
 from scl_moa.results.store import Store
 from scl_moa.studies.grid import Entry, Grid, Source, jobs_of
 from scl_moa.studies.runner import Runner
@@ -84,14 +85,15 @@ def compare(
     )
     check_names("A learner in grid", grid, (name for name, _ in named))
     entries = [Entry(name, recipe, settings, grid.get(name, {})) for name, recipe in named]
-    planned = Grid(entries, _listed(scenarios), runs, seed, saving=bool(save_every))
-    tuning = None if tune is None else Tuning(tune, tuning_runs, tuning_seed)
-    study = run_study(planned, runner, tuning)
-    if out is not None:
-        try:
-            study.save(out)
-        except InputError as error:  # the study itself must still reach the caller
-            warnings.warn(str(error), ScoreWarning, stacklevel=3)
+    with noting_inputs():
+        planned = Grid(entries, _listed(scenarios), runs, seed, saving=bool(save_every))
+        tuning = None if tune is None else Tuning(tune, tuning_runs, tuning_seed)
+        study = run_study(planned, runner, tuning)
+        if out is not None:
+            try:
+                Store(out).write_report(study)
+            except InputError as error:  # the study itself must still reach the caller
+                warnings.warn(str(error), ScoreWarning, stacklevel=3)
     return study
 
 
@@ -104,6 +106,11 @@ def run_study(grid: Grid, runner: Runner, tuning: Tuning | None = None) -> Study
         )
     if tuning:
         tuning.check_for(grid)
+    store = None if runner.out is None else Store(runner.out)
+    waits = all(entry.options.reevaluate for entry in grid.entries)
+    report = report_names(tuning=bool(tuning), reevaluation=waits)
+    if store:
+        store.check(report)
     chosen, tried = tuning.choose(grid, runner) if tuning else ({}, [])
     jobs = [
         job
@@ -112,7 +119,7 @@ def run_study(grid: Grid, runner: Runner, tuning: Tuning | None = None) -> Study
         for variant in chosen.get((scenario, entry.name), entry).variants()
         for job in jobs_of(variant, scenario, source, grid.seeds)
     ]
-    study = Study(*runner.run(jobs, None if runner.out is None else Store(runner.out)), tried)
+    study = Study(*runner.run(jobs, store, report), tried)
     _warn(study)
     return study
 

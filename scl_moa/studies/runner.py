@@ -60,13 +60,19 @@ class Runner:
         if self.out is not None:
             check_writable(self.out)
 
-    def run(self, jobs: Sequence[Job], store: Store | None) -> tuple[list[Result], list[Failure]]:
-        """In the order of the jobs. If none has a result, the first one's error is raised."""
+    def run(
+        self, jobs: Sequence[Job], store: Store | None, report: Sequence[str] = ()
+    ) -> tuple[list[Result], list[Failure]]:
+        """In the order of the jobs. If none has a result, the first one's error is raised.
+
+        :param report: The files that will be written afterwards.
+        """
         writer = _ResultWriter(store)
         jobs = self._identified(jobs, store) if store else jobs
         names = [_name(job) for job in jobs]
         results: dict[int, Result] = {}
         if store:
+            store.check(report)  # only now have all inputs been read
             with suppress(OSError):  # a full disk is no reason not to run
                 store.list_runs(names)
             for index, name in enumerate([] if self.keep_models else names):

@@ -5,7 +5,6 @@ import com.github.javacliparser.FloatOption;
 import com.github.javacliparser.IntOption;
 import com.github.javacliparser.MultiChoiceOption;
 import java.io.File;
-import java.nio.charset.StandardCharsets;
 import moa.capabilities.ImmutableCapabilities;
 import moa.classifiers.Classifier;
 import moa.core.ObjectRepository;
@@ -28,6 +27,7 @@ import moa.scl.source.ScenarioStream;
 import moa.scl.source.Source;
 import moa.scl.task.Scores;
 import moa.scl.task.Table;
+import moa.scl.task.TaskFiles;
 import moa.scl.task.TaskRun;
 import moa.streams.ExampleStream;
 
@@ -166,11 +166,9 @@ public final class EvaluateSCL extends ClassificationMainTask {
         }
         File json = jsonFileOption.getFile();
         File dump = dumpFileOption.getFile();
-        for (File file : new File[] {json, dump}) {
-            if (file != null) {
-                Output.checkWritable(file);
-            }
-        }
+        TaskFiles.check(this);
+        TaskFiles.check(jsonFileOption, "no result of scl_moa", "\\s*\\{\\s*\"format\":\\s*\"scl-moa-result\"");
+        TaskFiles.check(dumpFileOption, "no table of MOA's", "\\s*learning evaluation instances,");
         Table table = new Table(inExperimenter() ? null : dump);
         ExampleStream<?> stream = (ExampleStream<?>) getPreparedClassOption(streamOption);
         monitor.setCurrentActivity("Loading the stream...", -1);
@@ -183,7 +181,7 @@ public final class EvaluateSCL extends ClassificationMainTask {
         }
         new Scores(record).warnings().forEach(warning -> System.err.println("Warning: " + warning));
         if (json != null) {
-            Output.replace(json, record.toJson().getBytes(StandardCharsets.UTF_8));
+            Output.replace(json, Output.withChecksum(record.toJson()));
         }
         if (dump != null && inExperimenter()) {
             table.writeForSummary(record, dump);

@@ -101,7 +101,8 @@ def _cached(
             np.savez(file, x=features)
     except OSError as error:
         raise InputError(
-            f"Cannot write to {path.parent}: {error}. Give another folder as cache, or None."
+            f"Cannot write to {path.parent}: {error.strerror or error}. "
+            "Give another folder as cache, or None."
         ) from error
     return features
 

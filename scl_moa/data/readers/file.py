@@ -10,6 +10,7 @@ import pyarrow as pa
 from scl_moa.arguments import option
 from scl_moa.data.table import Chunk, Table
 from scl_moa.errors import InputError
+from scl_moa.files import note_input
 
 COMPRESSED = (".gz", ".bz2", ".zst", ".lz4")
 
@@ -27,6 +28,7 @@ class FileTable(Table):
         self._check_unchanged()
 
     def _current_stamp(self) -> tuple[int, int]:
+        note_input(self.path)
         with reading(self.title):
             status = self.path.stat()
         return status.st_size, status.st_mtime_ns

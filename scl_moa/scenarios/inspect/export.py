@@ -1,5 +1,6 @@
 """A scenario as files that other tools can read."""
 
+import re
 import shutil
 import tempfile
 import warnings
@@ -10,10 +11,19 @@ from scl_moa.data.parts import Concept
 from scl_moa.data.rows import Layout
 from scl_moa.data.writing import ArffWriter, CsvWriter
 from scl_moa.errors import InputError, ScoreWarning
-from scl_moa.files import PathLike, replacing
+from scl_moa.files import (
+    PathLike,
+    check_no_input,
+    check_output,
+    noting_inputs,
+    replacing,
+    starts_with,
+    writing_to,
+)
 from scl_moa.scenarios.streamed import Streamed, finite_rows
 
 _FORMATS: dict[str, type[ArffWriter | CsvWriter]] = {".arff": ArffWriter, ".csv": CsvWriter}
+_ARGUMENTS = ("path", "held_out")
 _BLOCK_VALUES = 1 << 16
 
 
@@ -30,10 +40,20 @@ def export(scenario: Streamed, path: PathLike, held_out: PathLike | None, column
     taken = (*scenario.layout.feature_names, scenario.layout.target)
     if column.lower() in (name.lower() for name in taken):
         raise InputError(f"The data has a column {column!r}. Give another name as concept.")
-    try:
+    for target, argument in zip(paths, _ARGUMENTS, strict=False):
+        check_output(target, "export", lambda old: _was_exported(old, column), argument)
+    with noting_inputs(), writing_to(" and ".join(map(str, paths)), "path"):
         _write(scenario, paths, column)
-    except OSError as error:
-        raise InputError(f"Cannot export to {path}: {error}. Choose another place.") from None
+
+
+def _was_exported(path: Path, column: str) -> bool:
+    """An export bears no mark. It is known by its last column, and by how its lines are laid out."""
+    name = b"(concept|%b)" % re.escape(column.encode())
+    if path.suffix.lower() == ".csv":
+        return starts_with(path, rb"""[^\r]*,["']*%b"?\r\n""" % name)
+    return starts_with(
+        path, rb"@relation .*\n(@attribute .*\n)+@attribute '?%b'? \{.*\}\n@data\n" % name
+    )
 
 
 def _write(scenario: Streamed, paths: list[Path], column: str) -> None:
@@ -65,6 +85,8 @@ def _write(scenario: Streamed, paths: list[Path], column: str) -> None:
                     )
                 last = part.segment, part.concept
                 bodies[0].write(formats[0].lines(layout, part.rows, names[part.concept]).encode())
+        for target, argument in zip(paths, _ARGUMENTS, strict=False):
+            check_no_input(target, argument)  # which reading the rows has shown
         for file, body, form in zip(files, bodies, formats, strict=True):
             file.write(form.header(scenario.name, layout, column, names).encode())
             body.seek(0)

@@ -10,7 +10,6 @@ import moa.scl.Failure;
 import moa.scl.Mistake;
 import moa.tasks.FailedTaskReport;
 import moa.tasks.MainTask;
-import moa.tasks.Task;
 import moa.tasks.TaskThread;
 import moa.tasks.meta.MetaMainTask;
 
@@ -43,7 +42,9 @@ public final class Main {
     }
 
     private void run(String command, PrintStream out) throws InterruptedException {
-        TaskThread thread = new TaskThread(parse(command));
+        MainTask task = parse(command);
+        TaskFiles.check(task);
+        TaskThread thread = new TaskThread(task);
         thread.start();
         String shown = "";
         for (long millis = Math.max(1, pace.getValue()); thread.isAlive(); thread.join(millis)) {
@@ -68,9 +69,12 @@ public final class Main {
         if (!silent.isSet()) {
             out.println(result);
         }
+        if (out.checkError()) {
+            throw new Mistake("Cannot write the output. Make room, or send it elsewhere.");
+        }
     }
 
-    private Task parse(String command) {
+    private MainTask parse(String command) {
         String name = command.trim().split(" ")[0];
         boolean meta = MetaMainTask.class.getResource(name + ".class") != null;
         try {
