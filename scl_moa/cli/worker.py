@@ -125,7 +125,7 @@ def _private_channel() -> tuple[BinaryIO, BinaryIO]:
 def main() -> None:
     channel = _private_channel()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # MOA answers Ctrl-C, and then ends us
-    leave_with(os.getppid())
+    leave_with(int(os.environ.pop("SCL_MOA_PARENT", os.getppid())))
     sys.path.append(os.getcwd())  # so that a spec finds the user's own modules
     try:
         Worker(*channel).serve()

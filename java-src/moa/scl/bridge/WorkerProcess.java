@@ -38,6 +38,7 @@ final class WorkerProcess {
         ProcessBuilder builder = new ProcessBuilder(python, "-P", "-u", "-m", "scl_moa.cli.worker");
         builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
         builder.environment().put("PYTHONIOENCODING", "utf-8");
+        builder.environment().put("SCL_MOA_PARENT", Long.toString(ProcessHandle.current().pid()));
         try {
             process = builder.start();
         } catch (IOException error) {
