@@ -1,5 +1,6 @@
 """The `scl-moa` command. Commands import what they need when they run, so help needs no Java."""
 
+import io
 import os
 import sys
 from typing import Any
@@ -47,6 +48,8 @@ class _Commands(click.Group):
 def main(context: click.Context) -> None:
     """Streaming continual learning: how fast a model adapts, and how much it forgets."""
     sys.path.append(os.getcwd())  # so that a spec finds the user's own modules
+    if isinstance(sys.stdout, io.TextIOWrapper):  # whose code page may lack a letter
+        sys.stdout.reconfigure(errors="backslashreplace")
     command = main.commands[context.invoked_subcommand or ""]
     flags = {p.name: p.opts[0] for p in command.params if p.name and isinstance(p, click.Option)}
     context.with_resource(spelled_as(flags))

@@ -1,5 +1,6 @@
 """`scl-moa doctor`."""
 
+import os
 import platform
 import subprocess
 import sys
@@ -68,7 +69,11 @@ def _features() -> str:
 def _trial() -> str:
     # In a process of its own, which a broken JVM may end.
     trial = subprocess.run(
-        [sys.executable, "-c", _TRIAL], capture_output=True, text=True, errors="replace"
+        [sys.executable, "-c", _TRIAL],
+        capture_output=True,
+        encoding="utf-8",
+        errors="replace",
+        env=os.environ | {"PYTHONIOENCODING": "utf-8"},
     )
     if trial.returncode:
         last_lines = "\n".join((trial.stdout + trial.stderr).strip().splitlines()[-5:])

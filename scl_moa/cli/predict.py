@@ -59,9 +59,14 @@ def predict(
             answer |= {"labels": list(loaded.labels), "probabilities": rows}
         click.echo(json.dumps(answer, default=str))
     elif proba and not out:
-        click.echo(table.map(inert).to_csv(index=False, lineterminator="\n"), nl=False)
+        _print_data(table.map(inert).to_csv(index=False, lineterminator="\n"))
     elif not out:
-        click.echo("".join("\n" if label is None else f"{label}\n" for label in labels), nl=False)
+        _print_data("".join("\n" if label is None else f"{label}\n" for label in labels))
+
+
+def _print_data(text: str) -> None:
+    """In UTF-8, as in a file: the system's code page may be unable to spell a label."""
+    click.echo(text.encode(), nl=False)
 
 
 def _check_out(out: Path) -> None:
