@@ -8,7 +8,7 @@ import sys
 import click
 
 from scl_moa.errors import InputError
-from scl_moa.jvm.jars import moa_jar, scl_jar
+from scl_moa.jvm.jars import moa_jar, scl_jar, user_class_path
 from scl_moa.jvm.java import find_java
 
 _show_option = click.option(
@@ -48,7 +48,7 @@ def _launch(main: list[str], show_command: bool) -> None:
         *(["--enable-native-access=ALL-UNNAMED"] if java.version >= 17 else []),
         f"-javaagent:{scl_jar()}",
         f"-Dscl.python={sys.executable}",
-        *("-cp", f"{moa_jar()}{os.pathsep}{scl_jar()}"),
+        *("-cp", os.pathsep.join(map(str, (moa_jar(), scl_jar(), *user_class_path())))),
         *main,
     ]
     if show_command:

@@ -16,6 +16,7 @@ from scl_moa.data.parts import Block, Concept
 from scl_moa.data.rows import Layout
 from scl_moa.errors import InputError
 from scl_moa.evaluation.options import RunOptions
+from scl_moa.jvm.user_classes import code_named_in
 from scl_moa.learners.building import Recipe
 from scl_moa.learners.specs import Spec, parse
 from scl_moa.persistence.fingerprint import fingerprint
@@ -33,6 +34,7 @@ def settings_of(recipe: Recipe, name: str, options: RunOptions, seed: int) -> di
         ) from None
     for file in user_modules(recipe):
         code.update(file.read_bytes())
+    code.update(b"".join(code_named_in(recipe) if isinstance(recipe, str) else ()))
     settings = {
         "name": name,
         "spec": recipe if isinstance(recipe, str) else None,

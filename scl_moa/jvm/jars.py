@@ -1,4 +1,4 @@
-"""Where the two jars are. Needs no JVM."""
+"""Where the jars are. Needs no JVM."""
 
 import importlib.util
 import os
@@ -24,3 +24,10 @@ def moa_jar() -> Path:
     if spec is None or spec.origin is None:
         raise JavaError("CapyMOA, which holds MOA's jar, is missing. Run: pip install capymoa")
     return Path(spec.origin).parent / "jar" / "moa.jar"
+
+
+def user_class_path() -> list[Path]:
+    """The jars and folders that CLASSPATH names."""
+    entries = map(Path, filter(None, os.environ.get("CLASSPATH", "").split(os.pathsep)))
+    found = (sorted(e.parent.glob("*.jar")) if e.name == "*" else [e] for e in entries)
+    return [path.absolute() for paths in found for path in paths if path.exists()]
