@@ -18,10 +18,15 @@ class Feed:
         self._new_classes, self._digest = new_classes, digest
         self.layout = scenario.layout
         """As far as the stream has been read."""
-        self.parts = packed_parts(scenario)
+        self._parts = packed_parts(scenario)
+
+    def close(self) -> None:
+        """Closes any file, and lets go of the learner: Java may hold this object for long."""
+        self._parts.close()
+        del self._new_classes
 
     def fill(self, source: Any) -> bool:
-        if (following := next(self.parts, None)) is None:
+        if (following := next(self._parts, None)) is None:
             return False
         part, block = following
         if self._digest:

@@ -6,6 +6,7 @@ import warnings
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -26,7 +27,7 @@ from scl_moa.evaluation.options import RunOptions
 from scl_moa.evaluation.saving import Saved, StateFile
 from scl_moa.files import PathLike, check_writable
 from scl_moa.jvm.callbacks import implement, reraising
-from scl_moa.jvm.runtime import java_class, java_errors, reclaim_interrupt
+from scl_moa.jvm.runtime import check_heap, java_class, java_errors, reclaim_interrupt
 from scl_moa.learners.building import Recipe, build
 from scl_moa.learners.entry import check_fit, in_loop, was_trained
 from scl_moa.models.model import Model
@@ -192,13 +193,10 @@ class Run:
             bar = stack.enter_context(self._bar()) if progress else None
             # The listener also gives Python its turn to raise KeyboardInterrupt. It must not refer
             # to the loop: no collector frees a cycle that runs through both heaps.
-            listener = implement(
-                "java.util.function.LongConsumer",
-                accept=lambda rows: None if bar is None else bar.update(rows - bar.n),
-            )
+            listener = implement("java.util.function.LongConsumer", accept=partial(_tick, bar))
             new_classes = NewClasses(self.learner, self.name, self.scenario.layout)
             feed = Feed(self.scenario, new_classes, digest)
-            stack.callback(feed.parts.close)  # which closes any file
+            stack.callback(feed.close)
             with new_classes.blamed(), reraising(), java_errors(f"{self.name} failed"):
                 loop = self._loop(listener, feed, saved)
                 if state and saved and saved.data != str(digest):
@@ -273,6 +271,12 @@ class Run:
             loop.noteEarlierTraining()
         self.learner._has_run = True
         return loop
+
+
+def _tick(bar: tqdm | None, rows: int) -> None:
+    check_heap()
+    if bar is not None:
+        bar.update(rows - bar.n)
 
 
 @contextmanager

@@ -9,8 +9,8 @@ from typing import Any
 
 import jpype
 
-from scl_moa.errors import InputError, explain
-from scl_moa.jvm.runtime import java_class
+from scl_moa.errors import InputError, JavaError, explain
+from scl_moa.jvm.runtime import java_class, lack_of_memory
 
 
 class _Pending(threading.local):
@@ -38,7 +38,8 @@ def _guard(method: Callable[..., Any]) -> Callable[..., Any]:
             return method(*arguments)
         except Refusal as refusal:
             raise refusal.args[0] from None
-        except Exception as error:
+        except Exception as raised:
+            error = JavaError(lack) if (lack := lack_of_memory(raised)) else raised
             _pending.error = _pending.error or error
             kind = "Mistake" if isinstance(error, InputError) else "Failure"
             raise java_class(f"moa.scl.{kind}")(explain(error)) from None

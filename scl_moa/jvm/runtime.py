@@ -18,6 +18,7 @@ import jpype.config
 
 from scl_moa.arguments import option
 from scl_moa.errors import InputError, JavaError
+from scl_moa.jvm.forks import check_not_forked, jvm_is_lost
 from scl_moa.jvm.jars import moa_jar, scl_jar
 from scl_moa.jvm.java import find_java
 
@@ -25,6 +26,7 @@ from scl_moa.jvm.java import find_java
 @functools.cache
 def start() -> None:
     """Have a JVM with MOA and our jar, whether or not CapyMOA has started one already."""
+    check_not_forked()
     jar = scl_jar()
     moa_jar()
     if not jpype.isJVMStarted():
@@ -45,6 +47,7 @@ def start() -> None:
         _extend_system_loader(jar)
         system.setProperty("java.class.path", f"{class_path}{os.pathsep}{jar}")
     system.setProperty("scl.python", sys.executable)
+    _heap().reserve()
     reclaim_interrupt()
     atexit.register(_leave_thread_pools)
 
@@ -62,15 +65,32 @@ def _import_capymoa() -> None:
 
 def _leave_thread_pools() -> None:
     # A MOA learner with several jobs never ends its threads, and JPype would wait for them.
-    if jpype.isJVMStarted():
+    if jpype.isJVMStarted() and not jvm_is_lost():
+        _heap().release()
         threads = jpype.JClass("java.lang.Thread").getAllStackTraces().keySet()
         if any(str(thread.getName()).startswith("pool-") for thread in threads):
             jpype.config.destroy_jvm = False
 
 
 def java_class(name: str) -> Any:
+    check_not_forked()
     start()
     return jpype.JClass(name)
+
+
+@functools.cache
+def _heap() -> Any:
+    return jpype.JClass("moa.scl.Heap")
+
+
+def check_heap() -> None:
+    _heap().check()
+
+
+def lack_of_memory(error: BaseException) -> str | None:
+    """What to tell the user, if that is why Java raised the error."""
+    advice = _heap().advice(error) if isinstance(error, jpype.JException) else None
+    return None if advice is None else str(advice)
 
 
 def reclaim_interrupt() -> None:
@@ -83,15 +103,20 @@ def reclaim_interrupt() -> None:
 @contextmanager
 def java_errors(what: str) -> Iterator[None]:
     """Turn a Java exception into one that says what failed and can cross between processes."""
+    mistakes = java_class("moa.scl.Mistake")
     try:
+        _heap().reserve()
         yield
-    except java_class("moa.scl.Mistake") as mistake:
+        check_heap()
+    except mistakes as mistake:
         message = str(mistake.getMessage())
         if mistake.advice is not None:
             advice = option(str(mistake.argument), str(mistake.value))
             message = message.replace(str(mistake.advice), advice)
         raise InputError(message) from None
     except jpype.JException as error:
+        if lack := lack_of_memory(error):
+            raise JavaError(f"{what}: {lack}") from None
         frames = error.getStackTrace()
         place = f" (at {frames[0]})" if len(frames) else ""
         failure = JavaError(f"{what}: {error.toString()}{place}")

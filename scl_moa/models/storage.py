@@ -4,8 +4,9 @@ from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from scl_moa.data.rows import Layout
-from scl_moa.errors import InputError
+from scl_moa.errors import InputError, JavaError
 from scl_moa.files import PathLike, check_output, writing_to
+from scl_moa.jvm.runtime import lack_of_memory
 from scl_moa.persistence.archives import MODEL_FILE
 from scl_moa.persistence.pickling import dumps
 
@@ -26,17 +27,19 @@ def pickled(learner: Any, metadata: Metadata) -> bytes:
     try:
         return dumps({"learner": learner, "labels": metadata.layout.labels})
     except Exception as error:  # a learner's own code may raise anything
+        if lack := lack_of_memory(error):
+            raise JavaError(f"{metadata.name} cannot be saved: {lack}") from None
         raise InputError(
             f"{metadata.name} cannot be saved ({str(error)[:200]}). Choose another learner or, for "
             "a class of your own, give it __getstate__ and __setstate__."
         ) from None
 
 
-def write(pickled: bytes, metadata: Metadata, path: PathLike) -> None:
+def write(learner: Any, metadata: Metadata, path: PathLike) -> None:
     check_output(path, "model", MODEL_FILE.wrote, "path")
     about = asdict(replace(metadata, layout=replace(metadata.layout, labels=())))
     with writing_to(path, "path"):
-        MODEL_FILE.write(path, about, pickled)
+        MODEL_FILE.write(path, about, pickled(learner, metadata))
 
 
 def read(path: PathLike) -> tuple[Any, Metadata]:

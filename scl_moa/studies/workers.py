@@ -1,7 +1,9 @@
 """Runs jobs here, or on processes of their own."""
 
+import gc
 import os
 import signal
+import traceback
 from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from typing import Any, TypeAlias
@@ -9,7 +11,7 @@ from typing import Any, TypeAlias
 from joblib.externals import loky
 
 from scl_moa.arguments import option
-from scl_moa.errors import InputError
+from scl_moa.errors import InputError, JavaError
 from scl_moa.processes import leave_with
 
 Outcomes: TypeAlias = Generator[tuple[int, Any], None, None]
@@ -23,6 +25,12 @@ def run_here(jobs: Sequence[Callable[[], Any]]) -> Outcomes:
     for index, job in enumerate(jobs):
         try:
             outcome = job()
+        except JavaError as error:
+            # Its frames hold the learner, which may have filled the heap that the next job needs.
+            traceback.clear_frames(error.__traceback__)
+            error.__context__ = None
+            gc.collect()
+            outcome = error
         except Exception as error:  # a learner's own code may raise anything
             outcome = error
         yield index, outcome

@@ -7,6 +7,7 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.WeakHashMap;
 import javax.swing.JSplitPane;
 import javax.swing.Timer;
@@ -14,6 +15,7 @@ import moa.gui.AbstractTabPanel;
 import moa.gui.TaskManagerPanel;
 import moa.options.OptionHandler;
 import moa.scl.Failure;
+import moa.scl.Heap;
 import moa.scl.loop.RunRecord;
 import moa.tasks.EvaluateSCL;
 import moa.tasks.FailedTaskReport;
@@ -81,7 +83,8 @@ public final class ContinualTab extends AbstractTabPanel {
         String status = thread.getCurrentStatusString();
         if (thread.getFinalResult() instanceof FailedTaskReport) {
             Throwable reason = ((FailedTaskReport) thread.getFinalResult()).getFailureReason();
-            remarks.add("#" + number + " failed: " + (reason instanceof Failure ? reason.getMessage() : reason));
+            String cause = reason instanceof Failure ? reason.getMessage() : reason.toString();
+            remarks.add("#" + number + " failed: " + Objects.toString(Heap.advice(reason), cause));
         }
         RunRecord record = recordOf(thread);
         if (record != null && !runs.isEmpty() && record.isRegression() != runs.get(0).record.isRegression()) {

@@ -7,6 +7,7 @@ import java.io.PrintStream;
 import moa.core.Measurement;
 import moa.options.ClassOption;
 import moa.scl.Failure;
+import moa.scl.Heap;
 import moa.scl.Mistake;
 import moa.tasks.FailedTaskReport;
 import moa.tasks.MainTask;
@@ -27,9 +28,11 @@ public final class Main {
 
     private Main() {}
 
-    public static void main(String[] arguments) throws InterruptedException {
+    public static void main(String[] arguments) throws InterruptedException, ClassNotFoundException {
         PrintStream out = System.out;
         System.setOut(System.err);
+        exitWhenOutOfMemory();
+        Heap.reserve();
         int status = 0;
         try {
             new Main().run(String.join(" ", arguments), out);
@@ -41,6 +44,22 @@ public final class Main {
         System.exit(status);
     }
 
+    /** Any thread may meet the error while the task takes what is freed, so all is made ready now. */
+    private static void exitWhenOutOfMemory() throws ClassNotFoundException {
+        byte[] message = ("\nError: " + Heap.advice(new OutOfMemoryError("Java heap space")) + "\n").getBytes();
+        Class.forName("java.lang.Shutdown");
+        Thread.setDefaultUncaughtExceptionHandler(
+                (thread, error) -> {
+                    if (error instanceof OutOfMemoryError) {
+                        synchronized (message) {
+                            System.err.write(message, 0, message.length);
+                            Runtime.getRuntime().halt(2);
+                        }
+                    }
+                    error.printStackTrace();
+                });
+    }
+
     private void run(String command, PrintStream out) throws InterruptedException {
         MainTask task = parse(command);
         TaskFiles.check(task);
@@ -48,6 +67,7 @@ public final class Main {
         thread.start();
         String shown = "";
         for (long millis = Math.max(1, pace.getValue()); thread.isAlive(); thread.join(millis)) {
+            Heap.check();
             if (!quiet.isSet()) {
                 double done = thread.getCurrentActivityFracComplete();
                 String percent = done > 0 ? String.format(" %.0f%%", 100 * done) : "";
@@ -92,13 +112,18 @@ public final class Main {
                 options = lists ? "\n" + cause.getMessage() : options;
             }
             if (String.valueOf(cause.getMessage()).startsWith("Class not found")) {
-                options = ". Names have a package and MOA's letter case, as in scl.ER or bayes.NaiveBayes.";
+                options = ". Names have a package and MOA's letter case, as in scl.ER or bayes.NaiveBayes."
+                        + " A class of your own must be on CLASSPATH.";
             }
             throw new Mistake("MOA cannot read the task: " + cause.getMessage() + options);
         }
     }
 
     private static Failure explained(Throwable reason) {
+        String advice = Heap.advice(reason);
+        if (advice != null) {
+            return new Mistake(advice);
+        }
         for (Throwable cause = reason; cause != null; cause = cause.getCause()) {
             if (cause instanceof Failure) {
                 return (Failure) cause;
