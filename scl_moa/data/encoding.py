@@ -13,7 +13,7 @@ from scl_moa.data.limits import MOST_VALUES
 from scl_moa.data.rows import Layout, Rows
 from scl_moa.data.table import Chunk, Table
 from scl_moa.data.vocabulary import Vocabulary
-from scl_moa.errors import InputError
+from scl_moa.errors import InputError, listed
 from scl_moa.files import inert
 
 Novelty = Literal["refuse", "add", "missing"]
@@ -118,7 +118,9 @@ def _positions(layout: Layout, table: Table) -> list[int]:
     made_up = names[0] == "x0" and all(name[0] == "x" and name[1:].isdigit() for name in names)
     by_name = [table.find(name) for name in names]
     if table.named and not (made_up and set(by_name) == {None}):
-        return [table.index(name, "a feature") for name in names]
+        others_absent = [name for name, at in zip(names, by_name, strict=True) if at is None][1:]
+        purpose = f"a feature; nor {listed(others_absent)}" if others_absent else "a feature"
+        return [table.index(name, purpose) for name in names]
     others = (table.target, layout.target, *table.aside)
     inputs = [i for i, name in enumerate(table.names) if name not in others]
     if table.target is None and not table.named and len(table.names) == len(names):

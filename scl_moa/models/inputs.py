@@ -14,7 +14,7 @@ from scl_moa.data.readers.opening import is_paths, open_tables
 from scl_moa.data.readers.options import FileOptions
 from scl_moa.data.rows import Layout
 from scl_moa.data.table import Table
-from scl_moa.errors import InputError
+from scl_moa.errors import InputError, listed
 
 
 def is_one_row(data: Any, layout: Layout) -> bool:
@@ -47,6 +47,8 @@ def tables_of(data: Any, y: Any, layout: Layout, written: FileOptions) -> list[T
         data = np.empty((0, *layout.shape))
     tables = open_tables(data, written)
     for table in tables:
+        if not table.names and not (isinstance(data, pd.DataFrame) and not len(data)):
+            raise InputError(f"{table.title} has no columns. Give {listed(layout.feature_names)}.")
         if isinstance(table, Libsvm) and all(map(str.isdecimal, layout.feature_names)):
             table.use(list(map(int, layout.feature_names)))
     return list(map(finite, tables))

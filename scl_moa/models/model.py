@@ -1,8 +1,9 @@
 """A trained learner, with the columns and labels that it was trained on."""
 
+import threading
 import warnings
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import replace
 from typing import Any, Self
 
@@ -19,15 +20,18 @@ from scl_moa.data.encoding import RowEncoder
 from scl_moa.data.readers.options import FileOptions
 from scl_moa.data.rows import Layout, Rows
 from scl_moa.data.schemas import schema_for
+from scl_moa.data.table import Table
 from scl_moa.errors import InputError, ScoreWarning, listed
 from scl_moa.files import PathLike
 from scl_moa.jvm.callbacks import reraising
 from scl_moa.jvm.cloning import clone
+from scl_moa.jvm.forks import check_not_forked, jvm_is_lost
 from scl_moa.jvm.runtime import java_class, java_errors
 from scl_moa.learners.entry import in_loop
 from scl_moa.models import storage
 from scl_moa.models.inputs import is_one_row, tables_of
 from scl_moa.persistence.pickling import loads
+from scl_moa.randomness import kept_generators
 
 # Between these, Python gets its turn to raise KeyboardInterrupt.
 _SLICE_ROWS = 256
@@ -42,6 +46,8 @@ class Model:
     whatever else `from_data` takes, and the parameters from `format` on are that function's.
     Columns are matched by name, and those that the model does not know are ignored.
 
+    Threads may share a model. Their calls take turns.
+
     >>> import scl_moa as scl
     >>> rows = [{"size": i % 10, "kind": "big" if i % 10 > 4 else "small"} for i in range(200)]
     >>> model = scl.evaluate("moa:bayes.NaiveBayes", scl.scenarios.from_data(rows)).model
@@ -55,10 +61,12 @@ class Model:
         self._learner = learner
         self._metadata = replace(facts, layout=replace(layout, labels=labels))
         self._java: tuple[Any, Any] | None = None
+        self._lock = threading.RLock()
 
     @property
     def learner(self) -> Predictor:
         """The learner itself, as it has been trained so far."""
+        check_not_forked()
         return self._learner
 
     @property
@@ -97,8 +105,7 @@ class Model:
         :param concept: The rows' concept, for a learner that was told concepts in its run.
         """
         written = FileOptions(**arguments_of(FileOptions, locals()))
-        parts = [answers[:, 0] for answers in self._answers(data, concept, written)]
-        chosen = np.concatenate([np.empty(0), *parts])
+        chosen = self._answers(data, concept, written, votes=False)[:, 0]
         if self._metadata.layout.is_regression:
             if is_one_row(data, self._metadata.layout):
                 return None if np.isnan(chosen[0]) else float(chosen[0])
@@ -132,10 +139,9 @@ class Model:
                 + (f"Leave out {flag}." if flag else "Use predict.")
             )
         written = FileOptions(**arguments_of(FileOptions, locals()))
-        parts = self._answers(data, concept, written)
-        answers = np.concatenate([np.empty((0, len(self.labels) + 1)), *parts])
+        answers = self._answers(data, concept, written, votes=True)
         votes = as_shares(answers[:, 0].astype(int), answers[:, 1:])
-        shares = pd.DataFrame(votes, _index(data), self.labels)
+        shares = pd.DataFrame(votes, _index(data), self.labels[: votes.shape[1]])
         return shares.iloc[0].rename(None) if is_one_row(data, self._metadata.layout) else shares
 
     @suggests_arguments
@@ -159,6 +165,19 @@ class Model:
         """
         written = FileOptions(**arguments_of(FileOptions, locals()))
         tables = tables_of(data, y, self._metadata.layout, written)
+        with self._turn():
+            self._learn(tables, concept)
+        return self
+
+    def save(self, path: PathLike) -> None:
+        """Write the model to a file, for `scl.load_model` and `scl-moa predict`.
+
+        It replaces an earlier model, and no other file.
+        """
+        with self._turn():
+            storage.write(self._learner, self._metadata, path)
+
+    def _learn(self, tables: list[Table], concept: object) -> None:
         encoder = RowEncoder(self._metadata.layout, "add")
 
         def rows() -> Iterator[Rows]:
@@ -171,24 +190,21 @@ class Model:
             metadata = replace(
                 metadata, concepts=(*dict.fromkeys((*metadata.concepts, str(concept))),)
             )
-        if encoder.layout == self._metadata.layout:
-            self._train(rows(), metadata, concept)
-            return self
+        told = self._concept(concept, metadata)
         new_classes = NewClasses(self._learner, metadata.name, self._metadata.layout)
         new_classes.admit(encoder.layout)
-        # Not every learner can grow, and one that fails halfway must not stay so.
-        twin = Model(self._learner, self._metadata)
-        with suppress(Exception):
-            twin._learner = clone(self._learner)
         with new_classes.blamed():
-            twin._grow(encoder.layout)
-            twin._train(rows(), metadata, concept)
-        vars(self).update(vars(twin))
-        return self
+            # Not every learner can grow, and one that fails halfway must not stay so.
+            if encoder.layout != self._metadata.layout and (twin := self._twin()):
+                with kept_generators():
+                    twin._train(rows, metadata, told)
+            self._train(rows, metadata, told)
 
-    def save(self, path: PathLike) -> None:
-        """Write the model to a file, for `scl.load_model` and `scl-moa predict`."""
-        storage.write(storage.pickled(self._learner, self._metadata), self._metadata, path)
+    def _twin(self) -> "Model | None":
+        try:
+            return Model(clone(self._learner), self._metadata)
+        except Exception:  # a learner's own code may raise anything
+            return None
 
     def _grow(self, layout: Layout) -> None:
         with self._running() as (learner, _):
@@ -196,25 +212,29 @@ class Model:
             learner.grow(header)
             self._java = learner, java_class("moa.scl.loop.Deployment")(learner, header)
 
-    def _train(self, parts: Iterable[Rows], metadata: storage.Metadata, concept: object) -> None:
-        told = self._concept(concept, metadata)
+    def _train(
+        self, parts: Callable[[], Iterator[Rows]], metadata: storage.Metadata, concept: int
+    ) -> None:
+        if metadata.layout != self._metadata.layout:
+            self._grow(metadata.layout)
         with self._running() as (learner, deployment):
             if metadata.signals != "none" and not metadata.in_segment:
                 learner.segmentStarts()
             self._metadata = replace(metadata, in_segment=True)
-            for rows in _sliced(parts):
-                deployment.train(rows.packed(told))
+            for rows in _sliced(parts()):
+                deployment.train(rows.packed(concept))
             learner.flush()
 
-    def _answers(self, data: Any, concept: object, written: FileOptions) -> list[np.ndarray]:
-        """For each row, the index of its label or -1, and then the votes; or just its number."""
-        layout, told = self._metadata.layout, self._concept(concept, self._metadata)
-        encoder = RowEncoder(layout, "missing")
-        tables = tables_of(data, None, layout, written)
-        parts = (encoder.rows(t, chunk, with_labels=False) for t in tables for chunk in t.chunks())
-        with self._running() as (_, deployment), deployment.reader() as reader:
-            answers = [
-                np.array(reader.predict(rows.packed(told))).reshape(len(rows), -1)
+    def _answers(self, data: Any, concept: object, written: FileOptions, votes: bool) -> np.ndarray:
+        """For each row, the index of its label or -1, and then any votes; or just its number."""
+        tables = tables_of(data, None, self._metadata.layout, written)
+        with self._turn(), self._running() as (_, deployment), deployment.reader() as reader:
+            told = self._concept(concept, self._metadata)
+            encoder = RowEncoder(self._metadata.layout, "missing")
+            parts = (encoder.rows(t, c, with_labels=False) for t in tables for c in t.chunks())
+            width = 1 + len(self.labels) if votes else 1
+            answers = [np.empty((0, width))] + [
+                np.array(reader.predict(rows.packed(told))).reshape(len(rows), -1)[:, :width]
                 for rows in _sliced(parts)
             ]
         for column, value in encoder.unknown.items():
@@ -224,7 +244,7 @@ class Model:
                 ScoreWarning,
                 stacklevel=4,
             )
-        return answers
+        return np.concatenate(answers)
 
     def _concept(self, concept: object, metadata: storage.Metadata) -> int:
         if metadata.signals != "ids" or not hasattr(self._learner, "on_concept_ids"):
@@ -235,6 +255,10 @@ class Model:
                 f"{option('concept')} as one of {listed(metadata.concepts)}; got {concept!r}."
             )
         return metadata.concepts.index(str(concept))
+
+    def _turn(self) -> AbstractContextManager[Any]:
+        check_not_forked()  # first, since a thread that stayed behind may hold the lock
+        return self._lock
 
     @contextmanager
     def _running(self) -> Iterator[tuple[Any, Any]]:
@@ -250,7 +274,8 @@ class Model:
             yield self._java
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _unpickled, (storage.pickled(self._learner, self._metadata), self._metadata)
+        with self._turn():
+            return _unpickled, (storage.pickled(self._learner, self._metadata), self._metadata)
 
     def __repr__(self) -> str:
         kind = f"with the labels {listed(self.labels, 5)}" if self.labels else "a number"
@@ -262,14 +287,17 @@ class Model:
 
 def load_model(path: PathLike) -> Model:
     """A model from `Model.save` or `--save`. It holds a pickle, so load only files you trust."""
+    check_not_forked()
     return Model(*storage.read(path))
 
 
 def _unpickled(content: bytes, metadata: storage.Metadata) -> Model:
-    return Model(loads(content, "the pickle")["learner"], metadata)
+    # An error while it unpickles a job would hang a forked pool, so that waits for the first use.
+    learner: Any = None if jvm_is_lost() else loads(content, "the pickle")["learner"]
+    return Model(learner, metadata)
 
 
-def _sliced(parts: Iterable[Rows]) -> Iterator[Rows]:
+def _sliced(parts: Iterator[Rows]) -> Iterator[Rows]:
     for rows in parts:
         for start in range(0, len(rows), _SLICE_ROWS):
             yield rows[start : start + _SLICE_ROWS]
