@@ -47,7 +47,7 @@ def export(scenario: Streamed, path: PathLike, held_out: PathLike | None, column
 
 
 def _was_exported(path: Path, column: str) -> bool:
-    """An export bears no mark. It is known by its last column, and by how its lines are laid out."""
+    """An export bears no mark. It is known by its last column and by the layout of its lines."""
     name = b"(concept|%b)" % re.escape(column.encode())
     if path.suffix.lower() == ".csv":
         return starts_with(path, rb"""[^\r]*,["']*%b"?\r\n""" % name)
