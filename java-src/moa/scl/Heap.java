@@ -82,7 +82,7 @@ public final class Heap {
                 wasFull = false;
                 long passed = (System.nanoTime() - start) / 1_000_000;
                 if (passed > STALL_MILLIS) {
-                    exhausted |= collectingMillis() - collecting > 0.9 * passed && isNearlyFull();
+                    exhausted |= collectingMillis() - collecting > 0.8 * passed && isNearlyFull();
                     start = System.nanoTime();
                     collecting = collectingMillis();
                 }
