@@ -12,7 +12,7 @@ import pandas as pd
 
 from scl_moa import defaults
 from scl_moa.arguments import FLAGS, arguments_of, option, suggests_arguments
-from scl_moa.bridge.kinds import Predictor
+from scl_moa.bridge.kinds import MoaPredictor, Predictor
 from scl_moa.bridge.new_classes import NewClasses
 from scl_moa.bridge.votes import as_shares
 from scl_moa.data import cells
@@ -27,6 +27,7 @@ from scl_moa.jvm.callbacks import reraising
 from scl_moa.jvm.cloning import clone
 from scl_moa.jvm.forks import check_not_forked, jvm_is_lost
 from scl_moa.jvm.runtime import java_class, java_errors
+from scl_moa.learners.base import Learner
 from scl_moa.learners.entry import in_loop
 from scl_moa.models import storage
 from scl_moa.models.inputs import is_one_row, tables_of
@@ -141,6 +142,14 @@ class Model:
         written = FileOptions(**arguments_of(FileOptions, locals()))
         answers = self._answers(data, concept, written, votes=True)
         votes = as_shares(answers[:, 0].astype(int), answers[:, 1:])
+        foreign = not isinstance(self._learner, MoaPredictor | Learner)
+        if foreign and np.isin(votes, (0, 1)).all() and votes.size > len(votes) > 0:
+            warnings.warn(
+                f"{self._metadata.name} gave no probabilities other than 0 and 1. If it has none, "
+                "as with a hinge loss, these only mark its predicted labels.",
+                ScoreWarning,
+                stacklevel=3,
+            )
         shares = pd.DataFrame(votes, _index(data), self.labels[: votes.shape[1]])
         return shares.iloc[0].rename(None) if is_one_row(data, self._metadata.layout) else shares
 

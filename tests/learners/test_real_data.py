@@ -182,6 +182,13 @@ def test_a_learner_with_a_rule_of_its_own_keeps_its_probabilities():
     np.testing.assert_allclose(model.predict_proba(x), model.learner.sklearner.predict_proba(x))
 
 
+def test_a_learner_without_probabilities_says_so():
+    x, y = gaussians(100, 2, gap=1)
+    model = quietly("capymoa.classifier:SGDClassifier(loss='hinge')", whole((x, y))).model
+    with pytest.warns(scl.ScoreWarning, match="only mark its predicted labels"):
+        assert list(model.predict_proba(x).idxmax(axis=1)) == list(model.predict(x))
+
+
 class Contrary(Classifier):
     def train(self, instance):
         pass
