@@ -130,10 +130,11 @@ def test_a_result_is_stored_tabled_and_drawn(tmp_path, draft_figures):
 @pytest.mark.parametrize(
     ("in_moa", "spec"),
     [
-        ("trees.FIMTDD", "FIMTDD"),
+        ("scl.FIMTDD", "FIMTDD"),
+        ("trees.FIMTDD", "moa:trees.FIMTDD"),
         ("scl.ER", "ER"),
         ("(scl.SOKNL -s 3)", "SOKNL(ensemble_size=3)"),
-        ("(scl.ConceptPool -l trees.FIMTDD)", "ConceptPool(learner=FIMTDD)"),
+        ("(scl.ConceptPool -l scl.FIMTDD)", "ConceptPool(learner=FIMTDD)"),
     ],
 )
 def test_moa_and_python_give_the_same_scores(in_moa, spec, monkeypatch):

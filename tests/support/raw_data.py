@@ -24,7 +24,7 @@ GROWING = [
 FIXED = [
     "moa:functions.Perceptron",
     "moa:functions.SGDMultiClass -r 0.01",
-    "capymoa.classifier:SGDClassifier",
+    "capymoa.classifier:SGDClassifier(loss='log_loss')",
     "OCL(strategy='NCM')",
 ]
 

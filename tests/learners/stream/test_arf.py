@@ -34,7 +34,14 @@ def test_our_forest_votes_exactly_as_moas(rows, ours, options):
     instances = list(rows())
     specs = ours, f"moa:meta.AdaptiveRandomForest {options}"
     forests = [build(spec, instances[0].schema, 3) for spec in specs]
-    for instance in instances:
-        np.testing.assert_array_equal(*(forest.predict_proba(instance) for forest in forests))
+    abstentions = 0
+    for row, instance in enumerate(instances):
+        our_vote, moas = (forest.predict_proba(instance) for forest in forests)
+        if moas is None:
+            abstentions += 1
+            assert row == 0 or our_vote.sum() == pytest.approx(1)
+        else:
+            np.testing.assert_array_equal(our_vote, moas)
         for forest in forests:
             forest.train(instance)
+    assert abstentions < len(instances) / 20

@@ -21,8 +21,8 @@ from scl_moa.learners.building import build
         "HAT(grace_period=20)": "trees.HoeffdingAdaptiveTree -g 20 -c 0.001",
         "KNN(k=3, window_size=50)": "lazy.kNN -k 3 -w 50",
         "OzaBag": "meta.OzaBag -s 10",
-        "LeveragingBag": "meta.LeveragingBag -s 10",
-        "SRP": "meta.StreamingRandomPatches -s 10",
+        "LeveragingBag": "meta.LeveragingBag -s 10 -l scl.HoeffdingTree",
+        "SRP": "meta.StreamingRandomPatches -s 10 -l (scl.HoeffdingTree -g 50 -c 0.01)",
         "NoChange": "functions.NoChange",
         "MajorityClass": "functions.MajorityClass",
     }.items(),
@@ -32,7 +32,9 @@ def test_a_stream_learner_predicts_as_moas_class_does(name, command):
         predicted(quietly(spec, blobs(classes=3), seed=3, keep_predictions=True))
         for spec in (name, f"moa:{command}")
     )
-    assert ours == moas
+    # Ours also answers the first few rows, for which MOA's densities are all 0.
+    assert [-1 if theirs == -1 else our for our, theirs in zip(ours, moas, strict=True)] == moas
+    assert -1 not in ours[1:]
 
 
 def test_samknn_predicts_as_moas_does_when_that_is_shown_the_label():

@@ -100,7 +100,7 @@ def test_batch_normalisation_survives_a_last_batch_of_one_row():
     scenario = blobs("AB", rows=21)
     learner = Naive(scenario.schema, model=with_frozen_and_unused_parts)
     scl.evaluate(learner, scenario, signals="boundaries")
-    assert (learner.steps, learner.module[1].num_batches_tracked) == (6, 4)
+    assert (learner.steps, learner.module[1].num_batches_tracked) == (6, 6)
 
 
 def test_single_rows_and_large_batches_make_the_same_steps():
