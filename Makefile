@@ -6,7 +6,7 @@ JAR := scl_moa/jvm/scl-moa.jar
 JAVA_SOURCES := $(shell find java-src -name '*.java')
 MOA_JAR = $$($(BIN)/python -c 'import hatch_build; print(hatch_build.moa_jar())')
 
-.PHONY: reproduce test test-all setup lint benchmark wheel
+.PHONY: reproduce test test-all setup lint docs benchmark wheel
 
 reproduce: setup
 	$(BIN)/scl-moa reproduce --out out/reference $(ARGS)
