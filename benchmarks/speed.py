@@ -14,6 +14,7 @@ import sys
 import tempfile
 import threading
 import time
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 # One core for everything, the JVM's compiler and collector and the peers' processes included.
@@ -142,9 +143,9 @@ def repeated(scenario, times):
     return Repeated(scenario.name, scenario.layout, scenario.concepts, scenario.segments)
 
 
-def heap_at_end(learner, scenario):
+def heap_at_end(learner, times):
     """Bytes that are alive in the JVM once the last block has been handed over."""
-    readings = []
+    scenario, readings = repeated(scl.scenarios.real_drift(seed=0), times), []
 
     class Watched(type(scenario)):
         def parts(self):
@@ -167,7 +168,9 @@ def growth(repeats):
         short, long = np.median(pairs, axis=0)
         what = f"{learner}: time for {10 * times * base.rows:,} / {times * base.rows:,} rows"
         yield what, f"{long:.2f} s / {short:.2f} s", long / short, "at most 11", long / short <= 11
-    short, long = (heap_at_end("moa:bayes.NaiveBayes", repeated(base, t)) for t in (10, 100))
+    # Each in a new process, since an earlier run's 4 MB buffer may not have been freed yet.
+    with ProcessPoolExecutor(1, max_tasks_per_child=1) as fresh:
+        short, long = fresh.map(heap_at_end, 2 * ["moa:bayes.NaiveBayes"], (10, 100))
     what = "moa:bayes.NaiveBayes: live heap after 6,000,000 / 600,000 rows"
     detail = f"{long / 1e6:.2f} MB / {short / 1e6:.2f} MB"
     yield what, detail, long / short, "at most 1.05", long / short <= 1.05
