@@ -8,7 +8,7 @@ from torch import nn
 
 import scl_moa as scl
 from scl_moa import conformance
-from scl_moa.conformance import interface
+from scl_moa.conformance import interface, invariance
 from scl_moa.learners.building import build
 
 
@@ -18,7 +18,8 @@ def short_stream(monkeypatch):
     of invariance, which need both."""
     monkeypatch.setattr(interface, "_HALF", 73)
     monkeypatch.setattr(interface, "_SEGMENT", 49)
-    monkeypatch.setattr(conformance, "CHECKS", {each.__name__: each for each in interface.CHECKS})
+    for each in invariance.CHECKS:
+        monkeypatch.setitem(conformance.CHECKS, each.__name__, lambda bench: None)
 
 
 @pytest.mark.parametrize(("name", "task"), WITH_TASKS)

@@ -18,7 +18,6 @@ __all__ = ["CHECKS", "ConformanceError", "check"]
 CHECKS: dict[str, Callable[[Any], None]] = {
     each.__name__: each for each in (*interface.CHECKS, *invariance.CHECKS)
 }
-_NAMES = tuple(CHECKS)
 
 
 def check(learner: Recipe, task: str = defaults.TASK) -> None:
@@ -31,9 +30,9 @@ def check(learner: Recipe, task: str = defaults.TASK) -> None:
     in_loop = invariance.Bench(learner, by_hand.numeric, getattr(made, "needs_signals", "none"))
     excused = getattr(made, "exceptions", {})
     faults = [
-        f"exceptions: {name!r} needs a reason, and must be one of {', '.join(_NAMES)}"
+        f"exceptions: {name!r} needs a reason, and must be one of {', '.join(CHECKS)}"
         for name, reason in excused.items()
-        if name not in _NAMES or not reason
+        if name not in CHECKS or not reason
     ]
     for name, run in CHECKS.items():
         try:
