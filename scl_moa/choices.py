@@ -13,4 +13,4 @@ DETECTORS = {
 }
 VALIDATIONS = ("cross", "split", "bootstrap")
 FORMATS = ("csv", "arff", "parquet", "libsvm")
-HOLDOUTS = ("random", "blocks", "tail")
+HOLDOUTS = ("random", "blocks", "tail", "none")

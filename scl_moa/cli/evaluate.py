@@ -27,6 +27,7 @@ _WORTH_WORKERS = 200_000
 @click.command()
 @click.argument("files", nargs=-1, required=True, metavar="FILE...")
 @click.option("--target", metavar="COL", help="The labels.  [default: the last without a role]")
+@click.option("--labels", metavar="FILE", help="Or a file of them, with one on each line.")
 @click.option(
     "--task",
     default=defaults.TASK,
@@ -38,8 +39,26 @@ _WORTH_WORKERS = 200_000
     "--periods", type=int, help=f"Cut the stream into so many.  [default: {defaults.PERIODS}]"
 )
 @click.option("--period", metavar="LENGTH", help="Or of this length: rows, or month, 6h...")
-@click.option("--time", metavar="COL", help="Cut periods by these dates or numbers.")
-@click.option("--time-format", metavar="FORMAT", help="Such as %d/%m/%Y.  [default: ISO 8601]")
+@click.option(
+    "--time", multiple=True, metavar="COL", help="Each row's date or time. Twice, for both."
+)
+@click.option("--time-format", metavar="FORMAT", help="Such as %d/%m/%Y.  [default: found]")
+@click.option("--calendar", is_flag=True, help="Add the hour, weekday and season of --time.")
+@click.option(
+    "--lags",
+    multiple=True,
+    metavar="LAGS",
+    help="Add the target of so many rows before, or so long before: 1,24 or 1h,7d.",
+)
+@click.option("--by", metavar="COL", help="Each of its values has a history of its own.")
+@click.option(
+    "--season",
+    metavar="LENGTH",
+    help="For the seasonal baseline: rows, or 1d, 7d...  [default: from --time]",
+)
+@click.option("--text", multiple=True, metavar="COL", help="It holds free text. Repeatable.")
+@click.option("--weight", metavar="COL", help="How much each row counts.")
+@click.option("--label-time", metavar="COL", help="When each label became known.")
 @click.option("--delay-column", metavar="COL", help="The rows by which each label is late.")
 @click.option("--ignore", multiple=True, metavar="COL", help="Leave it out. Repeatable.")
 @click.option("--nominal", multiple=True, metavar="COL", help="It holds categories. Repeatable.")
@@ -48,7 +67,7 @@ _WORTH_WORKERS = 200_000
     "--holdout",
     default=defaults.HOLDOUT,
     type=click.Choice(HOLDOUTS, case_sensitive=False),
-    help="Otherwise, how they are chosen.",
+    help="Otherwise, how they are chosen. With none, every row is streamed.",
 )
 @click.option(
     "--holdout-share",
@@ -99,8 +118,9 @@ def evaluate(
 ) -> None:
     """Compare learners on your own stream.
 
-    FILE is CSV or TSV (gzipped or not), ARFF, Parquet or LIBSVM. Its rows are streamed in their
-    order. Several files are one concept each, in natural order.
+    FILE is CSV or TSV (gzipped or not), Excel, JSON Lines, ARFF, Parquet or LIBSVM; a zip of one
+    of those; or - for standard input. Its rows are streamed in their order. Several files are one
+    concept each, in natural order.
     """
     if out:
         check_writable(out)

@@ -12,7 +12,7 @@ from scl_moa.choices import FORMATS, SIGNALS, VALIDATIONS
 
 Decorator = Callable[[Any], Any]
 
-SCHEDULE = ("delay", "labelled", "reevaluate", "folds", "validation")
+SCHEDULE = ("delay", "labelled", "reevaluate", "folds", "validation", "positive")
 
 
 def together(*options: Decorator) -> Decorator:
@@ -24,13 +24,15 @@ def together(*options: Decorator) -> Decorator:
     return decorate
 
 
-def _delay(_context: click.Context, _option: click.Parameter, text: str) -> tuple[int, int]:
-    if not (found := re.fullmatch(r"(\d{1,18})(?:-(\d{1,18}))?", text.strip())):
-        raise click.BadParameter(
-            f"{text!r} is no number of rows, such as 100, and no range, such as 50-150. "
-            "For a column, use --delay-column."
-        )
-    return int(found[1]), int(found[2] or found[1])
+def _delay(_context: click.Context, _option: click.Parameter, text: str) -> tuple[int, int] | str:
+    if found := re.fullmatch(r"(\d{1,18})(?:-(\d{1,18}))?", text.strip()):
+        return int(found[1]), int(found[2] or found[1])
+    if re.fullmatch(r"\d[\d.]* ?[a-zA-Z].*", text.strip()):
+        return text
+    raise click.BadParameter(
+        f"{text!r} is no number of rows, such as 100, no range, such as 50-150, and no length of "
+        "time, such as 6h. For a column, use --label-time or --delay-column."
+    )
 
 
 running_options = together(
@@ -88,8 +90,9 @@ def study_options(*, learners: str, runs: int, signals: str) -> Decorator:
             "--delay",
             default=str(defaults.DELAY),
             callback=_delay,
-            metavar="ROWS",
-            help="Labels arrive so many rows late; or at random, as in 50-150.",
+            metavar="LENGTH",
+            help="Labels arrive so many rows late; or at random, as in 50-150; or, with --time, "
+            "so long after their row, as in 6h.",
         ),
         click.option(
             "--labelled",
@@ -109,6 +112,9 @@ def study_options(*, learners: str, runs: int, signals: str) -> Decorator:
             type=click.Choice(VALIDATIONS, case_sensitive=False),
             help=f"The rows that a fold trains on.  [default: {defaults.VALIDATION}]",
         ),
+        click.option(
+            "--positive", metavar="LABEL", help="The class of interest.  [default: the rarer]"
+        ),
         running_options,
     )
 
@@ -127,4 +133,5 @@ file_options = together(
     ),
     click.option("--header", type=int, metavar="LINE", help="0 for none.  [default: found]"),
     click.option("--missing", multiple=True, help="A cell that means missing. Repeatable."),
+    click.option("--sheet", metavar="NAME", help="Of a workbook with several: a name or number."),
 )

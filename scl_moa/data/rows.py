@@ -8,9 +8,11 @@ from typing import Any
 
 import numpy as np
 
+from scl_moa.persistence.upgrades import Versioned
+
 
 @dataclass(frozen=True)
-class Layout:
+class Layout(Versioned):
     """What a row holds. Unlike CapyMOA's `Schema`, it needs no JVM."""
 
     shape: tuple[int, ...]
@@ -33,6 +35,8 @@ class Layout:
     """The columns beside the labels in the array that the features were picked from, if any."""
     missing: tuple[str, ...] = ()
     """What the user has said stands for a missing value."""
+    hashed: int = 0
+    """So many of the last features are hashed words. They are mostly 0, and need no scaling."""
 
     @property
     def features(self) -> int:
@@ -66,6 +70,7 @@ class Layout:
                 "preprocess": self.preprocess,
                 "batchSize": self.batch_size or 0,
             }
+            | ({"hashed": self.hashed} if self.hashed else {})
         )
 
     @classmethod
@@ -74,6 +79,7 @@ class Layout:
         names, classes = tuple(parts["names"]), tuple(parts["classes"])
         nominal = {int(position): tuple(values) for position, values in parts["nominal"].items()}
         defaults = {"preprocess": parts["preprocess"], "batch_size": parts["batchSize"] or None}
+        defaults["hashed"] = parts.get("hashed", 0)
         return cls((len(names),), classes, names, nominal, target=parts["target"], **defaults)
 
 

@@ -1,5 +1,8 @@
 """A column of times: dates, or plain numbers."""
 
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
 import numpy as np
 import pandas as pd
 import pyarrow as pa
@@ -10,8 +13,46 @@ from scl_moa.data.table import Chunk, Table
 from scl_moa.errors import InputError
 
 
-def times_of(table: Table, chunk: Chunk, name: object, written: str | None) -> np.ndarray:
-    """Floats or `datetime64`. Dates with a time zone are taken in UTC."""
+@dataclass(frozen=True)
+class Clock:
+    """Where a table has its times, and how it writes them. A saved model holds this as JSON."""
+
+    columns: tuple[str, ...]
+    """One; or a date and a time of day."""
+    written: str | None = None
+    argument: str = "time"
+    """The option that named the columns."""
+
+    def times(self, table: Table, chunk: Chunk, *, optional: bool = False) -> np.ndarray:
+        """Floats, or `datetime64[us]`. Dates with a time zone are taken in UTC.
+
+        :param optional: An empty cell is NaN or NaT, and no error.
+        """
+        return _times_of(table, chunk, self.columns[0], self.written, optional)
+
+    def local_times(self, table: Table, chunk: Chunk) -> np.ndarray:
+        """As `times`, but as the clock on the wall showed them."""
+        return self.times(table, chunk)
+
+
+def settle_clock(
+    chunks: Iterable[tuple[Table, Chunk]],
+    columns: Sequence[object],
+    written: str | None,
+    *,
+    dated: bool,
+    argument: str = "time",
+) -> tuple[Clock, list[str]]:
+    """Reads as far as it takes to tell how the times are written. Also gives notes for the user.
+
+    :param dated: Whether dates are needed, so that numbers must stand for them.
+    """
+    return Clock(tuple(map(str, columns)), written, argument), []
+
+
+def _times_of(
+    table: Table, chunk: Chunk, name: object, written: str | None, optional: bool
+) -> np.ndarray:
     position = table.index(name, f"from {option('time')}")
     column = chunk.column(position)
     if pa.types.is_dictionary(column.type):
@@ -20,7 +61,7 @@ def times_of(table: Table, chunk: Chunk, name: object, written: str | None) -> n
     times, stray = (np.empty(0), 0) if dated or written else cells.numbers(column, table.spelling)
     if stray is not None and not np.isfinite(times[:stray]).any():
         times = _dates(column if dated else column.cast(pa.string()), None if dated else written)
-    if not np.isfinite(times).all():
+    if not optional and not np.isfinite(times).all():
         row = int(np.argmin(np.isfinite(times)))
         cell = column[row].as_py()
         fault, fix = "no time", "Give every row its time"

@@ -1,16 +1,21 @@
 """The settings of a run."""
 
 from dataclasses import dataclass, replace
-from typing import Any
+from datetime import timedelta
+from typing import Any, TypeAlias
 
 from scl_moa import defaults
 from scl_moa.arguments import name_of, option
 from scl_moa.choices import SIGNALS, VALIDATIONS
+from scl_moa.data import cells
 from scl_moa.data.delays import MOST_DELAY
-from scl_moa.errors import InputError
+from scl_moa.data.vocabulary import Vocabulary
+from scl_moa.errors import InputError, listed
 from scl_moa.jvm.runtime import java_class
 from scl_moa.scenarios.scenario import Scenario
 from scl_moa.validation import one_of, real_number, whole_number
+
+Delay: TypeAlias = int | tuple[int, int] | str | timedelta
 
 
 @dataclass
@@ -27,12 +32,13 @@ class RunOptions:
     keep_predictions: bool = False
     threads: int = defaults.THREADS
     probe: int | None = None
-    delay: int | tuple[int, int] = defaults.DELAY
+    delay: Delay = defaults.DELAY
     labelled: float = defaults.LABELLED
     reevaluate: int | None = None
     folds: int | None = None
     validation: str | None = None
     fold: int | None = None
+    positive: Any = None
 
     def __post_init__(self) -> None:
         if self.signals is not None:
@@ -50,6 +56,8 @@ class RunOptions:
         self.curve_every = whole_number("curve_every", self.curve_every, 1, 2**53)
         self.threads = whole_number("threads", self.threads, 1, 1024)
         self.delay = _delays(self.delay)
+        if self.positive is not None:
+            self.positive = cells.spelled(self.positive)
         self.labelled = real_number(
             f"{name_of('labelled')}, a share of the labels,", self.labelled, 0, 1
         )
@@ -82,6 +90,21 @@ class RunOptions:
             )
         if self.reevaluate and not delayed and scenario.delay_column is None:
             raise InputError(f"Re-evaluation is for labels that are late. Give {option('delay')}.")
+
+    def positive_of(self, scenario: Scenario) -> str | None:
+        """As the scenario's classes spell it."""
+        if self.positive is None:
+            return None
+        classes = scenario.layout.classes
+        if not classes:
+            raise InputError(f"A numeric target has no classes. Drop {option('positive')}.")
+        index = Vocabulary(classes).find(self.positive)
+        if index is None:
+            raise InputError(
+                f"{name_of('positive')} must be a class of {scenario.layout.target!r}, which are "
+                f"{listed(classes)}; got {self.positive!r}."
+            )
+        return classes[index]
 
     def for_java(self) -> Any:
         """A moa.scl.loop.Settings, as yet without names, seeds and signals."""

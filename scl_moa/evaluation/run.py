@@ -23,7 +23,7 @@ from scl_moa.data.schemas import schema_for
 from scl_moa.errors import InputError, ScoreWarning
 from scl_moa.evaluation.feed import Feed
 from scl_moa.evaluation.identity import DataDigest, settings_of
-from scl_moa.evaluation.options import RunOptions
+from scl_moa.evaluation.options import Delay, RunOptions
 from scl_moa.evaluation.saving import Saved, StateFile
 from scl_moa.files import PathLike, check_writable
 from scl_moa.jvm.callbacks import implement, reraising
@@ -47,12 +47,13 @@ def evaluate(
     *,
     signals: str | None = None,
     probe: int | None = None,
-    delay: int | tuple[int, int] = defaults.DELAY,
+    delay: Delay = defaults.DELAY,
     labelled: float = defaults.LABELLED,
     reevaluate: int | None = None,
     folds: int | None = None,
     validation: str | None = None,
     fold: int | None = None,
+    positive: Any = None,
     seed: int | None = None,
     name: str | None = None,
     batch_size: int | None = None,
@@ -87,6 +88,8 @@ def evaluate(
     :param folds: The number of folds, for cross-validation. `compare` runs every fold.
     :param validation: Which rows a fold trains on: "cross" (the default), "split" or "bootstrap".
     :param fold: The fold to run, counted from 0.
+    :param positive: The label of the class of interest, for precision, recall and the like. By
+        default, the rarer of two.
     :param seed: For a learner that is built here. By default, the scenario's.
     :param name: What the result calls the learner.
     :param batch_size: Rows predicted before any is trained on. By default, the learner's, or 1.
@@ -241,6 +244,7 @@ class Run:
         settings.learner = self.name
         settings.scenario = self.scenario.name
         settings.seed = self.scenario.seed
+        settings.positive = self.options.positive_of(self.scenario)
         settings.holdout = self.scenario.holdout
         settings.delayColumn = self.scenario.delay_column
         settings.dataNotes = list(self.scenario.notes)

@@ -98,6 +98,7 @@ class Model:
         encoding: str = defaults.ENCODING,
         header: int | None = None,
         missing: Sequence[str] = (),
+        sheet: str | int | None = None,
     ) -> Any:
         """A label for one row, and a Series of them for many. None where the learner abstains.
 
@@ -131,6 +132,7 @@ class Model:
         encoding: str = defaults.ENCODING,
         header: int | None = None,
         missing: Sequence[str] = (),
+        sheet: str | int | None = None,
     ) -> Any:
         """The learner's votes as shares of 1, by label. NaN where it abstains."""
         if self._metadata.layout.is_regression:
@@ -167,6 +169,8 @@ class Model:
         encoding: str = defaults.ENCODING,
         header: int | None = None,
         missing: Sequence[str] = (),
+        sheet: str | int | None = None,
+        labels: PathLike | None = None,
     ) -> Self:
         """Train on the rows in their order. If any of them is refused, none is learned.
 

@@ -47,6 +47,7 @@ PYTHON_STEPS: dict[str, list[Step]] = {
     "data.features.preprocessing:Preprocessor": [
         Step(2, added=dict.fromkeys(("_aside", "_first")), convert=_nothing_aside)
     ],
+    "data.rows:Layout": [Step(2, added={"hashed": 0})],
     # Older objects have it too, from CapyMOA's constructor.
     "learners.adapters.capymoa:FromCapyMOA": [Step(2, added={"moa_learner": None})],
     "learners.neural.core.memory:Memory": [Step(2, added={"latest": []})],
@@ -92,8 +93,17 @@ JAVA_STEPS: dict[str, list[Step]] = {
     "moa.scl.loop.Paused": [Step(2, renamed={"ledger": "state"})],
     "moa.scl.loop.RunRecord": [Step(2, added={"unscored": 0})],
     "moa.scl.loop.RunState": [Step(2, added={"unscored": 0})],
+    "moa.scl.loop.Settings": [
+        Step(
+            2, added=dict.fromkeys(("labelTime", "delayTime", "time", "by", "season", "positive"))
+        ),
+        Step(2, added={"dated": False}),
+    ],
+    "moa.scl.source.Layout$Header": [Step(2, added={"hashed": 0})],
     "moa.scl.pool.PoolClassifier": [_STAMPED],
-    "moa.scl.source.Row": [Step(2, added={"gap": 0})],
+    "moa.scl.source.Row": [
+        Step(2, added=dict.fromkeys(("gap", "number", "time", "previous", "seasonal"), 0))
+    ],
 }
 
 

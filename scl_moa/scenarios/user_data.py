@@ -17,6 +17,7 @@ from scl_moa.data.splitting.holdout import Holdout
 from scl_moa.data.splitting.opening import open_and_split
 from scl_moa.data.splitting.periods import SplitOptions
 from scl_moa.errors import ScoreWarning
+from scl_moa.files import PathLike
 from scl_moa.scenarios.scenario import Scenario
 from scl_moa.validation import whole_number
 
@@ -33,6 +34,13 @@ def from_data(
     period: Any = None,
     time: Any = None,
     time_format: str | None = None,
+    calendar: bool = False,
+    lags: Any = (),
+    by: Any = None,
+    season: Any = None,
+    text: Any = (),
+    weight: Any = None,
+    label_time: Any = None,
     delay_column: Any = None,
     ignore: Any = (),
     nominal: Any = (),
@@ -51,6 +59,8 @@ def from_data(
     encoding: str = defaults.ENCODING,
     header: int | None = None,
     missing: Sequence[str] = (),
+    sheet: str | int | None = None,
+    labels: PathLike | None = None,
 ) -> Scenario:
     """A scenario that streams your data, and holds some of each concept out.
 
@@ -85,6 +95,8 @@ def from_data(
     :param encoding: That of a text file.
     :param header: The line of the header, or 0 if there is none. By default, it is found out.
     :param missing: Cells that stand for a missing value, such as "-999".
+    :param sheet: The name or number of a workbook's sheet, if it has several.
+    :param labels: A file with one label on each line, for data that has no column of them.
 
     >>> rows = [{"size": i % 7, "shop": "ab"[i // 50], "sold": i % 7 > 3} for i in range(100)]
     >>> scenario = from_data(rows, concept="shop")
@@ -106,6 +118,13 @@ def open_data(
     period: Any = None,
     time: Any = None,
     time_format: str | None = None,
+    calendar: bool = False,
+    lags: Any = (),
+    by: Any = None,
+    season: Any = None,
+    text: Any = (),
+    weight: Any = None,
+    label_time: Any = None,
     delay_column: Any = None,
     ignore: Any = (),
     nominal: Any = (),
@@ -124,6 +143,8 @@ def open_data(
     encoding: str = defaults.ENCODING,
     header: int | None = None,
     missing: Sequence[str] = (),
+    sheet: str | int | None = None,
+    labels: PathLike | None = None,
 ) -> Callable[[int], Scenario]:
     """As `from_data`, but a function from the seed to the scenario, for `compare`."""
     opened = open_and_split(

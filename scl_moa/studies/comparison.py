@@ -7,7 +7,7 @@ from typing import Any
 from scl_moa import defaults
 from scl_moa.arguments import arguments_of, suggests_arguments
 from scl_moa.errors import InputError, ScoreWarning
-from scl_moa.evaluation.options import RunOptions
+from scl_moa.evaluation.options import Delay, RunOptions
 from scl_moa.files import PathLike, noting_inputs
 from scl_moa.learners.building import Recipe
 from scl_moa.results import Study
@@ -38,12 +38,13 @@ def compare(
     keep_models: bool = False,
     signals: str | None = None,
     probe: int | None = None,
-    delay: int | tuple[int, int] = defaults.DELAY,
+    delay: Delay = defaults.DELAY,
     labelled: float = defaults.LABELLED,
     reevaluate: int | None = None,
     folds: int | None = None,
     validation: str | None = None,
     fold: int | None = None,
+    positive: Any = None,
     batch_size: int | None = None,
     max_rows: int | None = None,
     window: int = defaults.WINDOW,

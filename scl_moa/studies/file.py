@@ -97,6 +97,8 @@ class StudyFile:
                 k: self._paths(f"{place}.{k}", given[k]) for k in ("file", "test") if k in given
             }
             options: dict[Any, Any] = given | paths
+            if "labels" in given:
+                (options["labels"],) = self._paths(f"{place}.labels", [given["labels"]])
             with self._located(place):
                 return open_data(options.pop("file"), **options)
         text = self._typed(f"{place}.source (or file)", given.get("source"), str)

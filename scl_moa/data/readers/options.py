@@ -8,6 +8,7 @@ from scl_moa import defaults
 from scl_moa.arguments import name_of
 from scl_moa.choices import FORMATS
 from scl_moa.errors import InputError
+from scl_moa.files import PathLike
 from scl_moa.validation import one_of, several, whole_number
 
 
@@ -22,6 +23,8 @@ class FileOptions:
     encoding: str = defaults.ENCODING
     header: int | None = None
     missing: Sequence[str] = ()
+    sheet: str | int | None = None
+    labels: PathLike | None = None
 
     def __post_init__(self) -> None:
         if self.format is not None:

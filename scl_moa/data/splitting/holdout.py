@@ -26,7 +26,7 @@ class Holdout:
         self.cap = whole_number(name_of("holdout_cap"), self.cap, 0, 1_000_000)
 
     def count(self, rows: int) -> int:
-        return min(self.cap, int(rows * self.share + 1e-9))
+        return 0 if self.kind == "none" else min(self.cap, int(rows * self.share + 1e-9))
 
     def positions(self, stays: Sequence[range], rng: np.random.Generator) -> np.ndarray:
         """One concept's held-out rows, in order. Each of its segments gives its share."""
@@ -47,6 +47,8 @@ class Holdout:
         return np.arange(count) + before[np.arange(count) * blocks // count]
 
     def __str__(self) -> str:
+        if self.kind == "none":
+            return "nothing, so every row is streamed and forgetting is not measured"
         where = {
             "random": "at random",
             "blocks": "in blocks of consecutive rows",

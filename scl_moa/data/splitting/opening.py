@@ -13,7 +13,7 @@ from scl_moa.data.readers.unchanged import unchanged
 from scl_moa.data.splitting.endless import EndlessData
 from scl_moa.data.splitting.finite import FiniteData
 from scl_moa.data.splitting.holdout import Holdout
-from scl_moa.data.splitting.periods import SplitOptions
+from scl_moa.data.splitting.periods import SplitOptions, all_chunks
 from scl_moa.data.table import Table
 from scl_moa.errors import InputError
 
@@ -45,8 +45,10 @@ def open_and_split(
     if tables[0].unbounded:
         table, first = look_ahead(tables[0], max_rows)
         if table.unbounded:
+            inference.notes += split.settle((table, chunk) for chunk in first)
             return EndlessData(name, table, first, tests, inference, split, holdout, max_rows)
         tables = [table]
+    inference.notes += split.settle(all_chunks(tables))
     return FiniteData(name, tables, tests, inference, split, holdout)
 
 

@@ -1,10 +1,11 @@
 """From what a user says about concepts to a splitter, and to the timeline of finite tables."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 from scl_moa.arguments import name_of, option
+from scl_moa.data import cells
 from scl_moa.data.limits import MOST_CONCEPTS
 from scl_moa.data.splitting.splitters import (
     ByColumn,
@@ -17,9 +18,10 @@ from scl_moa.data.splitting.splitters import (
 )
 from scl_moa.data.splitting.timeline import FEW, Timeline
 from scl_moa.data.table import Chunk, Table
+from scl_moa.data.times import Clock, settle_clock
 from scl_moa.defaults import PERIODS
-from scl_moa.errors import InputError
-from scl_moa.validation import whole_number
+from scl_moa.errors import InputError, listed
+from scl_moa.validation import several, whole_number
 
 
 @dataclass
@@ -31,8 +33,10 @@ class SplitOptions:
     time_format: str | None = None
     periods: int | None = None
     period: Any = None
+    clock: Clock | None = field(default=None, init=False)
 
     def __post_init__(self) -> None:
+        self.time = several(self.time) or None
         given = [name for name in ("time", "periods", "period") if getattr(self, name) is not None]
         if self.concept is not None and given:
             raise InputError(
@@ -58,12 +62,20 @@ class SplitOptions:
                 )
             self.period = whole_number(name_of("period"), int(self.period), 1, 2**53)
 
+    def settle(self, chunks: Iterable[tuple[Table, Chunk]], *, dated: bool = False) -> list[str]:
+        """Finds out how the times are written, and gives notes on that."""
+        if self.time is None:
+            return []
+        dated |= self.period is not None and not cells.NUMBER.fullmatch(str(self.period))
+        self.clock, notes = settle_clock(chunks, self.time, self.time_format, dated=dated)
+        return notes
+
     def splitter(self, tables: Sequence[Table]) -> Splitter | None:
         """None if the periods depend on the number of rows."""
         if self.concept is not None:
             return ByColumn(self.concept)
-        if self.time is not None:
-            return ByTime(self.time, self.time_format, self.period)
+        if self.clock is not None:
+            return ByTime(self.clock, self.period)
         if self.period is not None:
             return ByCount(lambda _: self.period)
         return ByTable(tables) if len(tables) > 1 and self.periods is None else None
@@ -79,7 +91,7 @@ class SplitOptions:
             how = "of equal length" if self.period is None else f"of {self.period:,} rows"
         else:
             how = "of equal duration" if self.period is None else f"({self.period})"
-            how += f" by {str(self.time)!r}"
+            how += f" by {listed(self.time)}"
         count = "periods" if concepts is None else f"{concepts:,} periods"
         return [f"No concepts are marked, so the stream is cut into {count} {how}."]
 

@@ -11,7 +11,7 @@ from scl_moa.arguments import name_of, option
 from scl_moa.data import cells
 from scl_moa.data.readers.opening import short_name
 from scl_moa.data.table import Chunk, Table
-from scl_moa.data.times import spell_time, times_of
+from scl_moa.data.times import Clock, spell_time
 from scl_moa.data.vocabulary import Vocabulary
 from scl_moa.errors import InputError
 
@@ -112,8 +112,8 @@ def evenly(rows: int, periods: int) -> ByCount:
 class ByTime(Splitter):
     """Periods of the given length or, after `divide`, equal parts of the whole span."""
 
-    def __init__(self, column: object, written: str | None, period: Any) -> None:
-        self._column, self._written, self._period = column, written, period
+    def __init__(self, clock: Clock, period: Any) -> None:
+        self._clock, self._column, self._period = clock, " ".join(clock.columns), period
         self._starts: np.ndarray | None = None
         self._first: Any = None
         self.restart()
@@ -122,7 +122,7 @@ class ByTime(Splitter):
         self._last: Any = None
 
     def read(self, table: Table, chunk: Chunk) -> np.ndarray:
-        times = times_of(table, chunk, self._column, self._written)
+        times = self._clock.times(table, chunk)
         self._first = times[0] if self._first is None else self._first
         if times.dtype != self._first.dtype:
             raise InputError(f"{str(self._column)!r} mixes dates and numbers. Write all alike.")

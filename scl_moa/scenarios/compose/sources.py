@@ -45,6 +45,8 @@ def labelled(
     encoding: str = defaults.ENCODING,
     header: int | None = None,
     missing: Sequence[str] = (),
+    sheet: str | int | None = None,
+    labels: PathLike | None = None,
 ) -> Dataset:
     """Any finite data that `from_data` reads, such as a file, a frame or `(x, y)`, in memory.
 

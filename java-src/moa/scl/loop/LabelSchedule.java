@@ -67,7 +67,7 @@ public final class LabelSchedule implements Serializable {
         double delay = draws.delay(row);
         boolean labelled = draws.isLabelled() && row.counts() && !Double.isNaN(delay);
         int times = draws.times(row);
-        long time = timeOf(row);
+        long time = row.number = timeOf(row);
         skipped = time - row.position;
         long due = time + (long) delay; // where NaN counts as 0
         if (series) {

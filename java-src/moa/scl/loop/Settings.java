@@ -43,6 +43,27 @@ public final class Settings implements Serializable {
     /** The column of a user's data that gives each row's delay, or null. */
     public String delayColumn;
 
+    /** The column of a user's data that says when each label became known, or null. */
+    public String labelTime;
+
+    /** The time between a row and its label's arrival, as the user wrote it; null if delays count rows. */
+    public String delayTime;
+
+    /** The column of the rows' times, or null. Two are joined by a space. */
+    public String time;
+
+    /** Whether the rows' times are dates, and not the user's own numbers. */
+    public boolean dated;
+
+    /** The column whose values each have a history of their own, or null. */
+    public String by;
+
+    /** The length of a season, such as "1d" or "24 rows"; null without a seasonal baseline. */
+    public String season;
+
+    /** The class of interest, if the user named one. */
+    public String positive;
+
     /** The share of the labels that the learner gets. */
     public double labelled = 1;
 

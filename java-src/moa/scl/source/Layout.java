@@ -17,11 +17,13 @@ public final class Layout {
 
         public final boolean preprocess;
         public final int batchSize;
+        public final int hashed;
 
         Header(Instances instances, Layout layout) {
             super(instances);
             preprocess = layout.preprocess;
             batchSize = layout.batchSize;
+            hashed = layout.hashed;
         }
     }
 
@@ -40,6 +42,9 @@ public final class Layout {
 
     /** Rows per step of learners that are not told; with 0, each has its own default. */
     private int batchSize;
+
+    /** So many of the last features are hashed words. They are mostly 0, and need no scaling. */
+    private int hashed;
 
     private Layout() {}
 
@@ -70,6 +75,7 @@ public final class Layout {
         if (header instanceof Header) {
             layout.preprocess = ((Header) header).preprocess;
             layout.batchSize = ((Header) header).batchSize;
+            layout.hashed = ((Header) header).hashed;
         }
         return layout;
     }

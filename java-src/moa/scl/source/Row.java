@@ -26,6 +26,18 @@ public final class Row implements Serializable {
     /** The rows of the data that come straight before it, and are held out of the stream. */
     public long gap;
 
+    /** Its place in the data, counted from 0 with the held-out rows, once the loop has admitted it. */
+    public long number;
+
+    /** Seconds since 1970 for a date, or the user's own number. It means nothing in a run without times. */
+    public double time;
+
+    /** In a run with {@code by}: the latest label of its series that had arrived when it came, or NaN. */
+    public double previous;
+
+    /** In a run with a season: the seasonal baseline's prediction, or NaN. */
+    public double seasonal;
+
     public Row(Instance instance, int concept, Segment segment) {
         this.instance = instance;
         this.concept = concept;
