@@ -17,7 +17,7 @@ PACKAGE = Path(scl.__file__).parent
 
 @pytest.fixture
 def file(tmp_path):
-    lines = (f"{i % 7},{i / 3},{i}/1/2021,{'ab'[i % 2]}" for i in range(1, 29))
+    lines = (f"{i % 7},{i / 3},{i}_1_2021,{'ab'[i % 2]}" for i in range(1, 29))
     (tmp_path / "d.csv").write_text("\n".join(["size,weight,day,kind", *lines]))
     return str(tmp_path / "d.csv")
 

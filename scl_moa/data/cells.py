@@ -10,6 +10,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from scl_moa.data.date_text import any_date
+
 BLANKS = ("", "?")
 # Missing among numbers. Among words they may be meant: NA is Namibia, and None a level.
 NOT_NUMBERS = ("na", "n/a", "#n/a", "<na>", "nan", "null", "none", "\\n")
@@ -26,7 +28,8 @@ DRESSED_NUMBER = re.compile(
 NUMBER_WITH_UNIT = re.compile(rf"[-+−]?{_ANY_MARK}\s*[^\d\s]{{1,8}}")
 DATE = re.compile(
     r"(?:\d{4}([-/.])\d\d?\1\d\d?|\d\d?([-/.])\d\d?\2(?:\d\d){1,2}|\d\d?:\d\d(?::\d\d)?"
-    rf"|(?:\w+,? )?(?:\d\d?[-. ]+{_MONTH}|{_MONTH}\.? \d\d?)[-., ]+(?:\d\d){{1,2}})(?:[ T,].*)?",
+    rf"|(?:\w+,? )?(?:\d\d?[-. ]+{_MONTH}|{_MONTH}\.? \d\d?)[-., ]+(?:\d\d){{1,2}})(?:[ T,].*)?"
+    f"|{any_date()}",
     re.IGNORECASE,
 )
 

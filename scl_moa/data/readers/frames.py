@@ -108,7 +108,16 @@ def as_column(values: Any) -> pa.Array:
     try:
         column = pa.array(values, from_pandas=True)
     except (pa.ArrowException, OverflowError):
-        absent = (pd.api.types.is_scalar(value) and pd.isna(value) for value in values)
-        texts = [None if gap else spelled(v) for v, gap in zip(values, absent, strict=True)]
-        return pa.array(texts, pa.string())
+        return _as_text(values)
+    if pa.types.is_temporal(column.type) and getattr(values, "dtype", object) == np.dtype(object):
+        # Arrow would give all the zone of the first, and after a date drop the time of day.
+        kinds = {(type(v), str(getattr(v, "tzinfo", None))) for v in values if not pd.isna(v)}
+        if len(kinds) > 1:
+            return _as_text(values)
     return plain(column.combine_chunks() if isinstance(column, pa.ChunkedArray) else column)
+
+
+def _as_text(values: Any) -> pa.Array:
+    absent = (pd.api.types.is_scalar(value) and pd.isna(value) for value in values)
+    texts = [None if gap else spelled(v) for v, gap in zip(values, absent, strict=True)]
+    return pa.array(texts, pa.string())
