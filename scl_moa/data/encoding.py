@@ -6,13 +6,16 @@ from typing import Any, Literal
 import numpy as np
 
 from scl_moa.data import cells
+from scl_moa.data.calendar import calendar_of
 from scl_moa.data.delays import delays_of
 from scl_moa.data.inference.columns import check_class, numbers_of, too_many
 from scl_moa.data.inference.numeric_target import numeric_labels
 from scl_moa.data.limits import MOST_VALUES
 from scl_moa.data.rows import Layout, Rows
+from scl_moa.data.stamps import stamps_of, weights_of
 from scl_moa.data.table import Chunk, Table
 from scl_moa.data.vocabulary import Vocabulary
+from scl_moa.data.words import words_of
 from scl_moa.errors import InputError, listed
 from scl_moa.files import inert
 
@@ -32,16 +35,41 @@ class RowEncoder:
         self.unknown: dict[str, str] = {}
         """For each column in which a value counted as missing for being new, the first such."""
         self._novelty = novelty
-        self._vocabularies = {i: Vocabulary(values) for i, values in layout.nominal.items()}
+        self._vocabularies = {
+            i: Vocabulary(values) for i, values in layout.nominal.items() if i < layout.plain
+        }
         self._vocabularies[_TARGET] = Vocabulary(layout.classes)
         self._table: Table | None = None
 
     def rows(self, table: Table, chunk: Chunk, *, with_labels: bool = True) -> Rows:
         if table is not self._table:
-            self._table, self._positions = table, np.array(_positions(self.layout, table))
-        x = np.empty((len(chunk), self.layout.features))
+            self._table, self._positions = table, np.array(_positions(self.layout, table), int)
+        derivation = self.layout.derivation
+        stamps = stamps_of(table, chunk, derivation)
+        x = self._plain_features(table, chunk)
+        if derivation.clock and derivation.calendar:
+            dates = derivation.clock.local_times(table, chunk)
+            x = np.hstack([x, calendar_of(dates, derivation.calendar)])
+        if derivation.lags:
+            x = np.hstack([x, np.full((len(x), len(derivation.lags)), np.nan)])
+        texts = [chunk.column(table.index(name, "its text")) for name in derivation.text]
+        y, weight = np.full(len(chunk), np.nan), None
+        if with_labels:
+            position = _target_position(self.layout, table)
+            if self.layout.is_regression:
+                y = numeric_labels(table, chunk, position)
+            else:
+                y = self._indices(_TARGET, table, chunk, position)
+            weight = weights_of(table, chunk, derivation.weight)
+        delay = delays_of(table, chunk, self._delay_column)
+        return Rows(
+            x, y, weight, delay=delay, stamps=stamps, words=words_of(texts) if texts else None
+        )
+
+    def _plain_features(self, table: Table, chunk: Chunk) -> np.ndarray:
+        x = np.empty((len(chunk), len(self._positions)))
         plain = self._positions < chunk.leading
-        plain[list(self.layout.nominal)] = False
+        plain[[feature for feature in self.layout.nominal if feature < len(plain)]] = False
         if chunk.matrix is not None and np.isinf(chunk.matrix).any():
             plain[:] = False
         elif chunk.matrix is not None:
@@ -53,15 +81,7 @@ class RowEncoder:
                 x[:, feature] = self._indices(feature, table, chunk, position)
             else:
                 x[:, feature] = numbers_of(table, chunk, position)
-        y = np.full(len(chunk), np.nan)
-        if with_labels and self.layout.is_regression:
-            y = numeric_labels(table, chunk, _target_position(self.layout, table))
-        elif with_labels:
-            y = self._indices(_TARGET, table, chunk, _target_position(self.layout, table))
-        weight = chunk.weight
-        if weight is not None and not (np.isfinite(weight) & (weight >= 0)).all():
-            raise InputError(f"{table.title} has negative or infinite weights. Correct them.")
-        return Rows(x, y, weight, delay=delays_of(table, chunk, self._delay_column))
+        return x
 
     def _indices(self, feature: int, table: Table, chunk: Chunk, position: int) -> np.ndarray:
         values, codes = cells.distinct(chunk.column(position))
@@ -82,7 +102,9 @@ class RowEncoder:
                 labels += [_like(labels, value, table.untyped)] if feature == _TARGET else []
             indices[code] = np.nan if index is None else index
         if len(vocabulary) > known and feature == _TARGET:
-            self.layout = replace(self.layout, classes=(*vocabulary.texts,), labels=(*labels,))
+            classes = tuple(vocabulary.texts)
+            nominal = self.layout.nominal | dict.fromkeys(self.layout.lag_features, classes)
+            self.layout = replace(self.layout, classes=classes, labels=(*labels,), nominal=nominal)
         elif len(vocabulary) > known:
             nominal = self.layout.nominal | {feature: tuple(vocabulary.texts)}
             self.layout = replace(self.layout, nominal=nominal)
@@ -114,7 +136,9 @@ def _like(labels: list[Any], value: Any, untyped: bool) -> Any:
 
 
 def _positions(layout: Layout, table: Table) -> list[int]:
-    names = layout.feature_names
+    names = layout.feature_names[: layout.plain]
+    if layout.plain < layout.features:  # the other columns are no features to count
+        return [table.index(name, "a feature") for name in names]
     made_up = names[0] == "x0" and all(name[0] == "x" and name[1:].isdigit() for name in names)
     by_name = [table.find(name) for name in names]
     if table.named and not (made_up and set(by_name) == {None}):

@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 
 from scl_moa.data.encoding import RowEncoder
-from scl_moa.data.inference.layout import LayoutInference, Roles
+from scl_moa.data.inference.layout import LayoutInference
+from scl_moa.data.inference.roles import Roles
 from scl_moa.data.readers.opening import open_tables, share_features
 from scl_moa.data.readers.options import FileOptions
 from scl_moa.data.rows import Layout, Rows
@@ -35,7 +36,7 @@ def read_all(
             inference.add(table, chunk)
     encoder = RowEncoder(inference.layout())
     parts = [encoder.rows(table, chunk) for table in tables for chunk in table.chunks()]
-    return encoder.layout, Rows.joined(parts, encoder.layout.features), inference
+    return encoder.layout, Rows.joined(parts, encoder.layout), inference
 
 
 def finite(table: Table) -> Table:

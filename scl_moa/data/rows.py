@@ -3,11 +3,13 @@
 import json
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
 import numpy as np
 
+from scl_moa.data.calendar import calendar_names
+from scl_moa.data.derivation import Derivation
 from scl_moa.persistence.upgrades import Versioned
 
 
@@ -37,10 +39,30 @@ class Layout(Versioned):
     """What the user has said stands for a missing value."""
     hashed: int = 0
     """So many of the last features are hashed words. They are mostly 0, and need no scaling."""
+    derivation: Derivation = Derivation()
+    """How the last features, and a row's time and weight, follow from a user's columns."""
 
     @property
     def features(self) -> int:
         return math.prod(self.shape)
+
+    @property
+    def unhashed(self) -> int:
+        return self.features - self.hashed
+
+    @property
+    def plain(self) -> int:
+        """So many of the first features are a user's columns as they are."""
+        return self.lag_features.start - len(calendar_names(self.derivation.calendar))
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        """Those that the features come from."""
+        return (*dict.fromkeys((*self.feature_names[: self.plain], *self.derivation.columns)),)
+
+    @property
+    def lag_features(self) -> range:
+        return range(self.unhashed - len(self.derivation.lags), self.unhashed)
 
     @property
     def is_regression(self) -> bool:
@@ -86,7 +108,7 @@ class Layout(Versioned):
 @dataclass(frozen=True, eq=False)
 class Rows:
     x: np.ndarray
-    """Flat inputs, one per row."""
+    """Flat inputs, one per row, without the hashed words. The loop fills in any lags."""
     y: np.ndarray
     """Class indices, or the numbers to predict. NaN marks a row without a label."""
     weight: np.ndarray | None = None
@@ -96,13 +118,32 @@ class Rows:
     """The rows by which each label is late, where the data says so. NaN if it never comes."""
     gap: np.ndarray | None = None
     """The rows of the data that are held out straight before each. Delays count them too."""
+    stamps: np.ndarray | None = None
+    """For each row: its number in the data, its time, its series and its label's time."""
+    words: np.ndarray | None = None
+    """For each row, an array of the codes of its words."""
 
     def __len__(self) -> int:
         return len(self.y)
 
     def __getitem__(self, rows: slice | np.ndarray) -> "Rows":
-        optional = (self.weight, self.concept, self.delay, self.gap)
-        return Rows(self.x[rows], self.y[rows], *(None if c is None else c[rows] for c in optional))
+        columns: list[Any] = [getattr(self, column.name) for column in fields(Rows)]
+        columns = [column if column is None else column[rows] for column in columns]
+        return Rows(*columns)
+
+    def numbered(self, numbers: np.ndarray) -> "Rows":
+        if self.stamps is None:
+            return self
+        return replace(self, stamps=np.column_stack([numbers, self.stamps[:, 1:]]))
+
+    def dense(self, layout: Layout) -> "Rows":
+        """With the words among the features, as a learner gets them."""
+        if self.words is None:
+            return self
+        x = np.pad(self.x, ((0, 0), (0, layout.hashed)))
+        for row, codes in zip(x, self.words, strict=True):
+            row[layout.unhashed + codes % layout.hashed] = 1
+        return replace(self, x=x, words=None)
 
     def without(self, held_out: np.ndarray, before: int = 0) -> tuple["Rows", int]:
         """The other rows with their gaps, and the gap that is left after the last of them.
@@ -115,18 +156,25 @@ class Rows:
         return replace(self[kept], gap=gaps[:-1]), int(gaps[-1])
 
     @classmethod
-    def joined(cls, parts: Sequence["Rows"], features: int) -> "Rows":
+    def joined(cls, parts: Sequence["Rows"], layout: Layout) -> "Rows":
         """As doubles and without their concepts. There may be no parts."""
-        return concatenated([cls(np.empty((0, features)), np.empty(0)), *parts])
+        return concatenated([cls(np.empty((0, layout.unhashed)), np.empty(0)), *parts])
 
     def packed(self, concept: int) -> np.ndarray:
-        """The rows as a block of moa.scl.source.BlockSource."""
+        """The rows as the values of a moa.scl.source.Block."""
         block = np.empty((len(self), self.x.shape[1] + 3))
         block[:, :-3] = self.x
         block[:, -3] = self.y
         block[:, -2] = 1 if self.weight is None else self.weight
         block[:, -1] = concept if self.concept is None else self.concept
         return block.ravel()
+
+    def packed_words(self) -> np.ndarray | None:
+        """For each row, the number of its words and then their codes."""
+        if self.words is None or not len(self):
+            return None
+        parts = [part for codes in self.words for part in ([len(codes)], codes)]
+        return np.concatenate(parts).astype(np.int32)
 
     @classmethod
     def unpacked(cls, block: np.ndarray, features: int) -> "Rows":
@@ -140,6 +188,8 @@ def concatenated(parts: Sequence[Rows]) -> Rows:
     concepts = [rows.concept for rows in parts if rows.concept is not None]
     delays = [np.zeros(len(rows)) if rows.delay is None else rows.delay for rows in parts]
     gaps = [np.zeros(len(rows), np.int64) if rows.gap is None else rows.gap for rows in parts]
+    stamps = [rows.stamps for rows in parts if rows.stamps is not None]
+    words = [rows.words for rows in parts if rows.words is not None]
     return Rows(
         np.concatenate([rows.x for rows in parts]),
         np.concatenate([rows.y for rows in parts]),
@@ -147,4 +197,6 @@ def concatenated(parts: Sequence[Rows]) -> Rows:
         np.concatenate(concepts) if len(concepts) == len(parts) else None,
         np.concatenate(delays) if any(rows.delay is not None for rows in parts) else None,
         np.concatenate(gaps) if any(rows.gap is not None for rows in parts) else None,
+        np.concatenate(stamps) if stamps else None,
+        np.concatenate(words) if words else None,
     )

@@ -1,10 +1,12 @@
-"""Between our layouts and CapyMOA's schemas."""
+"""Our layouts and rows, as CapyMOA and Java have them."""
 
 from dataclasses import replace
 from importlib import import_module
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from scl_moa.data.rows import Layout
+import numpy as np
+
+from scl_moa.data.rows import Layout, Rows
 from scl_moa.jvm.runtime import java_class
 
 if TYPE_CHECKING:
@@ -21,3 +23,10 @@ def schema_for(layout: Layout, name: str) -> "Schema":
 def layout_of(schema: "Schema") -> Layout:
     layout = java_class("moa.scl.source.Layout").of(schema.get_moa_header())
     return replace(Layout.from_json(str(layout.toJson())), shape=tuple(schema.shape))
+
+
+def java_block(rows: Rows, packed: np.ndarray) -> Any:
+    """A moa.scl.source.Block. `packed` is from `rows.packed`."""
+    stamps = None if rows.stamps is None else rows.stamps.ravel()
+    make = java_class("moa.scl.source.Block")
+    return make(packed, rows.delay, rows.gap, stamps, rows.packed_words())

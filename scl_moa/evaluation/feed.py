@@ -5,7 +5,7 @@ from typing import Any
 from scl_moa.bridge.new_classes import NewClasses
 from scl_moa.data.parts import Concept
 from scl_moa.data.rows import Layout
-from scl_moa.data.schemas import schema_for
+from scl_moa.data.schemas import java_block, schema_for
 from scl_moa.evaluation.identity import DataDigest
 from scl_moa.scenarios.packing import packed_parts
 from scl_moa.scenarios.scenario import Scenario
@@ -32,11 +32,11 @@ class Feed:
         if self._digest:
             self._digest.add(part, block)
         if isinstance(part, Concept):
-            source.addConcept(part.name, block)
+            source.addConcept(part.name, java_block(part.held_out, block))
         elif isinstance(part, Layout):
             self._new_classes.admit(part)
             self.layout = part
             source.grow(schema_for(part, "stream").get_moa_header())
         else:
-            source.addRows(part.segment, part.concept, block, part.rows.delay, part.rows.gap)
+            source.addRows(part.segment, part.concept, java_block(part.rows, block))
         return True

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from scl_moa.data.parts import Block, Concept
-from scl_moa.data.rows import Layout
+from scl_moa.data.rows import Layout, Rows
 from scl_moa.errors import InputError
 from scl_moa.evaluation.options import RunOptions
 from scl_moa.jvm.user_classes import code_named_in
@@ -81,6 +81,9 @@ class DataDigest:
         self.rows_left = max_rows or sys.maxsize
         self._segment = -1
         self._rows, self._delays = hashlib.sha256(), hashlib.sha256()
+        self._stamps, self._words, self._stamped = hashlib.sha256(), hashlib.sha256(), False
+        derivation = scenario.layout.derivation
+        self._words.update(repr((derivation.season, derivation.step, derivation.dated)).encode())
         facts = (scenario.name, scenario.seed, scenario.signals, scenario.holdout)
         self._note(*facts, scenario.delay_column)
         self.add(scenario.layout, np.empty(0))
@@ -91,16 +94,33 @@ class DataDigest:
         elif isinstance(part, Concept):
             self._note(part.name, len(packed))
             self._rows.update(packed.data)
+            self._add_derived(part.held_out)
         elif rows := min(len(part.rows), self.rows_left):
             if part.segment != self._segment:
                 self._note(part.segment, part.concept)
             self._segment, self.rows_left = part.segment, self.rows_left - rows
             self._rows.update(packed[: len(packed) // len(part.rows) * rows].data)
+            self._add_derived(part.rows[:rows])
             if part.rows.delay is not None:
                 self._delays.update(np.array(part.rows.delay[:rows], np.float64).data)
 
     def _note(self, *facts: object) -> None:
         self._rows.update(json.dumps(facts, default=int).encode())
 
+    def _add_derived(self, rows: Rows) -> None:
+        for digest, values in (self._stamps, rows.stamps), (self._words, rows.packed_words()):
+            if values is not None:
+                digest.update(values.tobytes())
+                self._stamped = True
+
+    def matches(self, stored: str) -> bool:
+        """The first release left the rows' times out, as nothing but the periods followed them."""
+        return stored in (str(self), self._of_all())
+
+    def _of_all(self, *more: bytes) -> str:
+        return hashlib.sha256(
+            b"".join((self._rows.digest(), self._delays.digest(), *more))
+        ).hexdigest()
+
     def __str__(self) -> str:
-        return hashlib.sha256(self._rows.digest() + self._delays.digest()).hexdigest()
+        return self._of_all(*([self._stamps.digest(), self._words.digest()] * self._stamped))

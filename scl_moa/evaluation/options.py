@@ -1,5 +1,6 @@
 """The settings of a run."""
 
+import re
 from dataclasses import dataclass, replace
 from datetime import timedelta
 from typing import Any, TypeAlias
@@ -9,6 +10,8 @@ from scl_moa.arguments import name_of, option
 from scl_moa.choices import SIGNALS, VALIDATIONS
 from scl_moa.data import cells
 from scl_moa.data.delays import MOST_DELAY
+from scl_moa.data.derivation import Derivation
+from scl_moa.data.spans import Span
 from scl_moa.data.vocabulary import Vocabulary
 from scl_moa.errors import InputError, listed
 from scl_moa.jvm.runtime import java_class
@@ -55,7 +58,10 @@ class RunOptions:
         self.fading_factor = real_number("fading_factor", self.fading_factor, 0.01, 1)
         self.curve_every = whole_number("curve_every", self.curve_every, 1, 2**53)
         self.threads = whole_number("threads", self.threads, 1, 1024)
-        self.delay = _delays(self.delay)
+        if isinstance(self.delay, timedelta | str):
+            self.delay = _delay_span(self.delay)
+        if not isinstance(self.delay, str):
+            self.delay = _delays(self.delay)
         if self.positive is not None:
             self.positive = cells.spelled(self.positive)
         self.labelled = real_number(
@@ -83,12 +89,20 @@ class RunOptions:
             raise InputError(
                 "Each fold is a run of its own. Give one as fold, or run them all with scl.compare."
             )
-        delayed = max(_delays(self.delay)) > 0
-        if delayed and scenario.delay_column is not None:
+        derivation, timed = scenario.layout.derivation, isinstance(self.delay, str)
+        delayed = timed or max(_delays(self.delay)) > 0
+        in_data = scenario.delay_column is not None or derivation.label_time is not None
+        if delayed and in_data:
+            what = "the labels' times" if derivation.label_time else "delays"
             raise InputError(
-                f"The data has a column of delays. Give either that or {option('delay')}."
+                f"The data has a column of {what}. Give either that or {option('delay')}."
             )
-        if self.reevaluate and not delayed and scenario.delay_column is None:
+        if timed and not derivation.dated:
+            raise InputError(
+                f"A delay of {self.delay} needs each row's date. Name a column of dates with "
+                f"{option('time')}, or give the delay in rows."
+            )
+        if self.reevaluate and not (delayed or in_data):
             raise InputError(f"Re-evaluation is for labels that are late. Give {option('delay')}.")
 
     def positive_of(self, scenario: Scenario) -> str | None:
@@ -116,7 +130,11 @@ class RunOptions:
         settings.probe = self.probe or 0
         settings.maxRows = self.max_rows or 0
         settings.keepPredictions = bool(self.keep_predictions)
-        settings.delay, settings.longestDelay = _delays(self.delay)
+        if isinstance(self.delay, str):
+            settings.delayTime = self.delay
+            settings.delayMicroseconds = Span.of(self.delay, "delay").microseconds
+        else:
+            settings.delay, settings.longestDelay = _delays(self.delay)
         settings.labelled = self.labelled
         settings.reevaluate = self.reevaluate or 0
         settings.folds, settings.fold = self.folds or 0, self.fold or 0
@@ -124,13 +142,40 @@ class RunOptions:
         return settings
 
 
+def describe_data(settings: Any, derivation: Derivation) -> None:
+    """Tells a moa.scl.loop.Settings of the rows' times, series and lags."""
+
+    def java(span: Span) -> Any:
+        return java_class("moa.scl.loop.Span")(str(span), span.rows, span.microseconds)
+
+    settings.time = derivation.clock and " ".join(derivation.clock.columns)
+    settings.labelTime = derivation.label_time and " ".join(derivation.label_time.columns)
+    settings.dated, settings.step, settings.by = derivation.dated, derivation.step, derivation.by
+    settings.lags = list(map(java, derivation.lags)) or None
+    if season := derivation.season:
+        settings.season = f"{season.rows} rows" if season.rows else str(season)
+        settings.seasonLength = java(season)
+
+
+def _delay_span(given: str | timedelta) -> str | int:
+    """A length of time as text; or a number of rows."""
+    if not given or re.fullmatch(r"0+ ?[a-z]*", str(given)):
+        return 0
+    if not re.match(r"-?[0-9]", str(given)):
+        raise InputError(
+            f"delay must be a number of rows, or a length of time such as 6h; got {given!r}. "
+            "For a column, give the data a label_time or a delay_column."
+        )
+    span = Span.of(given, "delay")
+    return span.rows or str(span)
+
+
 def _delays(given: Any) -> tuple[int, int]:
     """The shortest and the longest."""
     pair = given if isinstance(given, list | tuple) else (given, given)
-    if len(pair) != 2 or isinstance(given, str):
+    if len(pair) != 2:
         raise InputError(
-            f"delay must be a number of rows, or a range such as [50, 150]; got {given!r}. "
-            "For a column, give the data a delay_column."
+            f"delay must be a number of rows, or a range such as [50, 150]; got {given!r}."
         )
     shortest = whole_number(name_of("delay"), pair[0], 0, MOST_DELAY)
     return shortest, whole_number("The longest delay", pair[1], shortest, MOST_DELAY)

@@ -23,7 +23,7 @@ from scl_moa.data.schemas import schema_for
 from scl_moa.errors import InputError, ScoreWarning
 from scl_moa.evaluation.feed import Feed
 from scl_moa.evaluation.identity import DataDigest, settings_of
-from scl_moa.evaluation.options import Delay, RunOptions
+from scl_moa.evaluation.options import Delay, RunOptions, describe_data
 from scl_moa.evaluation.saving import Saved, StateFile
 from scl_moa.files import PathLike, check_writable
 from scl_moa.jvm.callbacks import implement, reraising
@@ -80,8 +80,9 @@ def evaluate(
         each row's concept. By default, the scenario's.
     :param probe: Also score recall: a copy of the learner is trained on this many of a concept's
         held-out rows, and scored on the rest.
-    :param delay: The rows that pass between a row and the arrival of its label. A pair gives the
-        fewest and the most, between which each row's delay is drawn uniformly.
+    :param delay: The rows that pass between a row and the arrival of its label, or the time, such
+        as "6h". A pair gives the fewest rows and the most, between which each row's delay is drawn
+        uniformly.
     :param labelled: The share of the labels that the learner gets. All rows are still scored.
     :param reevaluate: While a row waits for its label, predict it again whenever this many other
         labels have arrived.
@@ -202,7 +203,7 @@ class Run:
             stack.callback(feed.close)
             with new_classes.blamed(), reraising(), java_errors(f"{self.name} failed"):
                 loop = self._loop(listener, feed, saved)
-                if state and saved and saved.data != str(digest):
+                if state and saved and not (digest and digest.matches(saved.data)):
                     raise state.other_run("its scenario or its rows differ")
                 while loop.advance(state.every if state else _CHUNK_ROWS):
                     if state:
@@ -212,7 +213,7 @@ class Run:
         metadata = Metadata(
             self.name, feed.layout, str(self._settings.signals), (*record["concepts"],)
         )
-        return Result(record, Model(self.learner, metadata))
+        return Result(record, Model(self.learner, metadata, loop.history()))
 
     def _enter(self, learner: Predictor) -> None:
         signals, size = self._settings.signals, self.options.batch_size or 0
@@ -247,6 +248,8 @@ class Run:
         settings.positive = self.options.positive_of(self.scenario)
         settings.holdout = self.scenario.holdout
         settings.delayColumn = self.scenario.delay_column
+        settings.periods = self.scenario.periods
+        describe_data(settings, self.scenario.layout.derivation)
         settings.dataNotes = list(self.scenario.notes)
         if isinstance(seed := getattr(self.learner, "random_seed", None), int) and seed < 2**63:
             settings.learnerSeed = java_class("java.lang.Long")(seed)

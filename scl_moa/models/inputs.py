@@ -48,7 +48,7 @@ def tables_of(data: Any, y: Any, layout: Layout, written: FileOptions) -> list[T
     tables = open_tables(data, written)
     for table in tables:
         if not table.names and not (isinstance(data, pd.DataFrame) and not len(data)):
-            raise InputError(f"{table.title} has no columns. Give {listed(layout.feature_names)}.")
+            raise InputError(f"{table.title} has no columns. Give {listed(layout.columns)}.")
         if isinstance(table, Libsvm) and all(map(str.isdecimal, layout.feature_names)):
             table.use(list(map(int, layout.feature_names)))
     return list(map(finite, tables))

@@ -19,7 +19,7 @@ from scl_moa.data import cells
 from scl_moa.data.encoding import RowEncoder
 from scl_moa.data.readers.options import FileOptions
 from scl_moa.data.rows import Layout, Rows
-from scl_moa.data.schemas import schema_for
+from scl_moa.data.schemas import java_block, schema_for
 from scl_moa.data.table import Table
 from scl_moa.errors import InputError, ScoreWarning, listed
 from scl_moa.files import PathLike
@@ -56,8 +56,10 @@ class Model:
     ('big', ['small', 'big'])
     """
 
-    def __init__(self, learner: Predictor, facts: storage.Metadata) -> None:
-        layout = facts.layout
+    def __init__(self, learner: Predictor, facts: storage.Metadata, history: Any = None) -> None:
+        layout = replace(facts.layout, derivation=facts.layout.derivation.for_model())
+        self._history = history
+        """A moa.scl.loop.History, if it has lags."""
         labels = layout.labels or tuple(cells.typed(layout.classes))
         self._learner = learner
         self._metadata = replace(facts, layout=replace(layout, labels=labels))
@@ -73,7 +75,7 @@ class Model:
     @property
     def features(self) -> tuple[str, ...]:
         """The names of the columns that it predicts from."""
-        return self._metadata.layout.feature_names
+        return self._metadata.layout.columns
 
     @property
     def target(self) -> str:
@@ -188,7 +190,7 @@ class Model:
         It replaces an earlier model, and no other file.
         """
         with self._turn():
-            storage.write(self._learner, self._metadata, path)
+            storage.write(self._learner, self._metadata, self._history, path)
 
     def _learn(self, tables: list[Table], concept: object) -> None:
         encoder = RowEncoder(self._metadata.layout, "add")
@@ -215,7 +217,7 @@ class Model:
 
     def _twin(self) -> "Model | None":
         try:
-            return Model(clone(self._learner), self._metadata)
+            return Model(clone(self._learner), self._metadata, clone(self._history))
         except Exception:  # a learner's own code may raise anything
             return None
 
@@ -223,7 +225,7 @@ class Model:
         with self._running() as (learner, _):
             header = schema_for(layout, "stream").get_moa_header()
             learner.grow(header)
-            self._java = learner, java_class("moa.scl.loop.Deployment")(learner, header)
+            self._deploy(learner, header)
 
     def _train(
         self, parts: Callable[[], Iterator[Rows]], metadata: storage.Metadata, concept: int
@@ -235,7 +237,7 @@ class Model:
                 learner.segmentStarts()
             self._metadata = replace(metadata, in_segment=True)
             for rows in _sliced(parts()):
-                deployment.train(rows.packed(concept))
+                deployment.train(java_block(rows, rows.packed(concept)))
             learner.flush()
 
     def _answers(self, data: Any, concept: object, written: FileOptions, votes: bool) -> np.ndarray:
@@ -247,9 +249,19 @@ class Model:
             parts = (encoder.rows(t, c, with_labels=False) for t in tables for c in t.chunks())
             width = 1 + len(self.labels) if votes else 1
             answers = [np.empty((0, width))] + [
-                np.array(reader.predict(rows.packed(told))).reshape(len(rows), -1)[:, :width]
+                np.array(reader.predict(java_block(rows, rows.packed(told)))).reshape(
+                    len(rows), -1
+                )[:, :width]
                 for rows in _sliced(parts)
             ]
+        if lacking := int(reader.withoutLags):
+            warnings.warn(
+                f"{lacking:,} of {sum(map(len, answers)):,} rows lack a lag, since the model has "
+                "not learned that label, and are predicted less well. Have it learn the labels "
+                "that are known, and predict no further ahead than the shortest lag.",
+                ScoreWarning,
+                stacklevel=4,
+            )
         for column, value in encoder.unknown.items():
             warnings.warn(
                 f"The column {column!r} has values that the model has not met, such as {value!r}. "
@@ -282,13 +294,19 @@ class Model:
                 schema = schema_for(metadata.layout, "stream")
                 signals = java_class("moa.scl.learner.Signals").named(metadata.signals)
                 learner = in_loop(self._learner, schema, signals, 0)
-                deployment = java_class("moa.scl.loop.Deployment")(learner, schema.get_moa_header())
-                self._java = learner, deployment
-            yield self._java
+            yield self._java or self._deploy(learner, schema.get_moa_header())
+
+    def _deploy(self, learner: Any, header: Any) -> tuple[Any, Any]:
+        deployment = java_class("moa.scl.loop.Deployment")(learner, header, self._history)
+        self._java = learner, deployment
+        return self._java
 
     def __reduce__(self) -> tuple[Any, ...]:
         with self._turn():
-            return _unpickled, (storage.pickled(self._learner, self._metadata), self._metadata)
+            return _unpickled, (
+                storage.pickled(self._learner, self._metadata, self._history),
+                self._metadata,
+            )
 
     def __repr__(self) -> str:
         kind = f"with the labels {listed(self.labels, 5)}" if self.labels else "a number"
@@ -306,8 +324,8 @@ def load_model(path: PathLike) -> Model:
 
 def _unpickled(content: bytes, metadata: storage.Metadata) -> Model:
     # An error while it unpickles a job would hang a forked pool, so that waits for the first use.
-    learner: Any = None if jvm_is_lost() else loads(content, "the pickle")["learner"]
-    return Model(learner, metadata)
+    parts: Any = {"learner": None} if jvm_is_lost() else loads(content, "the pickle")
+    return Model(parts["learner"], metadata, parts.get("history"))
 
 
 def _sliced(parts: Iterator[Rows]) -> Iterator[Rows]:

@@ -42,12 +42,19 @@ def _moments_as_one(state: State) -> None:
     _nothing_aside(state)
 
 
+def _derives_nothing(state: State) -> None:
+    del state["derivation"]  # which leaves the class's default
+
+
 # By each class's present name. The class must inherit from `Versioned`.
 PYTHON_STEPS: dict[str, list[Step]] = {
     "data.features.preprocessing:Preprocessor": [
-        Step(2, added=dict.fromkeys(("_aside", "_first")), convert=_nothing_aside)
+        Step(2, added=dict.fromkeys(("_aside", "_first")), convert=_nothing_aside),
+        Step(2, added={"_hashed": 0}),
     ],
-    "data.rows:Layout": [Step(2, added={"hashed": 0})],
+    "data.rows:Layout": [
+        Step(2, added={"hashed": 0, "derivation": None}, convert=_derives_nothing)
+    ],
     # Older objects have it too, from CapyMOA's constructor.
     "learners.adapters.capymoa:FromCapyMOA": [Step(2, added={"moa_learner": None})],
     "learners.neural.core.memory:Memory": [Step(2, added={"latest": []})],
@@ -87,9 +94,15 @@ JAVA_STEPS: dict[str, list[Step]] = {
     "moa.scl.Mistake": [Step(2, added=dict.fromkeys(("advice", "argument", "value")))],
     "moa.scl.bridge.PythonClassifier": [_STAMPED],
     "moa.scl.loop.Arrivals$Awaited": [
-        Step(2, renamed={"opinions": "history"}, added={"skipped": 0})
+        Step(2, renamed={"opinions": "history"}, added={"skipped": 0, "place": 0})
     ],
-    "moa.scl.loop.LabelSchedule": [Step(2, added={"countsGaps": False, "skipped": 0})],
+    "moa.scl.loop.LabelSchedule": [
+        Step(2, added={"countsGaps": False, "skipped": 0, "passed": 0, "now": 0}),
+        Step(
+            2,
+            added={"readsLabelTimes": False} | dict.fromkeys(("clockDelay", "history", "heldOut")),
+        ),
+    ],
     "moa.scl.loop.Paused": [Step(2, renamed={"ledger": "state"})],
     "moa.scl.loop.RunRecord": [Step(2, added={"unscored": 0})],
     "moa.scl.loop.RunState": [Step(2, added={"unscored": 0})],
@@ -97,12 +110,14 @@ JAVA_STEPS: dict[str, list[Step]] = {
         Step(
             2, added=dict.fromkeys(("labelTime", "delayTime", "time", "by", "season", "positive"))
         ),
-        Step(2, added={"dated": False}),
+        Step(2, added={"dated": False, "periods": False, "step": 0, "delayMicroseconds": 0}),
+        Step(2, added=dict.fromkeys(("lags", "seasonLength"))),
     ],
     "moa.scl.source.Layout$Header": [Step(2, added={"hashed": 0})],
     "moa.scl.pool.PoolClassifier": [_STAMPED],
     "moa.scl.source.Row": [
-        Step(2, added=dict.fromkeys(("gap", "number", "time", "previous", "seasonal"), 0))
+        Step(2, added=dict.fromkeys(("gap", "number", "time", "previous", "seasonal"), 0)),
+        Step(2, added={"labelTime": 0, "series": 0}),
     ],
 }
 

@@ -34,6 +34,8 @@ class Scenario:
     """What was decided about a user's data, for whoever reads the results."""
     delay_column: str | None = field(default=None, repr=False, kw_only=True)
     """The column of a user's data that its rows' delays came from."""
+    periods: bool = field(default=False, repr=False, kw_only=True)
+    """Whether the concepts are periods that were cut from a user's data, which marks none."""
 
     @property
     def rows(self) -> int | None:

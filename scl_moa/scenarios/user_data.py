@@ -7,7 +7,7 @@ from typing import Any
 
 from scl_moa import defaults
 from scl_moa.arguments import arguments_of, name_of, suggests_arguments
-from scl_moa.data.inference.layout import Roles
+from scl_moa.data.inference.roles import Roles
 from scl_moa.data.parts import Block, Concept
 from scl_moa.data.readers.options import FileOptions
 from scl_moa.data.rows import Layout
@@ -64,9 +64,9 @@ def from_data(
 ) -> Scenario:
     """A scenario that streams your data, and holds some of each concept out.
 
-    :param data: A file (CSV, TSV, ARFF, Parquet, LIBSVM), several files or frames, a frame, an
-        array, a pair `(x, y)`, a PyTorch data set, a stream of CapyMOA's or MOA's, or an iterator
-        of rows, which may be endless.
+    :param data: A file (CSV, TSV, Excel, JSON Lines, ARFF, Parquet, LIBSVM), several files or
+        frames, a frame, an array, a pair `(x, y)`, a PyTorch data set, a stream of CapyMOA's or
+        MOA's, or an iterator of rows, which may be endless.
     :param target: The labels' column. By default, the last that has no other role.
     :param task: "classification", or "regression" to predict the target as a number.
     :param seed: Chooses the held-out rows, and is the seed of learners given as specs.
@@ -74,21 +74,33 @@ def from_data(
         single one is cut into periods.
     :param periods: The number of periods; five by default.
     :param period: Instead, the length of one: rows or, with `time`, a span such as "month".
-    :param time: A column of dates or numbers, by which periods are cut.
-    :param time_format: How its dates are written, if not as in ISO 8601.
+    :param time: A column of dates or numbers, by which periods are cut; or two, with a date and a
+        time of day.
+    :param time_format: How its dates are written. By default, it is found out.
+    :param calendar: Add the hour, weekday and season of `time` as features.
+    :param lags: Add earlier values of the target as features: those of so many rows before, as in
+        `[1, 24]`, or of so long before, as in `["1h", "7d"]`. Each is missing until it has arrived.
+    :param by: A column whose values, such as shops, each have a history of their own.
+    :param season: Its length, in rows or time, for the seasonal baseline. By default, a day, a week
+        or a year, if the dates are evenly spaced.
+    :param text: Columns of free text, whose words are hashed into features.
+    :param weight: A column that says how much each row counts, and is no feature.
+    :param label_time: A column that says when each label became known, and is no feature. Where it
+        is empty, the label is scored and never reaches the learner.
     :param delay_column: Gives the rows by which each label is late, and is no feature.
         Where it is empty, the label is scored and never reaches the learner.
     :param ignore: Columns to leave out.
     :param nominal: Columns that hold categories, whatever they look like.
     :param classes: All labels, in the order of their indices.
     :param test: The held-out rows, in any form that `data` takes.
-    :param holdout: Otherwise, how they are chosen: "random", "blocks" or "tail".
+    :param holdout: Otherwise, how they are chosen: "random", "blocks" or "tail"; or "none", to
+        stream every row.
     :param holdout_share: The share of each concept that is held out.
     :param holdout_cap: The most rows that are held out of one concept.
     :param max_rows: Use the first rows only.
     :param preprocess: False gives neural learners the features as they are.
     :param name: What results call the scenario.
-    :param format: "csv", "arff", "parquet" or "libsvm", if the file's ending does not say.
+    :param format: Such as "csv" or "parquet", if the file's ending does not say.
     :param separator: The character between cells, or "tab". By default, it is found out.
     :param decimal: The decimal mark, "." or ",". By default, it is found out.
     :param thousands: The mark between thousands, if there is one.
@@ -153,7 +165,7 @@ def open_data(
         split=SplitOptions(concept, time, time_format, periods, period),
         holdout=Holdout(holdout, holdout_share, holdout_cap),
         written=FileOptions(**arguments_of(FileOptions, locals())),
-        roles=Roles(target, concept, time, ignore, nominal, classes, delay_column, task),
+        roles=Roles(**arguments_of(Roles, locals())),
         max_rows=None
         if max_rows is None
         else whole_number(name_of("max_rows"), max_rows, 1, 2**53),
@@ -178,6 +190,7 @@ class OpenedData:
             "holdout": data.holdout,
             "notes": (*data.notes, *data.warnings),
             "delay_column": data.delay_column,
+            "periods": data.periods,
         }
         if isinstance(data, EndlessData):
             return _Endless(data.name, data.layout, (), (), data=data, **about)

@@ -17,6 +17,7 @@ class Preprocessor(Versioned):
     """Numbers are standardised, and a missing one becomes the mean so far.
 
     A nominal feature becomes one column per value, after the numbers; all are 0 if it is missing.
+    Hashed words stay as they are, and come between the two.
     An image's pixels share one mean and deviation. Elsewhere, wild values do not count in those.
 
     :param one_hot: False treats the index of a nominal value as a number, which keeps the width.
@@ -26,7 +27,8 @@ class Preprocessor(Versioned):
         self.features = layout.features
         nominal = sorted(layout.nominal) if one_hot else []
         self._nominal = np.array(nominal, np.int64)
-        self._numeric = np.delete(np.arange(self.features), self._nominal)
+        self._numeric = np.delete(np.arange(layout.unhashed), self._nominal)
+        self._hashed = layout.hashed
         self.width = len(self._numeric)
         pooled = len(layout.shape) > 1 and not layout.nominal
         self._groups = np.zeros(self.width, np.int64) if pooled else np.arange(self.width)
@@ -36,6 +38,7 @@ class Preprocessor(Versioned):
         self._first = np.zeros((len(self._moments), FIRST_VALUES))
         # For each nominal feature and value, the column that it sets; -1 if it has none.
         self._columns = np.full((len(nominal), 0), -1)
+        self.width += self._hashed
         self.grow(layout)
         # Numba compiles, or loads, on the first call. That is no part of a run's time.
         self.learn(nothing := np.empty((0, self.features)))
@@ -55,7 +58,9 @@ class Preprocessor(Versioned):
         """The layout of transformed rows."""
         if not len(self._nominal):
             return replace(layout, preprocess=False)
-        return replace(layout, shape=(self.width,), names=(), nominal={}, preprocess=False)
+        return replace(
+            layout, shape=(self.width,), names=(), nominal={}, preprocess=False, hashed=0
+        )
 
     def learn(self, x: np.ndarray) -> None:
         x = np.ascontiguousarray(x, np.float64)
@@ -64,7 +69,7 @@ class Preprocessor(Versioned):
             self._first = np.zeros((len(self._moments), 0))
 
     def deviations(self) -> np.ndarray:
-        """Of each feature as it comes; 0 for a nominal one."""
+        """Of each feature as it comes; 0 for a nominal one or a word."""
         count, _, squares = self._moments[self._groups].T
         found = np.zeros(self.features)
         found[self._numeric] = np.sqrt(squares / np.maximum(count, 1))
@@ -73,6 +78,8 @@ class Preprocessor(Versioned):
     def transform(self, x: np.ndarray) -> np.ndarray:
         x, out = np.ascontiguousarray(x, np.float64), np.zeros((len(x), self.width))
         _standardise(x, self._numeric, self._groups, self._moments, out)
+        if self._hashed:
+            out[:, len(self._numeric) :][:, : self._hashed] = x[:, -self._hashed :]
         _encode(x, self._nominal, self._columns, out)
         return out
 

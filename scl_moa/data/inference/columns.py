@@ -40,6 +40,8 @@ class ColumnProfile:
         self._target = target
         self._vouched = nominal
         self.may_be_id = not nominal
+        self.names_series = False
+        """Then its values are categories, even if they are numbers."""
         self._declared = False
         self._vocabulary = Vocabulary()
         self._values: list[Value] = []
@@ -123,15 +125,20 @@ class ColumnProfile:
         else:
             why = "ids or free text, whose values seldom repeat"
         self._quotes.check()
-        if not self._declared:
+        if not (self._declared or self.names_series):
             self._check_numbers(self._values)
         return why
+
+    def is_prose(self) -> bool:
+        """Whether it has many values, of several words each."""
+        words = [len(value.text.split()) for value in self._values[:_MANY]]
+        return not self._vouched and len(words) > _FEW and bool(np.median(words) > 3)
 
     def counts(self) -> Counter[str]:
         return Counter({value.text: value.rows for value in self._values})
 
     def _check(self, values: list[Value]) -> None:
-        if self._vouched or self._declared:
+        if self._vouched or self._declared or self.names_series:
             return
         for value in values:
             if "\n" in value.text or "\r" in value.text:

@@ -1,7 +1,7 @@
 """One pass over a user's tables, which settles the layout of their rows."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -10,30 +10,21 @@ from scl_moa import defaults
 from scl_moa.arguments import name_of, option
 from scl_moa.choices import TASKS
 from scl_moa.data import cells
+from scl_moa.data.calendar import calendar_names
+from scl_moa.data.derivation import Derivation
 from scl_moa.data.inference.columns import ColumnProfile, numbers_of
 from scl_moa.data.inference.gap_markers import GapMarkers
 from scl_moa.data.inference.numeric_target import NumericTarget
+from scl_moa.data.inference.open_quotes import OpenQuotes
+from scl_moa.data.inference.roles import Roles
 from scl_moa.data.limits import MOST_VALUES
 from scl_moa.data.rows import Layout
 from scl_moa.data.table import Chunk, Table
 from scl_moa.data.vocabulary import Vocabulary
+from scl_moa.data.words import WORD_FEATURES, as_text
 from scl_moa.errors import InputError, listed
 from scl_moa.spellings import other_spellings
 from scl_moa.validation import one_of, several
-
-
-@dataclass
-class Roles:
-    """What a user says about the columns. See `scl.scenarios.from_data`."""
-
-    target: Any = None
-    concept: Any = None
-    time: Any = None
-    ignore: Any = ()
-    nominal: Any = ()
-    classes: Sequence[Any] | None = None
-    delay_column: Any = None
-    task: str = defaults.TASK
 
 
 class LayoutInference:
@@ -46,27 +37,35 @@ class LayoutInference:
         self.notes: list[str] = []
         self.left_out: dict[str, str] = {}
         """The columns that the layout has no use for, each with what it holds."""
-
-        def names(role: str) -> list[str]:
-            given = several(getattr(roles, role))
-            return [table.names[table.index(name, f"from {option(role)}")] for name in given]
-
-        roles_apart = ("ignore", "time", "concept", "delay_column")
-        others = {name: role for role in roles_apart for name in names(role)}
+        self.derivation = Derivation()
+        """Set it before the layout is asked for."""
+        names = partial(roles.columns, table=table)
+        apart = ("ignore", "time", "concept", "delay_column", "label_time", "weight", "text")
+        others = {name: role for role in apart for name in names(role)}
         self.delay_column = next(iter(names("delay_column")), None)
+        self._quotes = {name: OpenQuotes(name) for name in names("text")}
+        self._derives = bool(roles.calendar or roles.lags or self._quotes)
         left = [name for name in table.names if name not in others and name not in table.aside]
-        if len(left) < 2 and not (left and set(names("target")) & set(table.aside)):
+        target_aside = bool(set(names("target")) & set(table.aside))
+        if len(left) + target_aside < (1 if self._derives else 2):
+            advice = f"If that is a whole row, give {option('separator')}"
             raise InputError(
                 f"{table.title} needs a target and at least one feature, but has only "
-                f"{listed(left) or 'ignored columns'}. If that is a whole row, give "
-                f"{option('separator')}."
+                f"{listed(left) or 'ignored columns'}. "
+                f"{_from_the_past() if len(table.names) > 1 and left else advice}."
             )
-        target = [*names("target"), table.target or left[-1]][0]
+        by = names("by")
+        target = (
+            names("target") or [table.target or [*left[:1], *(n for n in left if n not in by)][-1]]
+        )[0]
+        if target in by:
+            others[target] = "by"
         if target in others:
             raise InputError(
                 f"{target!r} is both the target and given to {option(others[target])}."
             )
         nominal = set(names("nominal"))
+        self._by = next(iter(by), None)
         vouched = target in nominal or self._classes is not None
         self._target: ColumnProfile | NumericTarget = ColumnProfile(
             target, nominal=vouched, target=True
@@ -81,6 +80,9 @@ class LayoutInference:
         # Labels that came with the data are no feature, even if another column is the target.
         features = [name for name in left if name not in (target, table.target)]
         self._features = [ColumnProfile(name, nominal=name in nominal) for name in features]
+        for profile in self._features:
+            profile.kind = "nominal" if profile.name == self._by else profile.kind
+            profile.names_series = profile.name == self._by
         self._markers = GapMarkers([target, *features])
         self._held_out: dict[str, tuple[list[str], list[str]]] = {}
         self._others = set(others)
@@ -111,6 +113,8 @@ class LayoutInference:
                 (profile, table.index(profile.name, f"which {self._first.title} has"))
                 for profile in profiles
             ]
+        for name, quotes in self._quotes.items():
+            quotes.add(table, chunk, as_text(chunk.column(table.index(name, "its text"))))
         # A matrix needs no look at single columns, which for images would be slow.
         plain = chunk.matrix is None or not np.isinf(chunk.matrix).any()
         numbers, in_matrix = {}, {}
@@ -174,28 +178,42 @@ class LayoutInference:
         self.left_out = {p.name: why for p in self._features if (why := p.unfit_as())}
         kept = [profile for profile in self._features if profile.name not in self.left_out]
         values = {p.name: p.values() for p in kept if p.kind == "nominal"}
-        if not kept:
+        if not (kept or self._derives):
             raise InputError(
                 f"{self._first.title} has no feature but dates and ids: {listed(self.left_out)}. "
-                f"Add features, or name a column of categories with {option('nominal')}."
+                f"Add features, or name a column of categories with {option('nominal')}, or one of "
+                f"free text with {option('text')}. {_from_the_past()}."
             )
+        for quotes in self._quotes.values():
+            quotes.check()
         self._explain(kept)
+        names = [profile.name for profile in kept] + calendar_names(self.derivation.calendar)
+        nominal = {
+            position: tuple(value.text for value in values[profile.name])
+            for position, profile in enumerate(kept)
+            if values.get(profile.name)
+        }
+        for lag in self.derivation.lags:
+            nominal |= {len(names): classes} if classes else {}
+            names.append(f"{self._target.name}: lag {lag}")
+        hashed = WORD_FEATURES if self.derivation.text else 0
+        names += [f"text: {code}" for code in range(hashed)]
+        if twice := set(names[: len(kept)]).intersection(names[len(kept) :]):
+            raise InputError(f"A derived feature is called {listed(twice)} too. Rename the column.")
         shape = self._first.shape
         return Layout(
-            shape if shape and np.prod(shape) == len(kept) else (len(kept),),
+            shape if shape and np.prod(shape) == len(names) else (len(names),),
             classes,
-            tuple(profile.name for profile in kept),
-            {
-                position: tuple(value.text for value in values[profile.name])
-                for position, profile in enumerate(kept)
-                if values.get(profile.name)
-            },
+            tuple(names),
+            nominal,
             labels,
             self._target.name,
             preprocess=self._preprocess,
             batch_size=defaults.BATCH_SIZE,
             array_width=None if self._first.named else len(self._first.names) - 1,
             missing=self._first.spelling.missing,
+            hashed=hashed,
+            derivation=self.derivation,
         )
 
     def _explain(self, kept: list[ColumnProfile]) -> None:
@@ -204,6 +222,7 @@ class LayoutInference:
             self.notes.append(f"Left out as {reason}: {listed(names)}.")
             if "seldom" in reason:
                 self.notes[-1] += f" For categories, give {option('nominal')}."
+        self._suggest()
         self.notes += self._markers.notes()
         if counters := [p.name for p in kept if p.kind == "number" and p.counts_rows]:
             self.notes.append(
@@ -213,6 +232,23 @@ class LayoutInference:
         for profile in (self._target, *kept):
             if isinstance(profile, ColumnProfile) and profile.kind == "nominal":
                 self.notes += profile.cautions()
+
+    def _suggest(self) -> None:
+        for profile in self._features:
+            if profile.is_prose():
+                self.notes.append(
+                    f"The column {profile.name!r} looks like free text. To learn from its words, "
+                    f"give {option('text', profile.name)}."
+                )
+        dates = [profile.name for profile in self._features if profile.kind == "date"]
+        if not (self.derivation.calendar or self.derivation.lags) and (
+            self.derivation.dated or dates
+        ):
+            naming = "" if self.derivation.clock else f"with {option('time', dates[0])}, "
+            self.notes.append(
+                f"The dates give no features yet: {naming}{option('calendar')} adds the hour, "
+                f"weekday and season, and {option('lags')} earlier values of the target."
+            )
 
     def _labels(self) -> tuple[tuple[str, ...], tuple[Any, ...]]:
         name = self._target.name
@@ -245,3 +281,7 @@ class LayoutInference:
         texts = tuple(value.text for value in found)
         originals = cells.typed(texts) if self._first.untyped else [v.original for v in found]
         return texts, tuple(originals)
+
+
+def _from_the_past() -> str:
+    return f"To predict the target from its own past, give {option('lags')}"

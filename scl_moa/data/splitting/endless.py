@@ -44,19 +44,22 @@ class EndlessData:
                 "Held-out rows of an endless stream need a column that names their concept. Give "
                 f"{option('concept')}, or end the stream sooner with {option('max_rows')}."
             )
-        if split.period is None and (split.time is not None or (split.periods and not max_rows)):
+        if split.period is None and (
+            (split.time and split.concept is None) or (split.periods and not max_rows)
+        ):
             raise InputError(
                 "The stream may be endless, so it cannot be cut into equal parts. Give the length "
                 f"of one with {option('period')}, or end the stream with {option('max_rows')}."
             )
         self.name, self._table, self._split_options, self._holdout = name, table, split, holdout
         self._max_rows, self.delay_column = max_rows, inference.delay_column
+        self.periods = split.cuts_periods([table])
         for chunk in first:
             inference.add(table, chunk)
         inference.add_held_out(all_chunks(tests))
         self.layout = inference.layout()
         self.warnings = inference.mismatches(self.layout)
-        self._opening = min(_OPENING_ROWS, 100 * chunk_rows(self.layout.features))
+        self._opening = min(_OPENING_ROWS, 100 * chunk_rows(self.layout.unhashed))
         self.notes = [*table.notes, *inference.notes]
         if split.splitter([table]) or max_rows:
             self.notes += split.describe([table], None)
@@ -115,7 +118,8 @@ class EndlessData:
             timeline.extend(stretches)
             if self._split_options.concept is not None:
                 timeline.check_lasting()
-            rows, start = encoder.rows(self._table, chunk), 0
+            rows = encoder.rows(self._table, chunk).numbered(chunk.start + np.arange(len(chunk)))
+            start = 0
             for name, length in stretches:
                 yield (name, timeline.concepts[name]), rows[start : start + length]
                 start += length
@@ -124,7 +128,7 @@ class EndlessData:
         self, name: str, parts: Iterator[Rows], rng: np.random.Generator
     ) -> tuple[Rows, Rows, np.ndarray]:
         """A new concept's held-out rows, the rows that were read for them, and their places."""
-        nothing = Rows.joined([], self.layout.features)
+        nothing = Rows.joined([], self.layout)
         if self._given:
             return self._given.get(name, nothing), nothing, _NONE
         read: list[Rows] = []
@@ -132,7 +136,7 @@ class EndlessData:
             read.append(rows)
             if sum(map(len, read)) >= self._opening:
                 break
-        rows = Rows.joined(read, self.layout.features)
+        rows = Rows.joined(read, self.layout)
         chosen = self._holdout.positions([range(min(len(rows), self._opening))], rng)
         return rows[chosen], rows, chosen
 

@@ -17,6 +17,7 @@ from scl_moa.data.splitting import test_set
 from scl_moa.data.splitting.holdout import Holdout
 from scl_moa.data.splitting.periods import SplitOptions, all_chunks, split_whole
 from scl_moa.data.splitting.timeline import Timeline
+from scl_moa.data.stamps import early_labels, stamps_of, weights_of
 from scl_moa.data.table import Chunk, Derived, Table
 from scl_moa.errors import InputError, listed
 from scl_moa.spellings import in_groups, lookalikes, other_spellings
@@ -36,10 +37,16 @@ class FiniteData:
     ) -> None:
         self.name, self._tables, self._holdout = name, tables, holdout
         self.delay_column = inference.delay_column
+        self.periods = split.cuts_periods(tables)
+        derivation, early = inference.derivation, 0
 
         def look(table: Table, chunk: Chunk) -> None:
+            nonlocal early
             inference.add(table, chunk)
             delays_of(table, chunk, self.delay_column)
+            weights_of(table, chunk, derivation.weight)
+            if derivation.by or derivation.label_time:
+                early += early_labels(stamps_of(table, chunk, derivation), derivation)
 
         self._timeline, splitter = split_whole(tables, split, look)
         inference.check_target_varies()
@@ -55,6 +62,11 @@ class FiniteData:
             self.notes.append(f"Concepts that look alike, but are kept apart: {in_groups(groups)}.")
         if unlabelled:
             self.notes.append(f"Rows without a label, which are not scored: {unlabelled:,}.")
+        if early:
+            self.warnings.append(
+                f"In {early:,} rows the label is known before the row's own time, so it arrives at "
+                "once. Check that both columns are in one time zone."
+            )
         self._given: dict[str, Rows] = {}
         if tests:
             self._given, how = test_set.deal(tests, RowEncoder(self.layout), splitter, concepts)
@@ -73,7 +85,7 @@ class FiniteData:
     def split(self, seed: int) -> tuple[list[Concept], "LazySegments"]:
         names = list(dict.fromkeys([*self._timeline.concepts, *self._given]))
         if self._given:
-            nothing = Rows.joined([], self.layout.features)
+            nothing = Rows.joined([], self.layout)
             positions, held_out = np.empty(0, int), [self._given.get(n, nothing) for n in names]
         else:
             rng = np.random.default_rng([seed, *b"holdout"])
@@ -96,8 +108,8 @@ class FiniteData:
         encoder, parts = RowEncoder(self.layout), []
         for table, chunk, start in _numbered(self._tables, self._timeline.rows):
             if len(own := _inside(positions, start, len(chunk))):
-                parts.append(encoder.rows(table, chunk.take(own)))
-        return Rows.joined(parts, self.layout.features)
+                parts.append(encoder.rows(table, chunk.take(own)).numbered(start + own))
+        return Rows.joined(parts, self.layout)
 
 
 @dataclass(eq=False)
@@ -127,7 +139,8 @@ class LazySegments(Sequence[Segment]):
         gap = 0
         for table, chunk, start in _numbered(self.tables, self.timeline.rows):
             held_out = _inside(self.held_out, start, len(chunk))
-            rows, gap = encoder.rows(table, chunk).without(held_out, gap)
+            rows = encoder.rows(table, chunk).numbered(start + np.arange(len(chunk)))
+            rows, gap = rows.without(held_out, gap)
             kept = np.delete(np.arange(len(chunk)), held_out)
             segments = np.searchsorted(ends, start + kept, side="right")
             for index in np.unique(segments).tolist():
@@ -153,7 +166,7 @@ class LazySegments(Sequence[Segment]):
         return self._segment(wanted, [b.rows for b in self.blocks() if b.segment == wanted])
 
     def _segment(self, index: int, parts: list[Rows]) -> Segment:
-        return Segment(self._segments[index][0], Rows.joined(parts, self.layout.features))
+        return Segment(self._segments[index][0], Rows.joined(parts, self.layout))
 
 
 def _numbered(tables: Sequence[Table], rows: int) -> Iterator[tuple[Table, Chunk, int]]:

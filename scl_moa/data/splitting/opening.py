@@ -4,7 +4,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from scl_moa.arguments import option
-from scl_moa.data.inference.layout import LayoutInference, Roles
+from scl_moa.data.inference.derived import Chunks, settle_derivation
+from scl_moa.data.inference.layout import LayoutInference
+from scl_moa.data.inference.roles import Roles
 from scl_moa.data.loading import finite, look_ahead, truncated
 from scl_moa.data.readers.file import FileTable
 from scl_moa.data.readers.opening import open_tables, share_features, short_name
@@ -34,9 +36,19 @@ def open_and_split(
     tests = [] if test is None else list(map(finite, open_tables(test, written)))
     if test is not None:
         _check_apart(data is test, tables, tests, holdout)
+    if test is not None and roles.lags:
+        raise InputError(
+            f"The rows of {option('test')} have no place in the stream, and so no lags. Put them "
+            f"in the stream and give {option('holdout', 'none')}, or drop {option('lags')}."
+        )
     share_features([*tables, *tests])
     name = str(name or short_name(tables[0]) + (f" and {len(tables) - 1} more" * (len(tables) > 1)))
     inference = LayoutInference(tables[0], roles, preprocess=preprocess)
+    if roles.lags and holdout.count(10**9):
+        inference.notes.append(
+            "A held-out label is never a lag, so some lags are missing. For a plain forecast, "
+            f"give {option('holdout', 'none')}."
+        )
     for table in (*tables, *tests):
         inference.check_alike(table)
     tables = list(map(unchanged, tables))
@@ -45,11 +57,17 @@ def open_and_split(
     if tables[0].unbounded:
         table, first = look_ahead(tables[0], max_rows)
         if table.unbounded:
-            inference.notes += split.settle((table, chunk) for chunk in first)
+            _settle(inference, roles, split, lambda: ((table, chunk) for chunk in first))
             return EndlessData(name, table, first, tests, inference, split, holdout, max_rows)
         tables = [table]
-    inference.notes += split.settle(all_chunks(tables))
+    _settle(inference, roles, split, lambda: all_chunks(tables))
     return FiniteData(name, tables, tests, inference, split, holdout)
+
+
+def _settle(inference: LayoutInference, roles: Roles, split: SplitOptions, chunks: Chunks) -> None:
+    inference.notes += split.settle(chunks(), dated=bool(roles.needing_dates()))
+    inference.derivation, notes = settle_derivation(roles, split.clock, chunks)
+    inference.notes += notes
 
 
 def _check_apart(

@@ -37,7 +37,7 @@ class SplitOptions:
 
     def __post_init__(self) -> None:
         self.time = several(self.time) or None
-        given = [name for name in ("time", "periods", "period") if getattr(self, name) is not None]
+        given = [name for name in ("periods", "period") if getattr(self, name) is not None]
         if self.concept is not None and given:
             raise InputError(
                 f"{option('concept')} and {option(given[0])} both say where concepts end. Keep one."
@@ -73,12 +73,15 @@ class SplitOptions:
     def splitter(self, tables: Sequence[Table]) -> Splitter | None:
         """None if the periods depend on the number of rows."""
         if self.concept is not None:
-            return ByColumn(self.concept)
+            return ByColumn(self.concept, ByTime(self.clock, None) if self.clock else None)
         if self.clock is not None:
             return ByTime(self.clock, self.period)
         if self.period is not None:
             return ByCount(lambda _: self.period)
         return ByTable(tables) if len(tables) > 1 and self.periods is None else None
+
+    def cuts_periods(self, tables: Sequence[Table]) -> bool:
+        return not isinstance(self.splitter(tables), ByColumn | ByTable)
 
     def describe(self, tables: Sequence[Table], concepts: int | None) -> list[str]:
         if self.concept is not None:

@@ -57,8 +57,9 @@ class ByTable(Splitter):
 
 
 class ByColumn(Splitter):
-    def __init__(self, column: object) -> None:
-        self._column = column
+    def __init__(self, column: object, order: "ByTime | None") -> None:
+        """:param order: Checks that the times do not go back."""
+        self._column, self.order = column, order
         self._names = Vocabulary()
 
     @property
@@ -70,6 +71,8 @@ class ByColumn(Splitter):
         )
 
     def cut(self, table: Table, chunk: Chunk) -> Stretches:
+        if self.order:
+            self.order.read(table, chunk)
         position = table.index(self._column, f"from {option('concept')}")
         values, codes = cells.distinct(chunk.column(position))
         for start, rows in _runs(codes):

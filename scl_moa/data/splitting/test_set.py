@@ -8,7 +8,7 @@ from scl_moa.data.encoding import RowEncoder
 from scl_moa.data.limits import MOST_CONCEPTS, MOST_HELD_OUT_CELLS
 from scl_moa.data.rows import Layout, Rows
 from scl_moa.data.splitting.periods import all_chunks
-from scl_moa.data.splitting.splitters import ByCount, ByTable, ByTime, Splitter, evenly
+from scl_moa.data.splitting.splitters import ByColumn, ByCount, ByTable, ByTime, Splitter, evenly
 from scl_moa.data.table import Table
 from scl_moa.errors import InputError
 
@@ -36,6 +36,8 @@ def deal(
     elif isinstance(splitter, ByTime):
         splitter.restart()
         how = "matched to the periods by their times"
+    elif isinstance(splitter, ByColumn):
+        splitter.order = None
     parts: dict[str, list[Rows]] = defaultdict(list)
     total = 0
     for table, chunk in all_chunks(tests):
@@ -46,7 +48,7 @@ def deal(
                 f"With {option('test')}, there are over {MOST_CONCEPTS:,} concepts. "
                 f"{splitter.way_out}."
             )
-    return {name: Rows.joined(rows, encoder.layout.features) for name, rows in parts.items()}, how
+    return {name: Rows.joined(rows, encoder.layout) for name, rows in parts.items()}, how
 
 
 def _split(rows: Rows, stretches: Iterable[tuple[str, int]], parts: dict[str, list[Rows]]) -> None:
@@ -57,7 +59,7 @@ def _split(rows: Rows, stretches: Iterable[tuple[str, int]], parts: dict[str, li
 
 
 def check_size(rows: int, layout: Layout, fix: str) -> None:
-    if rows * layout.features > MOST_HELD_OUT_CELLS:
+    if rows * layout.unhashed > MOST_HELD_OUT_CELLS:
         raise InputError(
             f"{rows:,} held-out rows of {layout.features:,} features are over the limit of "
             f"{MOST_HELD_OUT_CELLS:,} values, which are all kept in memory. {fix}."

@@ -20,8 +20,7 @@ def with_gradual_drifts(scenario: Scenario, width: int) -> Scenario:
     The rows on both sides are interleaved, so that the chance of a row of the new concept rises
     evenly from 0 to 1. Each row keeps its label, and `rows.concept` says whose it is.
     """
-    scenario = in_memory(scenario, "change")
-    parts = _movable(scenario)
+    scenario, parts = _movable(in_memory(scenario, "change"))
     half = whole_number("width", width, 2) // 2
     if width % 2:
         raise InputError(f"width must be even, so that the boundary is its middle; got {width}.")
@@ -50,8 +49,7 @@ def with_blips(
     :param outlier: The index of a concept that supplies all blips, and whose own segments are
         dropped. By default, each blip comes from any other concept.
     """
-    scenario = in_memory(scenario, "change")
-    parts = _movable(scenario)
+    scenario, parts = _movable(in_memory(scenario, "change"))
     count, length = whole_number("count", count, 1), whole_number("length", length, 1)
     if outlier is not None:
         outlier = whole_number("outlier", outlier, 0, len(scenario.concepts) - 1)
@@ -127,13 +125,22 @@ def with_label_noise(scenario: Scenario, share: float) -> Scenario:
     return _with_rows(scenario, scenario.segments, results, f"label noise {share:g}")
 
 
-def _movable(scenario: Scenario) -> list[Rows]:
-    if isinstance(scenario, Series):
+def _movable(scenario: Scenario) -> tuple[Scenario, list[Rows]]:
+    """The scenario without its times, which moved rows would put out of order, and its rows."""
+    derivation = scenario.layout.derivation
+    if (
+        isinstance(scenario, Series)
+        or derivation.lags
+        or derivation.label_time
+        or derivation.calendar
+    ):
         raise InputError(
-            f"The labels of {scenario.name!r} depend on the rows before them, so its rows cannot "
-            "be moved. Leave them in their order."
+            f"The labels of {scenario.name!r} depend on the rows before them or on the time, so "
+            "its rows cannot be moved. Leave them in their order."
         )
-    return [replace(s.rows, concept=true_concepts(s)) for s in scenario.segments]
+    timeless = replace(derivation, clock=None, dated=False, step=0, season=None)
+    parts = [replace(s.rows, concept=true_concepts(s)) for s in scenario.segments]
+    return replace(scenario, layout=replace(scenario.layout, derivation=timeless)), parts
 
 
 def _with_rows(

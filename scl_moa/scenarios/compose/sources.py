@@ -12,7 +12,7 @@ from scl_moa import defaults
 from scl_moa.arguments import arguments_of, suggests_arguments
 from scl_moa.data.cells import natural
 from scl_moa.data.features.embedding import MNIST, Embedding, load_embedding
-from scl_moa.data.inference.layout import Roles
+from scl_moa.data.inference.roles import Roles
 from scl_moa.data.loading import read_all
 from scl_moa.data.readers.idx import pixels, read_parts
 from scl_moa.data.readers.images import find_images, read_image_files

@@ -29,6 +29,8 @@ _BLOCK_VALUES = 1 << 16
 
 def export(scenario: Streamed, path: PathLike, held_out: PathLike | None, column: str) -> None:
     finite_rows(scenario, "export")
+    if scenario.layout.derivation.lags:
+        raise InputError("Lags follow from when labels arrive in a run. Export it without them.")
     paths = [Path(given) for given in (path, held_out) if given is not None]
     if len({target.resolve() for target in paths}) < len(paths):
         raise InputError(
@@ -73,7 +75,7 @@ def _write(scenario: Streamed, paths: list[Path], column: str) -> None:
                 names.append(part.name)
                 step = max(1, _BLOCK_VALUES // layout.features)
                 for start in range(0, len(part.held_out) if paths[1:] else 0, step):
-                    rows = part.held_out[start : start + step]
+                    rows = part.held_out[start : start + step].dense(layout)
                     bodies[1].write(formats[1].lines(layout, rows, part.name).encode())
             else:
                 if part.segment != last[0] and part.concept == last[1]:
@@ -84,7 +86,9 @@ def _write(scenario: Streamed, paths: list[Path], column: str) -> None:
                         stacklevel=4,
                     )
                 last = part.segment, part.concept
-                bodies[0].write(formats[0].lines(layout, part.rows, names[part.concept]).encode())
+                bodies[0].write(
+                    formats[0].lines(layout, part.rows.dense(layout), names[part.concept]).encode()
+                )
         for target, argument in zip(paths, _ARGUMENTS, strict=False):
             check_no_input(target, argument)  # which reading the rows has shown
         for file, body, form in zip(files, bodies, formats, strict=True):

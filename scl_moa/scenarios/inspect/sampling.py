@@ -1,6 +1,7 @@
 """One pass over a scenario that keeps a sample of each segment, and no more."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -62,6 +63,7 @@ class Sampler:
             elif isinstance(part, Concept):
                 self.concepts.append(part)
             elif len(part.rows):
+                part = replace(part, rows=part.rows.dense(self.layout))
                 if stay is None:
                     stay = SegmentSample(part, 0, self._sample, self.layout.is_regression)
                 elif part.segment != stay.segment:

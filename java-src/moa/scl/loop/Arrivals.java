@@ -15,14 +15,17 @@ final class Arrivals implements Serializable {
 
         final Row row;
 
-        /** The held-out rows that passed before it. */
+        /** Its time less its position: without a clock, the held-out rows that passed before it. */
         private final long skipped;
 
-        /** Its label arrives once the data's row at this time has passed. */
+        /** When its label arrives. See {@link LabelSchedule}. */
         final long due;
 
         /** How often the learner gets it with its label. With 0, it only holds its place in the order. */
         final int times;
+
+        /** In its series, if the run has a history. */
+        long place;
 
         /** Null unless it is re-evaluated. */
         Reevaluation.History history;

@@ -8,7 +8,7 @@ import moa.scl.learner.CannotCopy;
 import moa.scl.learner.LoopLearner;
 import moa.scl.score.ClassificationScoring;
 import moa.scl.score.RegressionScoring;
-import moa.scl.source.BlockSource;
+import moa.scl.source.Block;
 import moa.scl.source.Layout;
 import moa.scl.source.Row;
 
@@ -17,13 +17,21 @@ public final class Deployment {
     private final LoopLearner learner;
     private final InstancesHeader header;
 
-    public Deployment(LoopLearner learner, InstancesHeader header) {
+    /** Null without lags. */
+    private final History history;
+
+    public Deployment(LoopLearner learner, InstancesHeader header, History history) {
         this.learner = learner;
         this.header = header;
+        this.history = history;
     }
 
-    public void train(double[] block) {
-        learner.train(BlockSource.unpack(block, header, null));
+    public void train(Block block) {
+        List<Row> rows = block.rows(header, null);
+        if (history != null) {
+            rows.forEach(history::learn);
+        }
+        learner.train(rows);
     }
 
     public Reader reader() {
@@ -35,10 +43,17 @@ public final class Deployment {
         private LoopLearner reading = learner;
         private List<Row> latest;
         private double[][] latestVotes;
+        private final History.Reader lags = history == null ? null : history.new Reader();
+
+        /** The rows so far that lacked a lag which the learner is used to. */
+        public long withoutLags;
 
         /** For each row of a block: its prediction, and then a vote for each class. */
-        public double[] predict(double[] block) throws CannotCopy {
-            List<Row> rows = BlockSource.unpack(block, header, null);
+        public double[] predict(Block block) throws CannotCopy {
+            List<Row> rows = block.rows(header, null);
+            for (int i = 0; lags != null && i < rows.size(); i++) {
+                withoutLags += lags.fill(rows.get(i)) ? 1 : 0;
+            }
             boolean numeric = Layout.isNumeric(header);
             int classes = numeric ? 0 : header.numClasses();
             DoubleBuffer answers = DoubleBuffer.allocate(rows.size() * (classes + 1));

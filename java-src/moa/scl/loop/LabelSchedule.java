@@ -7,11 +7,15 @@ import java.util.List;
 import moa.scl.Mistake;
 import moa.scl.learner.LoopLearner;
 import moa.scl.loop.Arrivals.Awaited;
+import moa.scl.source.Concept;
 import moa.scl.source.Row;
 
 /**
  * Decides which rows a learner gets to train on, and when: late labels, hidden labels and folds. A
- * row's position counts the streamed rows before it, and its time also counts those held out.
+ * row's position counts the streamed rows before it, and its number also counts those held out.
+ *
+ * <p>Time is a row's number, and a label arrives once the row at its time has passed. If labels come
+ * by the clock, time is in microseconds, and a label arrives before any later row of its time.
  */
 public final class LabelSchedule implements Serializable {
     private static final long serialVersionUID = 1L;
@@ -37,12 +41,33 @@ public final class LabelSchedule implements Serializable {
     /** The held-out rows that passed before the latest row. */
     private long skipped;
 
+    /** The number of the latest row, held out or not. */
+    private long passed;
+
     private long lastDue;
+
+    /** Null unless labels come by the clock. */
+    private final Long clockDelay;
+
+    private final boolean readsLabelTimes;
+
+    /** The latest row's time, if they do. */
+    private long now;
+
+    /** Both are null unless the run has lags, a season or several series. */
+    final History history;
+
+    private final HeldOutLags heldOut;
 
     LabelSchedule(Settings settings, LoopLearner learner, Reevaluation reevaluation) {
         this.reevaluation = reevaluation;
         draws = new Draws(settings);
         countsGaps = true;
+        clockDelay = settings.timesLabels() ? settings.delayMicroseconds : null;
+        readsLabelTimes = settings.labelTime != null;
+        lastDue = Long.MIN_VALUE;
+        history = History.of(settings);
+        heldOut = history == null ? null : new HeldOutLags(history);
         series = learner.readsSeries();
         takesUnlabelled = learner.takesUnlabelled();
         takesEarly = takesUnlabelled && learner.takesRowsEarly() && !series;
@@ -65,11 +90,15 @@ public final class LabelSchedule implements Serializable {
     /** Takes the next row of the stream, and gives those whose labels arrive once it has been predicted. */
     List<Awaited> admit(Row row) {
         double delay = draws.delay(row);
-        boolean labelled = draws.isLabelled() && row.counts() && !Double.isNaN(delay);
+        boolean comes = !Double.isNaN(readsLabelTimes ? row.labelTime : delay);
+        boolean labelled = draws.isLabelled() && row.counts() && comes;
         int times = draws.times(row);
-        long time = row.number = timeOf(row);
-        skipped = time - row.position;
-        long due = time + (long) delay; // where NaN counts as 0
+        long time = now = timeOf(row);
+        long due = comes ? dueTime(row, time, (long) delay) : time;
+        passHeldOut(row, Long.MAX_VALUE);
+        passed = row.number = numberOf(row);
+        skipped = row.number - row.position;
+        long place = history == null ? 0 : history.admit(row);
         if (series) {
             due = lastDue = Math.max(due, lastDue);
             unlearned.add(row.unlabelledAt(row.position));
@@ -81,6 +110,7 @@ public final class LabelSchedule implements Serializable {
         boolean holdsPlace = series || takesUnlabelled && !takesEarly && times > 0;
         if (labelled && times > 0 || holdsPlace) {
             Awaited awaited = new Awaited(row, time, due, labelled ? times : 0);
+            awaited.place = place;
             arrivals.add(awaited);
             if (reevaluation != null && awaited.times > 0) {
                 reevaluation.follow(awaited);
@@ -89,13 +119,47 @@ public final class LabelSchedule implements Serializable {
         return release(time, row.position);
     }
 
-    private long timeOf(Row next) {
+    private long dueTime(Row row, long time, long rows) {
+        if (clockDelay == null) {
+            return time + rows;
+        }
+        return readsLabelTimes ? Math.max(time, Span.microsecondsOf(row.labelTime)) : time + clockDelay;
+    }
+
+    private long numberOf(Row next) {
         return next.position + skipped + (countsGaps ? next.gap : 0);
+    }
+
+    private long timeOf(Row next) {
+        return clockDelay == null ? numberOf(next) : Span.microsecondsOf(next.time);
     }
 
     /** That of the latest row, which is at this position. */
     long timeAt(long position) {
-        return position + skipped;
+        return clockDelay == null ? position + skipped : now;
+    }
+
+    void expectHeldOut(List<Concept> concepts) {
+        if (heldOut != null) {
+            heldOut.expect(concepts);
+        }
+    }
+
+    /** Held-out rows pass, as far as they come before the next row and before a label that is due then. */
+    private void passHeldOut(Row next, long due) {
+        for (Row row; heldOut != null && (row = heldOut.next()) != null; heldOut.passNext()) {
+            boolean comesFirst = next == null ? row.number <= passed + 1 : row.number < numberOf(next);
+            if (!comesFirst || (clockDelay == null ? row.number > due : timeOf(row) >= due)) {
+                return;
+            }
+            passed = row.number;
+        }
+    }
+
+    /** The stream has ended, and every label has arrived. Returns notes on the run. */
+    List<String> close() {
+        passHeldOut(null, Long.MAX_VALUE);
+        return history == null ? List.of() : history.close();
     }
 
     /** Whether a label that is awaited will come later than its delay says. */
@@ -108,6 +172,8 @@ public final class LabelSchedule implements Serializable {
         for (Awaited awaited : due) {
             if (awaited.times == 0) {
                 ready.add(awaited.row.unlabelledAt(position));
+            } else if (history != null) {
+                history.arrives(awaited.row, awaited.place);
             }
             for (int i = 0; i < awaited.times; i++) {
                 ready.add(awaited.row.at(position));
@@ -118,11 +184,12 @@ public final class LabelSchedule implements Serializable {
 
     /** Whether labels arrive between the latest row and the next, which is null after the stream's last. */
     boolean awaitsLabelsBefore(Row next) {
-        return !arrivals.isEmpty() && (next == null || arrivals.nextDue() < timeOf(next));
+        return !arrivals.isEmpty() && (next == null || arrivals.nextDue() < timeOf(next) + (clockDelay == null ? 0 : 1));
     }
 
     /** While no row is streamed: the labels that arrive next. They count as arriving at the latest row. */
-    List<Awaited> releaseNext(long latestRow) {
+    List<Awaited> releaseNext(long latestRow, Row next) {
+        passHeldOut(next, arrivals.nextDue());
         return release(arrivals.nextDue(), latestRow);
     }
 

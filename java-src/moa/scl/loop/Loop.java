@@ -70,6 +70,7 @@ public final class Loop {
             timer.tick();
         }
         header = source.header();
+        schedule.expectHeldOut(source.concepts());
         ahead = paused.ahead;
         learner.resume(paused.pending);
         if (probe != null) {
@@ -132,6 +133,7 @@ public final class Loop {
         if (finished) {
             flush();
             state.notes.addAll(learner.cautions()); // some come with the rows
+            state.notes.addAll(schedule.close());
         }
         if (finished && probe != null) {
             probe.close();
@@ -201,7 +203,7 @@ public final class Loop {
      */
     private void deliverBefore(Row next) {
         while (schedule.awaitsLabelsBefore(next)) {
-            List<Awaited> arrived = schedule.releaseNext(state.rows - 1);
+            List<Awaited> arrived = schedule.releaseNext(state.rows - 1, next);
             state.add(arrived);
             teach(schedule.take(learner.batchSize()), arrived.get(0).due);
             timer.tick();
@@ -217,6 +219,7 @@ public final class Loop {
                 probe.grow(header);
             }
         }
+        schedule.expectHeldOut(source.concepts());
         if (row != null) {
             row.position = position;
         }
@@ -273,6 +276,11 @@ public final class Loop {
         state.notes.add(
                 "The learner had been trained before this run, and its scores include that."
                         + " Build a new one for a run from scratch.");
+    }
+
+    /** What a model needs for its lags; null without any. */
+    public History history() {
+        return settings.lags == null ? null : schedule.history;
     }
 
     public long rows() {

@@ -49,17 +49,30 @@ public final class Settings implements Serializable {
     /** The time between a row and its label's arrival, as the user wrote it; null if delays count rows. */
     public String delayTime;
 
+    public long delayMicroseconds;
+
     /** The column of the rows' times, or null. Two are joined by a space. */
     public String time;
 
     /** Whether the rows' times are dates, and not the user's own numbers. */
     public boolean dated;
 
+    /** The microseconds from one date to the next, if most are equally far apart; otherwise 0. */
+    public long step;
+
+    /** Whether the concepts are periods that were cut from a user's data, which marks none. */
+    public boolean periods;
+
+    /** Null without any. */
+    public Span[] lags;
+
     /** The column whose values each have a history of their own, or null. */
     public String by;
 
     /** The length of a season, such as "1d" or "24 rows"; null without a seasonal baseline. */
     public String season;
+
+    public Span seasonLength;
 
     /** The class of interest, if the user named one. */
     public String positive;
@@ -77,4 +90,9 @@ public final class Settings implements Serializable {
 
     /** This run's, counted from 0. */
     public int fold;
+
+    /** Whether labels arrive by the clock, and not after a number of rows. */
+    boolean timesLabels() {
+        return labelTime != null || delayTime != null;
+    }
 }

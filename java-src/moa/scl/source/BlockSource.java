@@ -1,18 +1,12 @@
 package moa.scl.source;
 
-import com.yahoo.labs.samoa.instances.DenseInstance;
-import com.yahoo.labs.samoa.instances.Instance;
 import com.yahoo.labs.samoa.instances.InstancesHeader;
 import java.nio.DoubleBuffer;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 
-/**
- * Rows that come from outside the JVM, one block at a time. A block is a flat array that holds,
- * for each row, its attributes in the header's order, its weight and its concept.
- */
+/** Rows that come from outside the JVM, one {@link Block} at a time. */
 public final class BlockSource implements Source {
     public interface Feed {
         /** Adds a concept, a block or a grown header to the source, or returns false if there is no more. */
@@ -32,26 +26,14 @@ public final class BlockSource implements Source {
         this.feed = feed;
     }
 
-    public void addConcept(String name, double[] heldOut) {
+    public void addConcept(String name, Block heldOut) {
         Concept concept = new Concept(name);
-        concept.heldOut.addAll(unpack(heldOut, header, null));
+        concept.heldOut.addAll(heldOut.rows(header, null));
         concepts.add(concept);
     }
 
-    public void addRows(int segment, int concept, double[] block) {
-        addRows(segment, concept, block, null, null);
-    }
-
-    /** The delays and the gaps are each row's, or null. */
-    public void addRows(int segment, int concept, double[] block, double[] delays, long[] gaps) {
-        List<Row> rows = unpack(block, header, new Segment(segment, concept));
-        for (int i = 0; delays != null && i < delays.length; i++) {
-            rows.get(i).delay = delays[i];
-        }
-        for (int i = 0; gaps != null && i < gaps.length; i++) {
-            rows.get(i).gap = gaps[i];
-        }
-        waiting.addAll(rows);
+    public void addRows(int segment, int concept, Block block) {
+        waiting.addAll(block.rows(header, new Segment(segment, concept)));
     }
 
     /** Later rows have this header, which adds classes or nominal values to the last. */
@@ -59,19 +41,7 @@ public final class BlockSource implements Source {
         header = grown;
     }
 
-    public static List<Row> unpack(double[] block, InstancesHeader header, Segment segment) {
-        List<Row> rows = new ArrayList<>();
-        int width = header.numAttributes();
-        for (int at = 0; at < block.length; at += width + 2) {
-            Instance instance =
-                    new DenseInstance(block[at + width], Arrays.copyOfRange(block, at, at + width));
-            instance.setDataset(header);
-            rows.add(new Row(instance, (int) block[at + width + 1], segment));
-        }
-        return rows;
-    }
-
-    /** Rows as a block, with the class last: the way back out of the JVM. */
+    /** Rows as the values of a block, with the class last: the way back out of the JVM. */
     public static double[] pack(List<Row> rows, InstancesHeader header) {
         double[] features = new double[header.numAttributes() - 1];
         DoubleBuffer block = DoubleBuffer.allocate(rows.size() * (features.length + 3));

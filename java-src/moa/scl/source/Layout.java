@@ -64,6 +64,11 @@ public final class Layout {
         return isNumeric(header) ? 1 : header.numClasses();
     }
 
+    /** How many of the last features are hashed words. */
+    public static int hashed(Instances header) {
+        return header instanceof Header ? ((Header) header).hashed : 0;
+    }
+
     public static Layout of(InstancesHeader header) {
         Attribute target = header.classAttribute();
         Layout layout = new Layout(target.name(), isNumeric(header) ? List.of() : target.getAttributeValues(), 0);

@@ -26,11 +26,17 @@ public final class Row implements Serializable {
     /** The rows of the data that come straight before it, and are held out of the stream. */
     public long gap;
 
-    /** Its place in the data, counted from 0 with the held-out rows, once the loop has admitted it. */
+    /** Its place in the data, counted from 0 with the held-out rows. */
     public long number;
 
     /** Seconds since 1970 for a date, or the user's own number. It means nothing in a run without times. */
     public double time;
+
+    /** When its label became known, in a run with a column for that; NaN if it never did. */
+    public double labelTime;
+
+    /** Rows with the same number here share a history. */
+    public double series;
 
     /** In a run with {@code by}: the latest label of its series that had arrived when it came, or NaN. */
     public double previous;
@@ -80,11 +86,21 @@ public final class Row implements Serializable {
     private Row placed(Instance given, long place) {
         Row row = new Row(given, concept, segment);
         row.position = place;
+        row.number = number;
+        row.time = time;
         return row;
     }
 
     public Row withoutConcept() {
         return new Row(instance, UNKNOWN_CONCEPT, segment);
+    }
+
+    /** Writes the features that come straight before any hashed words. */
+    public void setLags(double[] lags) {
+        int first = instance.numAttributes() - 1 - Layout.hashed(instance.dataset()) - lags.length;
+        for (int i = 0; i < lags.length; i++) {
+            instance.setValue(first + i, lags[i]);
+        }
     }
 
     public double[] features() {

@@ -12,6 +12,7 @@ import java.util.Iterator;
 import moa.scl.bridge.NameOption;
 import moa.scl.bridge.Python;
 import moa.scl.learner.Signals;
+import moa.scl.source.Block;
 import moa.scl.source.BlockSource;
 import moa.scl.source.Layout;
 import moa.scl.source.ScenarioStream;
@@ -60,9 +61,9 @@ public final class Scenario extends ScenarioStream {
         double[] block = new double[part.get("values").getAsInt()];
         values.get(block);
         if (part.has("name")) {
-            source.addConcept(part.get("name").getAsString(), block);
+            source.addConcept(part.get("name").getAsString(), new Block(block));
         } else {
-            source.addRows(part.get("segment").getAsInt(), part.get("concept").getAsInt(), block);
+            source.addRows(part.get("segment").getAsInt(), part.get("concept").getAsInt(), new Block(block));
         }
         return true;
     }

@@ -1,0 +1,98 @@
+"""Settles what is derived from a user's columns: times, the calendar, lags and words."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import numpy as np
+
+from scl_moa.arguments import option
+from scl_moa.data.calendar import CYCLES
+from scl_moa.data.derivation import Derivation
+from scl_moa.data.inference.roles import Roles
+from scl_moa.data.spans import Span
+from scl_moa.data.table import Chunk, Table
+from scl_moa.data.times import Clock, settle_clock
+from scl_moa.errors import InputError
+
+_SAMPLE = 10_000
+_DAY = 86_400_000_000
+_LONGEST_SEASON = 10_000
+"""In steps, unless the user asks for it."""
+
+Chunks = Callable[[], Iterable[tuple[Table, Chunk]]]
+
+
+def settle_derivation(
+    roles: Roles, clock: Clock | None, chunks: Chunks
+) -> tuple[Derivation, list[str]]:
+    """Also gives notes for the user."""
+    table = next(iter(chunks()))[0]
+    if clock is None and (need := roles.needing_dates() or (roles.label_time and "label_time")):
+        raise InputError(
+            f"{option(need)} needs each row's time. Name its column with {option('time')}."
+        )
+    times = _first_times(clock, chunks()) if clock else np.empty(0)
+    dated = times.dtype.kind == "M"
+    if (need := roles.needing_dates()) and not dated:
+        raise InputError(
+            f"{option(need)} needs dates, but the times are plain numbers. Name a column of dates "
+            f"with {option('time')}."
+        )
+    gaps: np.ndarray = np.diff(np.unique(times.astype(np.int64))) if dated else np.empty(0)
+    step = _step(gaps)
+    label_time, notes = None, list[str]()
+    if roles.label_time is not None:
+        columns = roles.columns("label_time", table)
+        label_time, notes = settle_clock(
+            chunks(), columns, roles.time_format, dated=dated, argument="label_time"
+        )
+    daily = len(gaps) > 1 and gaps.min() >= 0.95 * _DAY and not (gaps % (_DAY // 24)).any()
+    derivation = Derivation(
+        clock,
+        dated,
+        step,
+        CYCLES[bool(daily) :] if roles.calendar else (),
+        roles.lags,
+        _one(roles.columns("by", table)),
+        roles.season or _season(step),
+        tuple(roles.columns("text", table)),
+        _one(roles.columns("weight", table)),
+        label_time,
+    )
+    return derivation, notes
+
+
+def _one(columns: list[str]) -> Any:
+    return next(iter(columns), None)
+
+
+def _first_times(clock: Clock, chunks: Iterable[tuple[Table, Chunk]]) -> np.ndarray:
+    parts: list[np.ndarray] = []
+    for table, chunk in chunks:
+        times = clock.times(table, chunk.take(np.arange(min(len(chunk), _SAMPLE))))
+        if parts and (times.dtype != parts[0].dtype or sum(map(len, parts)) >= _SAMPLE):
+            break
+        parts.append(times)
+    return np.concatenate(parts)[:_SAMPLE]
+
+
+def _step(gaps: np.ndarray) -> int:
+    """The median gap, if most are within a twentieth of it."""
+    if not len(gaps):
+        return 0
+    median = np.sort(gaps)[len(gaps) // 2]
+    return int(median) if np.mean(np.abs(gaps - median) <= median / 20) > 0.5 else 0
+
+
+def _season(step: int) -> Span | None:
+    days = step / _DAY
+    for shortest, longest, season in (
+        (1 / _LONGEST_SEASON, 0.5, Span(_DAY)),
+        (1, 1, Span(7 * _DAY)),
+        (7, 7, Span(364 * _DAY)),
+        (28, 31, Span(rows=12)),
+        (89, 92, Span(rows=4)),
+    ):
+        if shortest <= days <= longest:
+            return season
+    return None
