@@ -12,5 +12,5 @@ DETECTORS = {
     "EWMA": "EWMAChartDM",
 }
 VALIDATIONS = ("cross", "split", "bootstrap")
-FORMATS = ("csv", "arff", "parquet", "libsvm")
+FORMATS = ("csv", "arff", "parquet", "libsvm", "jsonl", "excel")
 HOLDOUTS = ("random", "blocks", "tail", "none")

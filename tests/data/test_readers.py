@@ -55,10 +55,11 @@ def test_whole_numbers_and_truth_values_are_classes(labels, tmp_path):
         CLEAN.replace("\n", ",\n"),
         CLEAN.replace(",", " , "),
         CLEAN.rstrip(),
+        FRAME.to_csv(index=False, sep=" "),
         "Sales in May\n\n" + CLEAN,
         "Sales in May,,,\n,,,\n" + CLEAN,
     ],
-    ids=range(18),
+    ids=range(19),
 )
 def test_a_file_as_people_save_it_reads_like_a_clean_one(text, tmp_path):
     same(read(tmp_path, text, target="SOLD "), FRAME)
@@ -78,7 +79,7 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(text, tmp_path):
         ("a,y\n1,0.5\n2,1.5\n", "measurement.*nominal='y'", {"nominal": "y"}, 1),
         ("a,y\né,u\nb,v\n".encode("cp1252"), "encoding='cp1252'", {"encoding": "cp1252"}, "é"),
         ("a,y\n1,u\n2,v\n".encode("utf-16"), "encoding='utf-16'", {"encoding": "utf-16"}, 1),
-        ("a y\n1 u\n2 v\n", "`separator`", {"separator": " "}, 1),
+        ("a:y\n1:u\n2:v\n", "`separator`", {"separator": ":"}, 1),
     ],
 )
 def test_an_ambiguous_file_names_the_option_that_settles_it(

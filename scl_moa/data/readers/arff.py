@@ -2,31 +2,32 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
 from scl_moa.data.readers.coded import decoded
-from scl_moa.data.readers.file import FileTable
+from scl_moa.data.readers.file import FileTable, reading
+from scl_moa.data.readers.sources import Source
 from scl_moa.data.table import Chunk, chunk_rows
 from scl_moa.jvm.runtime import java_class, java_errors
 
 
 class Arff(FileTable):
-    def __init__(self, path: Path, encoding: str) -> None:
-        super().__init__(path)
+    def __init__(self, source: Source, encoding: str) -> None:
+        super().__init__(source)
         self._encoding = encoding
-        with self._opened() as file:
+        with reading(self.title), self._opened() as file:
             self.names = [str(attribute.name()) for attribute in file.attributes()]
 
     @contextmanager
     def _opened(self) -> Iterator[Any]:
-        path = java_class("java.io.File")(str(self.path))
+        arff_file, java_file = java_class("moa.scl.source.ArffFile"), java_class("java.io.File")
         with (
+            self.source.on_disk() as path,
             java_errors(f"Cannot read {self.title}"),
-            java_class("moa.scl.source.ArffFile")(path, self._encoding) as file,
+            arff_file(java_file(str(path)), self._encoding) as file,
         ):
             yield file
 

@@ -2,7 +2,7 @@
 
 import io
 from collections.abc import Iterator
-from pathlib import Path
+from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
@@ -12,8 +12,10 @@ from pyarrow import csv
 from scl_moa.arguments import option
 from scl_moa.data.cells import Spelling
 from scl_moa.data.readers import sniffing
-from scl_moa.data.readers.file import FileTable, open_bytes, reading, wrong_encoding
+from scl_moa.data.readers.aligned import squeezed_lines, squeezed_stream
+from scl_moa.data.readers.file import FileTable, reading, wrong_encoding
 from scl_moa.data.readers.options import FileOptions
+from scl_moa.data.readers.sources import Source
 from scl_moa.data.table import Chunk, check_width
 from scl_moa.errors import InputError
 from scl_moa.files import as_given
@@ -24,19 +26,15 @@ _BLOCK_BYTES = 1 << 20
 
 
 class Delimited(FileTable):
-    def __init__(self, path: Path, options: FileOptions) -> None:
-        super().__init__(path)
+    def __init__(self, source: Source, options: FileOptions) -> None:
+        super().__init__(source)
         self.untyped = True
-        self._encoding = options.encoding
-        lines = self._sample(options.header or 0)
-        self.separator = self._separator = options.separator or sniffing.find_separator(
-            lines[max(0, (options.header or 0) - 1) :]
-        )
+        lines = self._prepare(options)
         records = sniffing.records_of(lines, self._separator)
         if not records:
             raise InputError(f"{self.title} is empty. Check that it was saved whole.")
         check_width(self.title, sniffing.usual_width(records))
-        header = self._header(records, options.header)
+        header = self._header(records, options, lines)
         self._skipped = header.last_line if header else 0
         body = [record for record in records if record.first_line > self._skipped]
         self._name_columns(header.cells if header else [], body)
@@ -46,11 +44,26 @@ class Delimited(FileTable):
         longest = max(map(len, lines))
         self._block = max(_BLOCK_BYTES, min(200 * longest, 8 * _BLOCK_BYTES), 8 * longest)
 
+    def _prepare(self, options: FileOptions) -> list[str]:
+        """Settles what separates the cells, and gives the first lines."""
+        self._encoding, self._aligned = options.encoding, False
+        lines = self._sample(options.header or 0)
+        table = lines[max(0, (options.header or 0) - 1) :]
+        self.separator = self._separator = options.separator or sniffing.find_separator(table)
+        self._aligned = self._separator == " " and sniffing.is_aligned(table)
+        return squeezed_lines(lines) if self._aligned else lines
+
+    def _open(self) -> pa.NativeFile:
+        """The content in UTF-8."""
+        stream = self.source.open()
+        if self._encoding != "utf-8":
+            stream = pa.transcoding_input_stream(stream, self._encoding, "utf-8")
+        return squeezed_stream(stream) if self._aligned else stream
+
     def _sample(self, header: int) -> list[str]:
-        encoding = "utf-8-sig" if self._encoding == "utf-8" else self._encoding
         with (
             reading(self.title),
-            io.TextIOWrapper(open_bytes(self.path), encoding, newline="") as f,
+            io.TextIOWrapper(io.BufferedReader(self._open()), "utf-8-sig", newline="") as f,
         ):
             lines = [f.readline() for _ in range(header + _SAMPLE_LINES)]
             lines += f.readlines(_SAMPLE_CHARACTERS)
@@ -58,8 +71,16 @@ class Delimited(FileTable):
             raise wrong_encoding(self.title)
         return lines
 
-    def _header(self, records: list[sniffing.Record], line: int | None) -> sniffing.Record | None:
+    def _header(
+        self, records: list[sniffing.Record], options: FileOptions, lines: list[str]
+    ) -> sniffing.Record | None:
+        line = options.header
+        if short := sniffing.header_over_row_names(records, lines, line):
+            return replace(short, cells=["", *short.cells])
         if line is None:
+            # The number of labels will show whether that was right.
+            if options.labels is not None and sniffing.starts_with_data(records):
+                return None
             header = sniffing.find_header(records, self.title)
             if header is not records[0]:
                 self.notes.append(
@@ -103,13 +124,12 @@ class Delimited(FileTable):
         columns = [str(i) for i in range(self._width)]
         try:
             with csv.open_csv(
-                self.path,
+                self._open(),
                 csv.ReadOptions(
                     use_threads=False,
                     block_size=self._block,
                     skip_rows=self._skipped,
                     column_names=columns,
-                    encoding=self._encoding,
                 ),
                 csv.ParseOptions(
                     delimiter=self._separator,
@@ -127,6 +147,11 @@ class Delimited(FileTable):
         except pa.ArrowInvalid as error:
             if faults:
                 raise self._misfit(faults[0]) from None
+            if "straddl" in str(error):
+                raise InputError(
+                    f"A row of {self.title} goes on for over {self._block:,} bytes. Look for a "
+                    "quote that is never closed."
+                ) from None
             if "Empty CSV" not in str(error) and "Could not skip" not in str(error):
                 raise
 

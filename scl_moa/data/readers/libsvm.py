@@ -3,13 +3,13 @@
 import io
 import re
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
 from scl_moa.data.readers.file import FileTable, open_bytes, reading
+from scl_moa.data.readers.sources import Source
 from scl_moa.data.table import Chunk, check_width, chunk_rows
 from scl_moa.errors import InputError
 
@@ -17,8 +17,8 @@ _ROW = re.compile(rb"^[-+.\de]+( qid:\d+)?\s+\d+:[-+.\de]+(\s|$)", re.MULTILINE)
 
 
 class Libsvm(FileTable):
-    def __init__(self, path: Path) -> None:
-        super().__init__(path)
+    def __init__(self, source: Source) -> None:
+        super().__init__(source)
         self.untyped = True
         self.target = "label"
         first, last = 1, 0
@@ -36,7 +36,7 @@ class Libsvm(FileTable):
     def _batches(self) -> Iterator[tuple[Any, np.ndarray]]:
         from sklearn.datasets import load_svmlight_file
 
-        with open_bytes(self.path) as file:
+        with open_bytes(self.source) as file:
             while lines := file.readlines(1 << 20):
                 text = b"".join(lines).removeprefix(b"\xef\xbb\xbf")
                 try:
@@ -57,7 +57,7 @@ class Libsvm(FileTable):
                 yield Chunk([pa.array(y[rows])], x[rows].toarray())
 
 
-def looks_like_libsvm(path: Path) -> bool:
+def looks_like_libsvm(source: Source) -> bool:
     """Such files are published under any ending, or none."""
-    with reading(str(path)), open_bytes(path) as file:
+    with reading(source.title), open_bytes(source) as file:
         return bool(_ROW.search(b"".join(file.readline(1 << 16) for _ in range(10))))

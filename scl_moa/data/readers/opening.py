@@ -11,24 +11,42 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from scl_moa.arguments import option
 from scl_moa.data.cells import Spelling, natural
 from scl_moa.data.readers.delimited import Delimited
-from scl_moa.data.readers.file import COMPRESSED
+from scl_moa.data.readers.file import reading
 from scl_moa.data.readers.frames import InMemory
 from scl_moa.data.readers.iterables import RowByRow, has_parts
+from scl_moa.data.readers.jsonl import JsonLines, looks_like_jsonl
+from scl_moa.data.readers.labels import Labelled
 from scl_moa.data.readers.libsvm import Libsvm, looks_like_libsvm
 from scl_moa.data.readers.options import FileOptions
 from scl_moa.data.readers.parquet import Parquet
+from scl_moa.data.readers.sources import (
+    STANDARD_INPUT,
+    Source,
+    ending_of,
+    source_of,
+    standard_input,
+    unpacked,
+)
+from scl_moa.data.readers.workbook import Workbook
 from scl_moa.data.table import Table
 from scl_moa.errors import InputError
 
-_ENDINGS = {
+_TABLES = {
     **dict.fromkeys((".csv", ".tsv", ".tab"), "csv"),
     **dict.fromkeys((".parquet", ".pq"), "parquet"),
     **dict.fromkeys((".libsvm", ".svm", ".svmlight"), "libsvm"),
     ".arff": "arff",
 }
-_UNREAD = (".xlsx", ".xls", ".ods", ".json", ".jsonl", ".zip", ".xz", ".npy", ".npz", ".pkl")
+# Beside those, a workbook or a log in a folder is more often about the data than a part of it.
+_ENDINGS = {
+    **_TABLES,
+    **dict.fromkeys((".jsonl", ".ndjson"), "jsonl"),
+    **dict.fromkeys((".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"), "excel"),
+}
+_UNREAD = (".json", ".zip", ".xz", ".tar", ".tgz", ".7z", ".npy", ".npz", ".pkl")
 
 
 def open_tables(data: Any, options: FileOptions) -> list[Table]:
@@ -36,7 +54,7 @@ def open_tables(data: Any, options: FileOptions) -> list[Table]:
     parts = list(data) if isinstance(data, list | tuple) and len(data) else [data]
     tables: list[Table]
     if is_paths(parts):
-        tables = [_open_file(path, options) for path in _paths(parts)]
+        tables = [_open_file(source, options) for source in _sources(parts)]
     elif isinstance(data, list) and all(isinstance(part, pd.DataFrame) for part in parts):
         tables = list(map(InMemory, parts))
         for number, table in enumerate(tables, 1):
@@ -49,7 +67,15 @@ def open_tables(data: Any, options: FileOptions) -> list[Table]:
             table.spelling = Spelling(
                 options.decimal or ".", options.thousands, tuple(options.missing)
             )
-    return tables
+    if options.labels is None:
+        return tables
+    labels = _sources([options.labels])
+    if not (is_paths(parts) and len(tables) == len(labels) == 1):
+        raise InputError(
+            f"{option('labels')} is one file of labels for one file of features. Join the files; "
+            "or, in Python, give the pair (x, y)."
+        )
+    return [Labelled(tables[0], labels[0], options.encoding)]
 
 
 def is_paths(parts: Iterable[Any]) -> bool:
@@ -66,7 +92,19 @@ def share_features(tables: Sequence[Table]) -> None:
 
 def short_name(table: Table) -> str:
     """A file's name without its folder and endings."""
-    return _unpacked(Path(table.title)).stem.removeprefix("the ")
+    return unpacked(Path(table.title.removesuffix(".zip"))).stem.removeprefix("the ")
+
+
+def _sources(given: Sequence[Any]) -> list[Source]:
+    if STANDARD_INPUT in given:
+        if len(given) > 1:
+            raise InputError("Standard input cannot be one of several files. Save it to a file.")
+        return [standard_input()]
+    sources = []
+    for path in _paths(given):
+        with reading(str(path)):
+            sources.append(source_of(path, _ENDINGS))
+    return sources
 
 
 def _paths(given: Iterable[Any]) -> list[Path]:
@@ -75,7 +113,7 @@ def _paths(given: Iterable[Any]) -> list[Path]:
         for path in _expanded(Path(name)):
             if not path.is_file():
                 raise InputError(
-                    f"{path} is no ordinary file. Data is read more than once, so save it to one."
+                    f"{path} is no ordinary file. Save it to one, or pipe it in and name it -."
                 )
             if path.resolve() in paths:
                 raise InputError(f"{path} is given twice. Name each file once.")
@@ -85,37 +123,45 @@ def _paths(given: Iterable[Any]) -> list[Path]:
 
 def _expanded(path: Path) -> list[Path]:
     if path.is_dir():
-        found = [p for p in path.glob("[!.]*") if _unpacked(p).suffix.lower() in _ENDINGS]
-        if not found:
-            raise InputError(f"The folder {path} has no {', '.join(_ENDINGS)} files. Name a file.")
-        return found
+        files = [file for file in path.iterdir() if not file.name.startswith((".", "~$"))]
+        for endings in (_TABLES, _ENDINGS, [".zip"]):
+            if found := [file for file in files if ending_of(file) in endings]:
+                return found
+        raise InputError(f"The folder {path} has no {', '.join(_ENDINGS)} files. Name a file.")
     found = [path] if path.exists() else list(map(Path, glob.glob(str(path))))
     if not found:
         raise InputError(f"There is no file {path}. Check the path.")
     return found
 
 
-def _unpacked(path: Path) -> Path:
-    return path.with_suffix("") if path.suffix in COMPRESSED else path
-
-
-def _open_file(path: Path, options: FileOptions) -> Table:
-    ending = _unpacked(path).suffix.lower()
-    if ending in _UNREAD and not options.format:
-        raise InputError(
-            f"Cannot read {path}: {ending} is not supported. Save it as CSV (gzipped if you "
-            "like) or Parquet, or load it in Python and give the frame."
-        )
-    match options.format or _ENDINGS.get(ending) or ("libsvm" if looks_like_libsvm(path) else ""):
+def _open_file(source: Source, options: FileOptions) -> Table:
+    match options.format or _format_of(source):
         case "parquet":
-            return Parquet(path)
+            return Parquet(source)
         case "libsvm":
-            return Libsvm(path)
+            return Libsvm(source)
+        case "jsonl":
+            return JsonLines(source, options.encoding)
+        case "excel":
+            return Workbook(source, options)
         case "arff":
             from scl_moa.data.readers.arff import Arff
 
-            return Arff(path, options.encoding)
-    return Delimited(path, options)
+            return Arff(source, options.encoding)
+    return Delimited(source, options)
+
+
+def _format_of(source: Source) -> str:
+    if source.ending in _ENDINGS:
+        return _ENDINGS[source.ending]
+    if looks_like_jsonl(source):
+        return "jsonl"
+    if source.ending in _UNREAD:
+        raise InputError(
+            f"Cannot read {source.title}: {source.ending} is not supported. Save it as CSV or JSON "
+            "Lines (gzipped if you like) or Parquet, or load it in Python and give the frame."
+        )
+    return "libsvm" if looks_like_libsvm(source) else "csv"
 
 
 def _open_object(data: Any) -> Table:

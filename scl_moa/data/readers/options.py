@@ -1,11 +1,12 @@
 """What a user can say about how a file is written."""
 
 import codecs
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from scl_moa import defaults
-from scl_moa.arguments import name_of
+from scl_moa.arguments import name_of, option
 from scl_moa.choices import FORMATS
 from scl_moa.errors import InputError
 from scl_moa.files import PathLike
@@ -31,6 +32,8 @@ class FileOptions:
             self.format = one_of(name_of("format"), self.format, FORMATS)
         if self.separator in ("tab", "\\t"):
             self.separator = "\t"
+        elif self.separator == "space":
+            self.separator = " "
         if self.separator is not None and not (
             isinstance(self.separator, str) and len(self.separator.encode()) == 1
         ):
@@ -48,6 +51,14 @@ class FileOptions:
             self.decimal = "," if self.thousands == "." else "."
         if self.header is not None:
             self.header = whole_number(name_of("header"), self.header, 0, 100_000)
+        if self.sheet is not None and not isinstance(self.sheet, str):
+            self.sheet = whole_number(name_of("sheet"), self.sheet, 1)
+        if not isinstance(self.labels, str | os.PathLike | None):
+            raise InputError(
+                f"{name_of('labels')} must be the path of a file; got a "
+                f"{type(self.labels).__name__}. Give labels in memory as a pair (x, y), and a "
+                f"list of the classes to {option('classes')}."
+            )
         self.missing = tuple(str(marker).strip() for marker in several(self.missing))
         try:
             self.encoding = codecs.lookup(self.encoding).name

@@ -7,11 +7,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from scl_moa.arguments import option
-from scl_moa.data.cells import BLANKS, DRESSED_NUMBER, NOT_NUMBERS
+from scl_moa.data.cells import BLANKS, DATE, DRESSED_NUMBER, NOT_NUMBERS
+from scl_moa.data.readers.aligned import squeezed_lines
 from scl_moa.errors import InputError
 
 # On a tie the first wins: a file of semicolons may have a comma in every number.
 _SEPARATORS = "\t;|,"
+_ID = re.compile(r"(?i:(?:^|[\W_])(?:id|no|nr|key|row|index|name)\W*$)|[a-z]I[dD]$")
 
 
 @dataclass(frozen=True)
@@ -44,13 +46,66 @@ def usual_width(records: Sequence[Record]) -> int:
 
 
 def find_separator(lines: Sequence[str]) -> str:
-    def evenness(separator: str) -> float:
-        records = records_of(lines, separator)
-        width = usual_width(records)
-        return sum(len(r.cells) == width for r in records) / len(records) if width > 1 else 0
+    evenness = {separator: _evenness(lines, separator) for separator in _SEPARATORS}
+    best = max(evenness, key=evenness.__getitem__)
+    if evenness[best]:
+        return best
+    # A single column may have spaces too, but its name and its cells are seldom alike in that.
+    records = records_of(squeezed_lines(lines), " ")
+    width = usual_width(records)
+    named = width > 3 or any(len(record.cells) > 1 for record in records[:1])
+    uneven = sum(len(record.cells) != width for record in records[1:])
+    return " " if named and width > 1 and uneven <= len(records) // 10 else ","
 
-    best = max(_SEPARATORS, key=evenness)
-    return best if evenness(best) else ","
+
+def is_aligned(lines: Sequence[str]) -> bool:
+    """Whether a run of spaces is one separator, and does not stand for empty cells."""
+    squeezed = squeezed_lines(lines)
+    has_runs = records_of(squeezed, " ") != records_of(lines, " ")
+    return has_runs and _evenness(squeezed, " ") >= _evenness(lines, " ")
+
+
+def _evenness(lines: Sequence[str], separator: str) -> float:
+    records = records_of(lines, separator)
+    width = usual_width(records)
+    return sum(len(r.cells) == width for r in records) / len(records) if width > 1 else 0
+
+
+def header_over_row_names(
+    records: Sequence[Record], lines: Sequence[str], line: int | None
+) -> Record | None:
+    """R leaves the column of row names out of the header, and quotes the names unless told not to.
+
+    A header that lacks some other name must not pass for that: it would shift the columns.
+    """
+    records = [record for record in records if record.first_line >= (line or 0)]
+    width = usual_width(records)
+    start = next((i for i, record in enumerate(records) if len(record.cells) == width), 0)
+    if line == 0 or not start or line not in (None, records[start - 1].first_line):
+        return None
+    header, body = records[start - 1], [r.cells for r in records[start:] if len(r.cells) == width]
+    names = [cells[0] for cells in body]
+    if not (
+        len(header.cells) == header.filled == width - 1
+        and len(set(names) - {""}) == len(names)
+        and 2 * sum(bool(cells[-1]) for cells in body) > len(body)
+        and not _names_numbers(body[0], body[1:])
+    ):
+        return None
+    plain = all(n.isdecimal() or (_is_word(n) and not DATE.fullmatch(n)) for n in names)
+    if all(lines[record.first_line - 1].startswith('"') for record in (header, records[start])):
+        return header if plain or all(map(DATE.fullmatch, names)) else None
+    return header if plain and width > 2 and not _ID.search(header.cells[0]) else None
+
+
+def starts_with_data(records: Sequence[Record]) -> bool:
+    """Whether the first record is a row like the others."""
+    first, width = records[0].cells, usual_width(records)
+    body = [record.cells for record in records[1:] if len(record.cells) == width]
+    if len(first) != width or _names_numbers(first, body) or _counts_columns(first):
+        return False
+    recurs = (name in cells for name, cells in zip(first, zip(*body, strict=True), strict=False))
+    return any(map(DRESSED_NUMBER.fullmatch, first)) or any(recurs)
 
 
 def find_header(records: Sequence[Record], title: str) -> Record:
@@ -65,11 +120,9 @@ def find_header(records: Sequence[Record], title: str) -> Record:
     body = [r.cells for r in records[place + 1 :] if len(r.cells) == width]
     columns = list(zip(*(cells for cells in body if cells != header.cells), strict=True))
     pairs = [(name, cells) for name, cells in zip(header.cells, columns, strict=False) if name]
-    if any(_is_word(name) and _mostly_numbers(cells) for name, cells in pairs):
+    if _names_numbers(header.cells, body) or _counts_columns(header.cells):
         return header
     numbered = [name for name in header.cells if DRESSED_NUMBER.fullmatch(name)]
-    if len(numbered) > 2 and numbered == [str(i) for i in range(len(numbered))]:
-        return header  # as pandas names an array's columns
     repeats = sum(name in cells for name, cells in pairs)
     if numbered or 2 * repeats > len(pairs) or any(r.filled > 1 for r in records[:place]):
         raise InputError(
@@ -78,6 +131,19 @@ def find_header(records: Sequence[Record], title: str) -> Record:
             f"{option('header', header.first_line)}, or {option('header', 0)} if there is none."
         )
     return header
+
+
+def _names_numbers(header: list[str], body: Sequence[list[str]]) -> bool:
+    """Whether it has a word above a column of numbers."""
+    columns = zip(*(cells for cells in body if cells != header), strict=True)
+    pairs = zip(header, columns, strict=False)
+    return any(_is_word(name) and _mostly_numbers(cells) for name, cells in pairs)
+
+
+def _counts_columns(header: list[str]) -> bool:
+    """As pandas names an array's columns."""
+    numbered = [name for name in header if DRESSED_NUMBER.fullmatch(name)]
+    return len(numbered) > 2 and numbered == [str(i) for i in range(len(numbered))]
 
 
 def _spans(record: Record, last_used: int, width: int) -> bool:
