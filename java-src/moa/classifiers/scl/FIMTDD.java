@@ -35,6 +35,12 @@ public final class FIMTDD extends moa.classifiers.trees.FIMTDD {
         return offset.added(super.getVotesForInstance(row));
     }
 
+    /** A constant's deviation is 0. MOA's is the rounding error, by which its leaves then divide. */
+    @Override
+    public double computeSD(double squares, double sum, double count) {
+        return squares - sum * sum / count > 1e-14 * squares ? super.computeSD(squares, sum, count) : 0;
+    }
+
     @Override
     protected LeafNode newLeafNode() {
         maxID++;
