@@ -25,7 +25,7 @@ def stamps_of(table: Table, chunk: Chunk, derivation: Derivation) -> np.ndarray 
     stamps[:, NUMBER] = -1
     if clock and (derivation.needs_time or _has(table, clock)):
         stamps[:, TIME] = _seconds(table, clock, clock.times(table, chunk), derivation.dated)
-    elif clock:
+    else:
         stamps[:, TIME] = np.nan
     if by and (derivation.lags or table.find(by) is not None):
         stamps[:, SERIES] = _series(table, chunk, by)

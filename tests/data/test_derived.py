@@ -58,7 +58,7 @@ def test_a_time_and_a_value_need_only_lags(tmp_path):
     path = tmp_path / "flow.csv"
     readings()[["time", "y"]].to_csv(path, index=False, header=["Time", "flow"])
     for time in (None, "Time"):
-        with pytest.raises(scl.InputError, match="from its own past, give lags"):
+        with pytest.raises(scl.InputError, match="from its own past, give `lags`"):
             scl.scenarios.from_data(path, task="regression", time=time)
         scenario = scl.scenarios.from_data(path, task="regression", time=time, lags="1,2")
         assert scenario.layout.names == ("flow: lag 1", "flow: lag 2")
@@ -69,7 +69,7 @@ def test_unused_dates_and_text_are_pointed_out():
     frame = messages().assign(when=pd.date_range("2024", periods=300))
     for data in frame, frame.assign(text=np.tile(frame.text[:30], 10)):
         notes = " ".join(scl.scenarios.from_data(data, "mood").notes)
-        assert "give text='text'" in notes and "with time='when', calendar adds" in notes
+        assert "give `text='text'`" in notes and "with `time='when'`, `calendar` adds" in notes
 
 
 def test_words_do_not_depend_on_other_rows_case_or_punctuation():
@@ -84,7 +84,7 @@ def test_words_do_not_depend_on_other_rows_case_or_punctuation():
     assert (x == reverse[::-1]).all()
 
 
-@pytest.mark.parametrize("learner", ["NaiveBayes", "moa:functions.SGD", "Naive(preprocess=false)"])
+@pytest.mark.parametrize("learner", ["NaiveBayes", "moa:functions.SGD", "Naive(preprocess=False)"])
 def test_sparse_words_give_what_dense_features_give(learner):
     frame = messages(60)
     sparse = scl.scenarios.from_data(frame, text="text", holdout="none", preprocess=False)
@@ -121,7 +121,7 @@ def test_weights_count_in_the_scores_and_are_no_feature():
     kept = result.predictions()
     said = kept.prediction.astype(object).fillna("")
     expected = accuracy_score(kept.label, said, sample_weight=frame.w)
-    assert result.prequential_accuracy == pytest.approx(expected)
+    assert result.segments().accuracy[0] == pytest.approx(expected)
 
 
 @pytest.mark.parametrize("cell", [-1, None, "heavy"])

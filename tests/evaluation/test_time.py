@@ -1,6 +1,7 @@
 """Labels that arrive by the clock, and lags."""
 
 from datetime import timedelta
+from itertools import repeat
 
 import numpy as np
 import pandas as pd
@@ -123,8 +124,7 @@ def test_an_endless_stream_has_the_lags_of_a_finite_one():
 
     def rows():
         yield from frame.to_dict("records")
-        for row in range(60, 10**6):
-            yield frame.iloc[-1].to_dict() | {"row": row}
+        yield from repeat(frame.iloc[-1].to_dict() | {"row": 60})
 
     witness, _ = witnessed(scenario_of(rows(), lags=LAGS, period="day"), max_rows=60)
     for row in range(60):
@@ -142,8 +142,8 @@ def test_a_lag_that_comes_too_late_is_pointed_out():
 @pytest.mark.parametrize(
     ("data", "run", "message"),
     [
-        ({"time": None, "ignore": "time", "calendar": True}, {}, "calendar needs each row's time"),
-        ({"time": None, "ignore": "time", "lags": "1h"}, {}, "lags needs each row's time"),
+        ({"time": None, "ignore": "time", "calendar": True}, {}, "calendar` needs each row's time"),
+        ({"time": None, "ignore": "time", "lags": "1h"}, {}, "lags` needs each row's time"),
         ({"time": None, "ignore": "time"}, {"delay": "1h"}, "needs each row's date"),
         ({"lags": 0}, {}, "lags takes a number of rows from 1"),
         ({"lags": "3m"}, {}, "such as 30s, 15min"),
@@ -151,7 +151,7 @@ def test_a_lag_that_comes_too_late_is_pointed_out():
         ({"label_time": "known"}, {"delay": 3}, "labels' times. Give either"),
         ({"label_time": "known", "delay_column": "shop"}, {}, "both say when labels arrive"),
         ({"lags": 1, "test": readings(seed=1), "holdout": "random"}, {}, "no place in the stream"),
-        ({"by": "y"}, {}, "both the target and given to by"),
+        ({"by": "y"}, {}, "both the target and given to `by`"),
     ],
 )
 def test_what_cannot_work_is_refused(data, run, message):

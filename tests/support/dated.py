@@ -44,7 +44,11 @@ class Witness(Regressor):
 
 
 def scenario_of(frame, **options):
-    unused = [c for c in ("known", "shop") if c not in options.values()]
+    unused = [
+        c
+        for c in ("known", "shop")
+        if c not in (options.get("by"), options.get("label_time"), options.get("delay_column"))
+    ]
     usual = {"time": "time", "holdout": "none", "ignore": unused, "task": "regression"}
     return scl.scenarios.from_data(frame, "y", **usual | options)
 

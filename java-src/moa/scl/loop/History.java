@@ -32,6 +32,7 @@ public final class History implements Serializable {
     /** Null without a seasonal baseline. */
     private Span season;
 
+    private boolean closed;
     private long rows;
     private long mostRows;
     private long longest;
@@ -108,7 +109,7 @@ public final class History implements Serializable {
         boolean fill(Row row) {
             Series own = series.getOrDefault(row.series, new Series());
             double[] values = asInRun(lagsOf(row, own, passed.getOrDefault(row.series, 0)));
-            if (timeOf(row, own) >= own.latestTime()) {
+            if (follows(row, own)) {
                 passed.merge(row.series, 1, Integer::sum);
             }
             row.setLags(values);
@@ -128,12 +129,17 @@ public final class History implements Serializable {
 
     private double[] lagsOf(Row row, Series own, long passed) {
         long time = timeOf(row, own);
-        long place = time < own.latestTime() ? own.after(time - 1) : own.end() + passed;
+        long place = follows(row, own) ? own.end() + passed : own.after(time - 1);
         double[] values = new double[lags.length];
         for (int i = 0; i < values.length; i++) {
             values[i] = before(own, place, time, lags[i], 1);
         }
         return values;
+    }
+
+    /** In a run, each row is a new one. */
+    private boolean follows(Row row, Series own) {
+        return !closed || own.isFollowedBy(row.time);
     }
 
     private double before(Series own, long place, long time, Span span, int times) {
@@ -165,6 +171,7 @@ public final class History implements Serializable {
 
     /** Ends the run, and says which lags were of little use in it. */
     List<String> close() {
+        closed = true;
         reachBack(null);
         List<String> notes = new ArrayList<>();
         for (int i = 0; i < lags.length; i++) {

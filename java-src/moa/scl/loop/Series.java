@@ -15,6 +15,9 @@ final class Series implements Serializable {
 
     private long end;
 
+    /** Whether two rows have had the same time. */
+    private boolean tied;
+
     /** The label that arrived last. */
     double latest = Double.NaN;
 
@@ -38,6 +41,7 @@ final class Series implements Serializable {
             labels = Arrays.copyOfRange(labels, from, to);
             first = kept;
         }
+        tied |= time == latestTime();
         long place = after(time);
         int at = (int) (place - first);
         System.arraycopy(times, at, times, at + 1, (int) (end - place));
@@ -80,6 +84,11 @@ final class Series implements Serializable {
             }
         }
         return first + low;
+    }
+
+    /** Whether a row of this time would be its latest. Where times are never shared, one of the latest time is that row again. */
+    boolean isFollowedBy(double time) {
+        return Double.isNaN(time) || Span.microsecondsOf(time) > latestTime() - (tied ? 1 : 0);
     }
 
     long latestTime() {
