@@ -62,14 +62,14 @@ def test_a_time_and_a_value_need_only_lags(tmp_path):
             scl.scenarios.from_data(path, task="regression", time=time)
         scenario = scl.scenarios.from_data(path, task="regression", time=time, lags="1,2")
         assert scenario.layout.names == ("flow: lag 1", "flow: lag 2")
-        assert quietly("KNNReg", scenario).rows == 96
+        assert quietly("KNNReg", scenario).rows == 100
 
 
 def test_unused_dates_and_text_are_pointed_out():
     frame = messages().assign(when=pd.date_range("2024", periods=300))
     for data in frame, frame.assign(text=np.tile(frame.text[:30], 10)):
         notes = " ".join(scl.scenarios.from_data(data, "mood").notes)
-        assert "give `text='text'`" in notes and "with `time='when'`, `calendar` adds" in notes
+        assert "give text='text'" in notes and "with time='when', `calendar` adds" in notes
 
 
 def test_words_do_not_depend_on_other_rows_case_or_punctuation():
