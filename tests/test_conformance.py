@@ -40,7 +40,7 @@ def test_a_users_module_and_optimizer_conform():
 @pytest.mark.parametrize("name", CLASSIFIERS)
 def test_probabilities_cover_classes_not_yet_seen(name):
     schema = blobs(classes=7).schema
-    learner = build(name, schema, 1)
+    learner = build({"Refit": "Refit(every=3)"}.get(name, name), schema, 1)
     for row, label in enumerate((4, 4, 1)):
         learner.train(LabeledInstance.from_array(schema, np.full(4, row), label))
     getattr(learner, "on_batch_end", lambda: None)()

@@ -26,6 +26,8 @@ from scl_moa.persistence.pickling import dumps, export_learner, restore_learner
 from scl_moa.randomness import kept_generators, turn_in_run
 
 PREDICT, TRAIN, END_SEGMENT, START_SEGMENT, START_SERIES, PASS = 1, 2, 4, 8, 16, 32
+WEIGHTED = 64
+"""With TRAIN: the rows' weights are in the place of their concepts."""
 
 
 class Host:
@@ -60,7 +62,7 @@ class Host:
         if steps & TRAIN:
             if self._preprocessing:
                 self._preprocessing.preprocessor.learn(self._x)
-            self._train()
+            self._train_weighted() if steps & WEIGHTED else self._train()
         if steps & END_SEGMENT:
             self._hook("on_segment_end")
         if steps & START_SEGMENT:
@@ -208,6 +210,10 @@ class Host:
                 self.learner.train(RegressionInstance.from_array(schema, x, y))
             else:
                 self.learner.train(LabeledInstance.from_array(schema, x, int(y)))
+
+    def _train_weighted(self) -> None:
+        x, y = torch.tensor(self._prepared()), torch.tensor(self._y).to(self.learner.y_dtype)
+        self.learner.batch_train(x, y, self._concepts.copy())
 
     def _train_unlabelled(self, instance: Instance) -> None:
         if hasattr(self.learner, "train_on_unlabeled"):

@@ -36,6 +36,7 @@ def traits_of(learner: Predictor) -> dict[str, Any]:
         pure = pure or classifiers.isKnownPure(learner.moa_learner)
         series = series or classifiers.readsSeries(learner.moa_learner)
         early = early or isinstance(learner.moa_learner, java_class(_SEMI_SUPERVISED))
+    cautions = getattr(learner, "_cautions", [])
     return {
         "name": name,
         "batch_size": 0 if size is None else whole_number(f"batch_size of {name}", size, 1),
@@ -44,6 +45,7 @@ def traits_of(learner: Predictor) -> dict[str, Any]:
         "reads_series": bool(series),
         "takes_unlabelled": bool(early or getattr(learner, "takes_unlabelled", False)),
         "takes_rows_early": bool(early),
+        "takes_weights": bool(getattr(learner, "_takes_weights", False)),
         "reports_events": event_log_of(learner) is not None,
-        "cautions": [_MISSES_OCL_EVENTS] if hasattr(learner, "attach_with") else [],
+        "cautions": [_MISSES_OCL_EVENTS] if hasattr(learner, "attach_with") else cautions,
     }

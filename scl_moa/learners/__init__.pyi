@@ -49,5 +49,6 @@ from .stream.trees import HAT as HAT
 from .stream.trees import HoeffdingTree as HoeffdingTree
 from .wrappers.detected import Detected as Detected
 from .wrappers.oracle import Oracle as Oracle
+from .wrappers.refit import Refit as Refit
 from .wrappers.self_training import SelfTraining as SelfTraining
 from .wrappers.temporal import TemporallyAugmented as TemporallyAugmented

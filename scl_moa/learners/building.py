@@ -3,17 +3,18 @@
 import functools
 import inspect
 from collections.abc import Callable
-from importlib import import_module
 from typing import Any
 
 from capymoa.stream import Schema
 
 from scl_moa.bridge.kinds import Predictor
 from scl_moa.bridge.preprocessing import add_preprocessing, encoded_schema, wants_preprocessing
-from scl_moa.errors import InputError, suggestion
+from scl_moa.errors import InputError
+from scl_moa.learners import estimators
 from scl_moa.learners.adapters.moa import moa_learner
-from scl_moa.learners.base import parameters
-from scl_moa.learners.specs import Spec, parse
+from scl_moa.learners.base import Learner, parameters
+from scl_moa.learners.importing import imported as imported
+from scl_moa.learners.specs import PIPELINE, Spec, map_specs, parse
 from scl_moa.randomness import turn_in_run
 from scl_moa.registry import LEARNERS, learner_class
 from scl_moa.validation import check_names, one_of
@@ -33,23 +34,49 @@ def build(recipe: Recipe, schema: Schema, seed: int, *, user_data: bool = False)
 
 
 def _build(recipe: Recipe, schema: Schema, seed: int) -> Predictor:
+    found = made(recipe, schema, seed)
+    if isinstance(found, Predictor):
+        return found
+    with turn_in_run():
+        return estimators.learner_around(found, schema, seed)
+
+
+def made(recipe: Any, schema: Schema, seed: int) -> Any:
+    """A learner, or an estimator of another library."""
     if isinstance(recipe, str):
         return _from_spec(parse(recipe), schema, seed)
+    if isinstance(recipe, Predictor) or estimators.is_estimator(recipe):
+        return recipe
+    if estimators.is_estimator_class(recipe):
+        return estimators.instance_of(recipe, {})
+    if isinstance(recipe, functools.partial) and estimators.is_estimator_class(recipe.func):
+        return recipe()
     if not callable(recipe):
         raise InputError(
-            "A learner must be a spec such as 'ER', a CapyMOA learner, or a function that "
-            f"makes one from a schema; got an object of type {type(recipe).__name__}."
+            "A learner must be a spec such as 'ER', a CapyMOA learner, an estimator of River or "
+            "scikit-learn, or a function that makes one from a schema; got an object of type "
+            f"{type(recipe).__name__}."
         )
     return _call(recipe, getattr(recipe, "__name__", "The function"), {}, schema, seed)
 
 
-def _from_spec(spec: Spec, schema: Schema, seed: int) -> Predictor:
+def _from_spec(spec: Spec, schema: Schema, seed: int) -> Any:
     if spec.module == "moa":
         return moa_learner(spec.name, schema, seed)
+    if _names_estimator(spec):
+        return estimators.from_spec(spec)
     maker = _find(spec)
     if spec.module is None and schema.is_regression():
         maker = learner_class(maker.regression_counterpart or maker.__name__)
     return _call(maker, spec.name, _arguments(maker, spec, schema, seed), schema, seed)
+
+
+def _names_estimator(spec: Spec) -> bool:
+    if spec.module in (None, "moa"):
+        return spec.name == PIPELINE
+    found = _find(spec)
+    is_object = estimators.is_estimator(found) and not spec.arguments
+    return is_object or estimators.is_estimator_class(found)
 
 
 def _find(spec: Spec) -> Any:
@@ -64,32 +91,17 @@ def _find(spec: Spec) -> Any:
     return imported(spec.module, spec.name)
 
 
-def imported(module: str, name: str) -> Any:
-    try:
-        return functools.reduce(getattr, name.split("."), _import(module))
-    except AttributeError as error:
-        if error.name not in name.split("."):
-            raise
-        hint = suggestion(name, dir(error.obj)) or " Check the name."
-        raise InputError(f"The module {module} has no {name}.{hint}") from None
-
-
-def _import(module: str) -> Any:
-    try:
-        return import_module(module)
-    except ModuleNotFoundError as error:
-        fix = "Install it, or put its folder on PYTHONPATH"
-        fix = "Leave out .py" if module.endswith(".py") else fix
-        raise InputError(f"Cannot import {module}: {error}. {fix}.") from None
-
-
 def _arguments(maker: Any, spec: Spec, schema: Schema, seed: int) -> dict[str, Any]:
-    arguments = dict(spec.arguments)
-    for name, value in arguments.items():
-        if isinstance(value, Spec):
-            by_name = name in getattr(maker, "named_parts", ()) and value.module in (None, "moa")
-            arguments[name] = _as_name(value) if by_name else _nested(name, value, schema, seed)
-    return arguments
+    ours = inspect.isclass(maker) and issubclass(maker, Learner)
+
+    def part(name: str, inner: Spec) -> Any:
+        if name in getattr(maker, "named_parts", ()) and inner.module in (None, "moa"):
+            return _as_name(inner)
+        if inner.name == PIPELINE or (ours and _names_estimator(inner)):
+            return estimators.from_spec(inner)
+        return _nested(name, inner, schema, seed)
+
+    return {k: map_specs(functools.partial(part, k), v) for k, v in spec.arguments.items()}
 
 
 def _as_name(spec: Spec) -> str:
@@ -116,7 +128,7 @@ def _nested(name: str, spec: Spec, schema: Schema, seed: int) -> Any:
     return _from_spec(spec, schema, seed)
 
 
-def _call(maker: Any, name: str, given: dict[str, Any], schema: Schema, seed: int) -> Predictor:
+def _call(maker: Any, name: str, given: dict[str, Any], schema: Schema, seed: int) -> Any:
     if not callable(maker):
         raise InputError(f"{name} is neither a class nor a function. Name a learner's class.")
     known = parameters(maker)
@@ -130,16 +142,18 @@ def _call(maker: Any, name: str, given: dict[str, Any], schema: Schema, seed: in
     leading = [schema] if not inspect.isclass(maker) or known is None else []
     if "schema" in declared.parameters:
         leading, given = [], {**given, "schema": schema}
+    elif not declared.parameters:
+        leading = []
     try:
         declared.bind(*leading, **given)
     except TypeError as error:
         raise InputError(f"Cannot make a learner with {name}: {error}.") from None
     with turn_in_run():
         learner = maker(*leading, **given)
-    if not isinstance(learner, Predictor):
+    if not (isinstance(learner, Predictor) or estimators.is_estimator(learner)):
         raise InputError(
             f"{name} made an object of type {type(learner).__name__}. "
             "A learner must subclass capymoa.base.Classifier or BatchClassifier; or, for "
-            "a numeric target, Regressor."
+            "a numeric target, Regressor. An estimator of River or scikit-learn will do too."
         )
     return learner

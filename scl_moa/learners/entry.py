@@ -62,6 +62,8 @@ def in_loop(learner: Predictor, schema: Schema, signals: Any, batch_size: int) -
         if traits["needs_signals"] == "none" and is_java_alone(learner):
             pure = traits["predicts_purely"]
             return classifiers.inLoop(learner.moa_learner, header, signals, batch_size, pure)
+    # Rows between which its answers cannot change are predicted in one call.
+    batch_size = batch_size or getattr(learner, "steady_labels", 0)
     bridged = java_class("moa.scl.bridge.PythonLearner")(transport(host_for(learner)), header)
     return bridged.runWith(signals, batch_size)
 

@@ -19,7 +19,7 @@ Part: TypeAlias = Recipe | Predictor
 def inner_learner(name: str, part: Part, schema: Schema, seed: int) -> Predictor:
     """A learner that shares nothing with the caller's, and gets its rows as it would in a run."""
     learner = _made(name, part, schema, seed)
-    if traits_of(learner)["cautions"]:
+    if hasattr(learner, "attach_with"):
         raise InputError(
             f"{name}, {learner}, waits for the events of capymoa.ocl. Wrap it: OCL(strategy=...)."
         )

@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -10,6 +10,8 @@ from scl_moa.errors import InputError
 
 MOST_CHARACTERS = 10_000
 MOST_BRACKETS = 20
+PIPELINE = "|"
+"""The name of a spec whose arguments are the steps of a pipeline."""
 
 _NAME = r"[^\W\d][\w.]*"
 _CALL = re.compile(rf"(?:({_NAME}):)?({_NAME})\s*(?:\((.*)\))?", re.DOTALL)
@@ -31,6 +33,8 @@ def parse(text: str) -> Spec:
     text = text.strip()
     if text[:4].lower() == "moa:":
         return Spec("moa", text[4:].strip())
+    if len(steps := list(_split(text, PIPELINE))) > 1:
+        return Spec(None, PIPELINE, {str(i): parse(step) for i, step in enumerate(steps)})
     call = _CALL.fullmatch(text)
     if call is None:
         raise InputError(
@@ -48,27 +52,42 @@ def parse(text: str) -> Spec:
     return Spec(call[1], call[2], arguments)
 
 
+def map_specs(change: Callable[[Spec], Any], value: Any) -> Any:
+    """An argument's value, with each spec in it changed."""
+    if isinstance(value, list | tuple):
+        return type(value)(map_specs(change, item) for item in value)
+    if isinstance(value, dict):
+        return {key: map_specs(change, item) for key, item in value.items()}
+    return change(value) if isinstance(value, Spec) else value
+
+
 def with_arguments(text: str, arguments: dict[str, Any]) -> str:
-    """The spec with more arguments. For MOA they are options, and True is a flag."""
+    """The spec with more arguments. For MOA they are options, and True is a flag.
+
+    In a pipeline they are the last step's.
+    """
     text = text.strip()
     if parse(text).module == "moa":
         for option, value in arguments.items():
             word = f"({value})" if " " in str(value) else value
             text += f" -{option}" * value if isinstance(value, bool) else f" -{option} {word}"
         return text
+    *before, last = _split(text, PIPELINE)
+    if before:
+        return " | ".join([*before, with_arguments(last, arguments)])
     name, _, own = text.removesuffix(")").partition("(")
     more = (f"{key}={value!r}" for key, value in arguments.items())
     return f"{name.strip()}({', '.join([*_split(own), *more])})"
 
 
-def _split(arguments: str) -> Iterator[str]:
-    """The parts between the commas that lie outside brackets and quotes."""
+def _split(arguments: str, separator: str = ",") -> Iterator[str]:
+    """The parts between the separators that lie outside brackets and quotes."""
     depth, start = 0, 0
     for token in _TOKEN.finditer(arguments):
         depth += (token[0] in "([{") - (token[0] in ")]}")
         if depth > MOST_BRACKETS:
             raise InputError(f"A learner spec can nest {MOST_BRACKETS} brackets at most.")
-        if token[0] == "," and depth == 0:
+        if token[0] == separator and depth == 0:
             yield arguments[start : token.start()].strip()
             start = token.end()
     if last := arguments[start:].strip():
@@ -79,8 +98,12 @@ def _value(name: str, text: str) -> Any:
     try:
         return ast.literal_eval(text)
     except (ValueError, SyntaxError, TypeError, MemoryError, RecursionError):
-        if _CALL.fullmatch(text) or text[:4].lower() == "moa:":
+        steps = _split(text, PIPELINE)
+        if text[:4].lower() == "moa:" or (text and all(map(_CALL.fullmatch, steps))):
             return parse(text)
+        if text[:1] + text[-1:] == "[]" or (text[:1] + text[-1:] == "()" and "," in text):
+            items = [_value(name, item) for item in _split(text[1:-1])]
+            return items if text[0] == "[" else tuple(items)
     raise InputError(
         f"The value of {name}, {text!r}, is neither a Python literal nor a spec. "
         "Put text in quotes, and check the brackets."

@@ -38,6 +38,7 @@ _SMALL = {
     "RAR": f"{_NETWORK}, repeats=2, memory_size=50",
     "REMIND": "hidden=[16, 16], initial_rows=50, pieces=4, centroids=16, replay_size=10, "
     "batch_size=10, learning_rate=0.01",
+    "Refit": "window=100, every=100",
     "SAMKNN": "limit=400, min_stm_size=20",
     "SLDA": "batch_size=10",
     "TriggeredRehearsal": "passes=10, learning_rate=0.005",
