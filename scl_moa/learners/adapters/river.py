@@ -8,6 +8,7 @@ import numpy as np
 from capymoa.stream import Schema
 
 from scl_moa import defaults
+from scl_moa.arguments import option
 from scl_moa.data import cells
 from scl_moa.errors import InputError, listed
 from scl_moa.learners.adapters import river_models
@@ -28,7 +29,7 @@ class FromRiver(Estimator):
     def __init__(
         self, schema: Schema, estimator: Any, random_seed: int = defaults.RANDOM_SEED
     ) -> None:
-        from river import base, preprocessing
+        from river import active, base, preprocessing
 
         super().__init__(schema, random_seed)
         self.estimator = estimator
@@ -37,14 +38,15 @@ class FromRiver(Estimator):
                 f"{self} is neither a classifier nor a regressor. End the pipeline with one, as "
                 "in river.preprocessing:StandardScaler | river.linear_model:LogisticRegression."
             )
+        if isinstance(estimator, active.base.ActiveLearningClassifier):
+            raise InputError(
+                f"{self} chooses its own labels, which a run does not let it. Give the classifier "
+                f"inside it, and hide labels with {option('labelled')}."
+            )
         classifies = isinstance(estimator, base.Classifier)
         check_task(str(self), ("classification" if classifies else "regression",), schema)
         self._has_run = river_models.has_learned(estimator)
-        self.estimator = (
-            copy.deepcopy(estimator)
-            if self._has_run
-            else river_models.seeded_copy(estimator, self.random_seed)
-        )
+        self.estimator = river_models.copy_with(estimator, seed=self.random_seed)
         *before, last = river_models.steps_of(estimator)
         self._takes_weights = "w" in inspect.signature(last.learn_one).parameters
         scales = any(isinstance(step, preprocessing.StandardScaler) for step in before[:1])
@@ -55,7 +57,13 @@ class FromRiver(Estimator):
             self._labels = [True, False] if self._labels == [1, 0] else [False, True]
         self._one_hot = False
         self._index()
-        self._one_hot = bool(self._layout.nominal) and not self._copes(False) and self._copes(True)
+        if self._layout.nominal and not self._copes(self.estimator, one_hot=False):
+            nominal = [self._names[j] for j in self._layout.nominal]
+            told = river_models.copy_with(self.estimator, nominal_attributes=nominal)
+            if self._copes(told, one_hot=False):
+                self.estimator = told
+            else:
+                self._one_hot = self._copes(self.estimator, one_hot=True)
 
     def __str__(self) -> str:
         return str(self.estimator)
@@ -98,10 +106,10 @@ class FromRiver(Estimator):
                 features[names[j]] = float(row[j])
         return features
 
-    def _copes(self, one_hot: bool) -> bool:
+    def _copes(self, model: Any, one_hot: bool) -> bool:
         """Whether a copy gets through some made-up rows. River's models do not declare it."""
         layout, self._one_hot = self._layout, one_hot
-        model, rng = copy.deepcopy(self.estimator), np.random.default_rng(0)
+        model, rng = copy.deepcopy(model), np.random.default_rng(0)
         try:
             with kept_generators():
                 for number in range(_TRIAL_ROWS):
@@ -144,7 +152,6 @@ class FromRiver(Estimator):
             shares = {}
         if self._own_rule:
             label = self.estimator.predict_one(self._features(row))
-            label = label[0] if isinstance(label, tuple) else label  # an active learner's pair
         else:
             label = max(shares, key=shares.__getitem__, default=None)
         if label is not None:

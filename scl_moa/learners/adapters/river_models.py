@@ -6,7 +6,7 @@ import pickle
 import random
 import sys
 import types
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
@@ -44,43 +44,45 @@ def _classifiers_in(values: Any) -> Iterator[Any]:
 
 def has_learned(model: Any) -> bool:
     """River keeps no mark of that, so the model is held against a new one."""
-    try:
-        return _state(model) != _state(_renewed(model, None))
-    except Exception:  # a user's class may follow none of River's conventions
-        return False
+    new = _state(lambda: _renewed(model, {}))
+    return new is not None and new != _state(lambda: model)
 
 
-def seeded_copy(model: Any, seed: int) -> Any:
-    """A new model in which every `seed` that was None is set."""
-    try:
-        unseeded = _state(_renewed(model, None)) != _state(seeded := _renewed(model, seed))
-    except Exception:  # likewise
-        unseeded = False
-    return seeded if unseeded else copy.deepcopy(model)
+def copy_with(model: Any, **settings: Any) -> Any:
+    """The settings fill the parameters that are None, at any depth, unless it has learned."""
+    new = _state(lambda: _renewed(model, {}))
+    if new is not None and new == _state(lambda: model):
+        return _renewed(model, settings)
+    return copy.deepcopy(model)
 
 
-def _renewed(model: Any, seed: int | None) -> Any:
-    return model.clone(_with_seed(model._get_params(), seed))
+def _renewed(model: Any, settings: dict[str, Any]) -> Any:
+    return model.clone(_filled(model._get_params(), settings))
 
 
-def _with_seed(params: Any, seed: int | None) -> Any:
+def _filled(params: Any, settings: dict[str, Any]) -> Any:
     if isinstance(params, dict):
-        filled = {name: _with_seed(value, seed) for name, value in params.items()}
-        return filled | ({"seed": seed} if params.get("seed", 0) is None else {})
+        return {
+            name: settings.get(name) if value is None else _filled(value, settings)
+            for name, value in params.items()
+        }
     if type(params) in (list, tuple):
-        return type(params)(_with_seed(value, seed) for value in params)
-    return _renewed(params, seed) if is_river(params) else params
+        return type(params)(_filled(value, settings) for value in params)
+    return _renewed(params, settings) if is_river(params) else params
 
 
 class _Comparable(pickle.Pickler):
     def persistent_id(self, value: object) -> int | None:
-        if isinstance(value, type | types.FunctionType):
-            return id(value)
+        if isinstance(value, type | types.FunctionType | types.MethodType):
+            return id(getattr(value, "__func__", value))
         return 0 if isinstance(value, _GENERATORS) else None
 
 
-def _state(model: Any) -> bytes:
+def _state(make: Callable[[], Any]) -> bytes | None:
     pickler = _Comparable(file := io.BytesIO())
     pickler.fast = True  # no memo, which would tell equal objects from the same one
-    pickler.dump(model)
+    try:
+        pickler.dump(make())
+    except Exception:  # a user's class may follow none of River's conventions
+        return None
     return file.getvalue()
