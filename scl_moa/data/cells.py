@@ -78,7 +78,7 @@ def _parsed(text: pa.Array, spelling: Spelling) -> tuple[pa.Array, int | None]:
         pass
     markers = [*BLANKS, *NOT_NUMBERS, *(marker.lower() for marker in spelling.missing)]
     absent = pc.is_in(pc.utf8_lower(pc.utf8_trim_whitespace(text)), pa.array(markers))
-    plain = pc.utf8_trim_whitespace(plain)
+    plain = pc.replace_substring(pc.utf8_trim_whitespace(plain), "−", "-")
     good = pc.match_substring_regex(plain, f"^(?:{_PLAIN}|[+-]?(?i:inf|infinity))$")
     stray = pc.index(pc.or_(good, absent), False).as_py()
     return pc.if_else(good, plain, None), None if stray < 0 else stray

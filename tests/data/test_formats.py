@@ -63,6 +63,7 @@ FILES = {
     "r.csv": from_r(FRAME),
     "r.txt": from_r(FRAME, " "),
     "r.tsv": from_r(FRAME, "\t", quoting=0),
+    "r-edited.csv": from_r(FRAME).replace("\n", ",\n"),
     "aligned.txt": ALIGNED,
     "windows.txt": "\ufeff" + ALIGNED.replace("\n", " \r\n") + "\r\n\r\n",
     "aligned.zip": zipped(**{"d.data": ALIGNED}),
@@ -110,6 +111,16 @@ def test_a_sheet_is_chosen_by_name_or_number(tmp_path):
             read(tmp_path, book, "d.xlsx", sheet=sheet)
 
 
+def test_merged_cells_count_in_each_of_their_rows(tmp_path):
+    frame = FRAME.sort_values("colour", ignore_index=True)
+    frame.set_index(["colour", "price"]).to_excel(tmp_path / "d.xlsx", merge_cells=True)
+    same(streamed(whole(tmp_path / "d.xlsx"))[frame.columns], frame)
+
+
+def test_a_typographic_minus_is_a_minus(tmp_path):
+    assert read(tmp_path, "a,y\n−1.5,u\n2,v\n").a.tolist() == [-1.5, 2]
+
+
 def test_a_european_export_reads_alike_as_text_workbook_and_archive(tmp_path):
     when = pd.date_range("2021-03-10 18:00", periods=120, freq="h")
     values = pd.DataFrame({"CO": np.arange(120) / 8, "alarm": ["no", "yes"] * 60})
@@ -141,11 +152,15 @@ def test_a_european_export_reads_alike_as_text_workbook_and_archive(tmp_path):
         ("d.zip", zipped(**{"a.csv": CLEAN, "b.csv": CLEAN}), "'a.csv', 'b.csv'"),
         ("d.zip", zipped(**{"a.csv": CLEAN}).replace(b"a.csv", b"a.csv\0\0", 1), "Cannot read"),
         ("d.txt", ALIGNED + "\n 1.5  blue  no\n", "Row 61 .* 3 cells"),
+        ("d.txt", ALIGNED.replace("age", "age in days"), "Line 1 .* 6 cells, and the rows have 4"),
+        ("d.csv", "a,b,y\n1.5,err,3,u\n2.5,2,4,v\n3.5,3,5,u\n", "Line 1 .* 3 cells"),
+        ("d.csv", '"a","y"\n"1",err,u\n"2",2,v\n"3",3,u\n', "'a' holds numbers, but row 1"),
+        ("d.csv", CLEAN.replace("blue", "blue\0"), "NUL"),
         ("d.csv", CLEAN.replace(",sold", ""), "header"),
         ("d.csv", FRAME.rename_axis("id").to_csv().replace(",sold", ""), "header"),
         ("d.csv", "a,b,y\n" + "".join(f"{i},1,u,{'x' * (i == 3)}\n" for i in range(9)), "header"),
     ],
-    ids=range(13),
+    ids=range(17),
 )
 def test_a_broken_file_is_refused(name, content, message, tmp_path):
     with pytest.raises(scl.InputError, match=message):
@@ -194,6 +209,12 @@ def test_standard_input_gives_what_the_file_gives(tmp_path):
     expected = predictions(tmp_path / "d.csv")
     assert len(expected.splitlines()) == 61
     assert predictions("-", CLEAN) == predictions("-", LINES) == expected
+
+
+def test_a_quote_that_is_never_closed_in_a_large_file_is_named(tmp_path, monkeypatch):
+    monkeypatch.setattr(delimited, "_BLOCK_BYTES", 64)
+    with pytest.raises(scl.InputError, match="never closed"):
+        read(tmp_path, "a,y\n" + "1,u\n" * 30 + '2,"v\n' + "1,u\n" * 900)
 
 
 @pytest.mark.parametrize("place", range(3))

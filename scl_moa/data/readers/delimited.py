@@ -67,8 +67,11 @@ class Delimited(FileTable):
         ):
             lines = [f.readline() for _ in range(header + _SAMPLE_LINES)]
             lines += f.readlines(_SAMPLE_CHARACTERS)
-        if any("\0" in line for line in lines):
+        if "\0" in lines[0] + lines[1][:1]:
             raise wrong_encoding(self.title)
+        for number, line in enumerate(lines, 1):
+            if "\0" in line:
+                raise InputError(f"Line {number} of {self.title} has a NUL character. Remove it.")
         return lines
 
     def _header(

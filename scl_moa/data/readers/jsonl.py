@@ -6,6 +6,9 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
+import pyarrow.compute as pc
+
+from scl_moa.data.cells import is_text
 from scl_moa.data.readers.file import FileTable, open_text, reading
 from scl_moa.data.readers.frames import as_column
 from scl_moa.data.readers.sources import Source
@@ -59,7 +62,8 @@ class JsonLines(FileTable):
     def _read(self) -> Iterator[Chunk]:
         rows, step = self._rows(), min(10_000, chunk_rows(len(self.names)))
         while batch := list(islice(rows, step)):
-            yield Chunk([as_column([row.get(name) for row in batch]) for name in self.names])
+            columns = (as_column([row.get(name) for row in batch]) for name in self.names)
+            yield Chunk([pc.utf8_trim_whitespace(c) if is_text(c) else c for c in columns])
 
 
 def _flat(row: dict[str, Any], prefix: str = "") -> dict[str, Any]:

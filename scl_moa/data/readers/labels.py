@@ -62,7 +62,7 @@ class Labelled(FileTable):
         if not filled <= rows <= lines:
             raise InputError(
                 f"{self._features.title} has {rows:,} rows, and {self.source.title} has {filled:,} "
-                f"labels. Give one line for each row, with no header; and check {option('header')}."
+                f"labels. Give one label on a line for each row, or check {option('header')}."
             )
         return None
 

@@ -85,27 +85,29 @@ def header_over_row_names(
         return None
     header, body = records[start - 1], [r.cells for r in records[start:] if len(r.cells) == width]
     names = [cells[0] for cells in body]
+    last = max(i for cells in body for i, cell in enumerate(cells) if cell)
     if not (
-        len(header.cells) == header.filled == width - 1
+        (len(header.cells), header.filled) == (width - 1, last)
+        and all(header.cells[:last])
         and len(set(names) - {""}) == len(names)
-        and 2 * sum(bool(cells[-1]) for cells in body) > len(body)
-        and not _names_numbers(body[0], body[1:])
+        and 2 * sum(bool(cells[last]) for cells in body) > len(body)
+        and not _is_header(body[0], body[1:])
     ):
         return None
     plain = all(n.isdecimal() or (_is_word(n) and not DATE.fullmatch(n)) for n in names)
     if all(lines[record.first_line - 1].startswith('"') for record in (header, records[start])):
         return header if plain or all(map(DATE.fullmatch, names)) else None
-    return header if plain and width > 2 and not _ID.search(header.cells[0]) else None
+    return header if plain and last > 1 and not _ID.search(header.cells[0]) else None
 
 
 def starts_with_data(records: Sequence[Record]) -> bool:
     """Whether the first record is a row like the others."""
     first, width = records[0].cells, usual_width(records)
     body = [record.cells for record in records[1:] if len(record.cells) == width]
-    if len(first) != width or _names_numbers(first, body) or _counts_columns(first):
+    if len(first) != width or _names_numbers(first, body) or _counts_columns(first, 2):
         return False
     recurs = (name in cells for name, cells in zip(first, zip(*body, strict=True), strict=False))
-    return any(map(DRESSED_NUMBER.fullmatch, first)) or any(recurs)
+    return _has_numbers(first) or any(recurs)
 
 
 def find_header(records: Sequence[Record], title: str) -> Record:
@@ -117,20 +119,35 @@ def find_header(records: Sequence[Record], title: str) -> Record:
         (i for i, r in enumerate(records) if _spans(r, max(used), width) and r.filled >= least), 0
     )
     header = records[place]
+    for above in records[:place]:
+        if above.filled >= max(2, least) and _has_numbers(header.cells):
+            raise InputError(
+                f"Line {above.first_line} of {title} has {len(above.cells)} cells, and the rows "
+                f"have {width}. If it is the header, give each column one name, in quotes if the "
+                f"separator is in it. Otherwise give the header's line to {option('header')}."
+            )
     body = [r.cells for r in records[place + 1 :] if len(r.cells) == width]
     columns = list(zip(*(cells for cells in body if cells != header.cells), strict=True))
     pairs = [(name, cells) for name, cells in zip(header.cells, columns, strict=False) if name]
     if _names_numbers(header.cells, body) or _counts_columns(header.cells):
         return header
-    numbered = [name for name in header.cells if DRESSED_NUMBER.fullmatch(name)]
     repeats = sum(name in cells for name, cells in pairs)
-    if numbered or 2 * repeats > len(pairs) or any(r.filled > 1 for r in records[:place]):
+    if (
+        _has_numbers(header.cells)
+        or 2 * repeats > len(pairs)
+        or any(r.filled > 1 for r in records[:place])
+    ):
         raise InputError(
             f"Cannot tell whether line {header.first_line} of {title} is the header: "
             f"{', '.join(header.cells)[:80]!r}. Give the header's line, as in "
             f"{option('header', header.first_line)}, or {option('header', 0)} if there is none."
         )
     return header
+
+
+def _is_header(first: list[str], body: Sequence[list[str]]) -> bool:
+    """Rather than a row with a stray word."""
+    return not _has_numbers(first) and _names_numbers(first, body)
 
 
 def _names_numbers(header: list[str], body: Sequence[list[str]]) -> bool:
@@ -140,10 +157,14 @@ def _names_numbers(header: list[str], body: Sequence[list[str]]) -> bool:
     return any(_is_word(name) and _mostly_numbers(cells) for name, cells in pairs)
 
 
-def _counts_columns(header: list[str]) -> bool:
+def _counts_columns(header: list[str], least: int = 3) -> bool:
     """As pandas names an array's columns."""
     numbered = [name for name in header if DRESSED_NUMBER.fullmatch(name)]
-    return len(numbered) > 2 and numbered == [str(i) for i in range(len(numbered))]
+    return len(numbered) >= least and numbered == [str(i) for i in range(len(numbered))]
+
+
+def _has_numbers(cells: Sequence[str]) -> bool:
+    return any(map(DRESSED_NUMBER.fullmatch, cells))
 
 
 def _spans(record: Record, last_used: int, width: int) -> bool:

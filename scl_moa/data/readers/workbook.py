@@ -6,7 +6,13 @@ from datetime import timedelta
 from typing import Any
 
 import pyarrow as pa
-from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import (
+    CalamineError,
+    CalamineSheet,
+    CalamineWorkbook,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
 
 from scl_moa.arguments import option
 from scl_moa.data.cells import spelled
@@ -22,7 +28,7 @@ class Workbook(Delimited):
         with reading(self.title, CalamineError), self.source.open() as file:
             book = CalamineWorkbook.from_filelike(io.BytesIO(file.read()))
             name = _chosen(book, options.sheet, self.source)
-            rows = book.get_sheet_by_name(name).to_python(skip_empty_area=False)
+            rows = _cells(book.get_sheet_by_name(name))
         if len(book.sheet_names) > 1:
             self.notes.append(f"Of {self.title}, the sheet {name!r} is read.")
         text = io.StringIO()
@@ -58,6 +64,16 @@ def _chosen(book: CalamineWorkbook, sheet: str | int | None, source: Source) -> 
             f"{listed(names, 30)}, or its number, from 1."
         )
     return name
+
+
+def _cells(sheet: CalamineSheet) -> list[list[Any]]:
+    """A cell that is merged down a column is in each of its rows."""
+    rows = sheet.to_python(skip_empty_area=False)
+    for (top, left), (bottom, right) in sheet.merged_cell_ranges or ():
+        for row in rows[top + 1 : bottom + 1]:
+            if left == right < len(row) and any(cell != "" for cell in row):
+                row[left] = rows[top][left]
+    return rows
 
 
 def _written(cell: Any, decimal: str) -> Any:
