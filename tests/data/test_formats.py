@@ -111,6 +111,11 @@ def test_a_sheet_is_chosen_by_name_or_number(tmp_path):
             read(tmp_path, book, "d.xlsx", sheet=sheet)
 
 
+def test_row_names_are_found_where_the_last_column_is_empty(tmp_path):
+    text = from_r(FRAME.assign(note="")).replace(',""\n', ",\n")
+    same(read(tmp_path, text, ignore="note"), FRAME)
+
+
 def test_merged_cells_count_in_each_of_their_rows(tmp_path):
     frame = FRAME.sort_values("colour", ignore_index=True)
     frame.set_index(["colour", "price"]).to_excel(tmp_path / "d.xlsx", merge_cells=True)
@@ -190,6 +195,8 @@ def test_labels_come_from_a_file_of_their_own(tmp_path):
         labels.write_text("".join(f"{i % 2}\n" for i in range(count)))
         with pytest.raises(scl.InputError, match=f"x.data has 30 rows, and .* {count} labels"):
             whole(data, labels=labels, max_rows=10)
+    with pytest.raises(scl.InputError, match="names the data itself"):
+        whole(data, labels=data)
     with pytest.raises(scl.InputError, match=r"x\.labels has changed"):
         streamed(scenario)
 
@@ -211,10 +218,23 @@ def test_standard_input_gives_what_the_file_gives(tmp_path):
     assert predictions("-", CLEAN) == predictions("-", LINES) == expected
 
 
-def test_a_quote_that_is_never_closed_in_a_large_file_is_named(tmp_path, monkeypatch):
+def test_blocks_never_cut_a_cell_in_two(tmp_path, monkeypatch):
+    monkeypatch.setattr(delimited, "_BLOCK_BYTES", 64)
+    rng = np.random.default_rng(0)
+    texts = ["a" + "".join(rng.choice([*'\n\n",é'], rng.integers(9))) + "z" for _ in range(300)]
+    frame = pd.DataFrame({"size": '5" nail', "note": texts, "y": np.arange(300) % 2})
+    text = frame.to_csv(index=False).replace('"5"" nail"', '5" nail')
+    same(read(tmp_path, zipped(**{"d.csv": text}), "d.zip", nominal="note"), frame)
+    same(read(tmp_path, text.encode("cp1252"), encoding="cp1252", nominal="note"), frame)
+    with pytest.raises(scl.InputError, match=r"Row 301 .* 2 cells"):
+        read(tmp_path, zipped(**{"d.csv": text + "a,b\n"}), "d.zip", nominal="note")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_a_quote_that_is_never_closed_in_a_large_file_is_named(encoding, tmp_path, monkeypatch):
     monkeypatch.setattr(delimited, "_BLOCK_BYTES", 64)
     with pytest.raises(scl.InputError, match="never closed"):
-        read(tmp_path, "a,y\n" + "1,u\n" * 30 + '2,"v\n' + "1,u\n" * 900)
+        read(tmp_path, "a,y\n" + "1,u\n" * 30 + '2,"v\n' + "1,u\n" * 900, encoding=encoding)
 
 
 @pytest.mark.parametrize("place", range(3))

@@ -1,8 +1,9 @@
 """CSV and its relatives, through pyarrow. Cells stay text until their column's kind is known."""
 
-import io
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
+from typing import TextIO
 
 import numpy as np
 import pyarrow as pa
@@ -12,8 +13,8 @@ from pyarrow import csv
 from scl_moa.arguments import option
 from scl_moa.data.cells import Spelling
 from scl_moa.data.readers import sniffing
-from scl_moa.data.readers.aligned import squeezed_lines, squeezed_stream
-from scl_moa.data.readers.file import FileTable, reading, wrong_encoding
+from scl_moa.data.readers.file import FileTable, open_text, reading, wrong_encoding
+from scl_moa.data.readers.lines import in_arrow, never_closed, squeezed, whole_rows
 from scl_moa.data.readers.options import FileOptions
 from scl_moa.data.readers.sources import Source
 from scl_moa.data.table import Chunk, check_width
@@ -28,7 +29,7 @@ _BLOCK_BYTES = 1 << 20
 class Delimited(FileTable):
     def __init__(self, source: Source, options: FileOptions) -> None:
         super().__init__(source)
-        self.untyped = True
+        self.untyped, self._aligned = True, False
         lines = self._prepare(options)
         records = sniffing.records_of(lines, self._separator)
         if not records:
@@ -46,25 +47,19 @@ class Delimited(FileTable):
 
     def _prepare(self, options: FileOptions) -> list[str]:
         """Settles what separates the cells, and gives the first lines."""
-        self._encoding, self._aligned = options.encoding, False
+        self._encoding = options.encoding
         lines = self._sample(options.header or 0)
         table = lines[max(0, (options.header or 0) - 1) :]
         self.separator = self._separator = options.separator or sniffing.find_separator(table)
         self._aligned = self._separator == " " and sniffing.is_aligned(table)
-        return squeezed_lines(lines) if self._aligned else lines
+        self._as_saved = self._encoding == "utf-8" and not (self._aligned or self.source.member)
+        return squeezed(lines) if self._aligned else lines
 
-    def _open(self) -> pa.NativeFile:
-        """The content in UTF-8."""
-        stream = self.source.open()
-        if self._encoding != "utf-8":
-            stream = pa.transcoding_input_stream(stream, self._encoding, "utf-8")
-        return squeezed_stream(stream) if self._aligned else stream
+    def _open(self) -> TextIO:
+        return open_text(self.source, self._encoding)
 
     def _sample(self, header: int) -> list[str]:
-        with (
-            reading(self.title),
-            io.TextIOWrapper(io.BufferedReader(self._open()), "utf-8-sig", newline="") as f,
-        ):
+        with reading(self.title), self._open() as f:
             lines = [f.readline() for _ in range(header + _SAMPLE_LINES)]
             lines += f.readlines(_SAMPLE_CHARACTERS)
         if "\0" in lines[0] + lines[1][:1]:
@@ -116,6 +111,22 @@ class Delimited(FileTable):
             self.aside = self.names[:1]  # the row labels that pandas and R write
 
     def _read(self) -> Iterator[Chunk]:
+        if self._as_saved:
+            yield from map(self._chunk, self._parse(self.source.open(), self._block, self._skipped))
+            return
+        with self._open() as file:
+            list(islice(file, self._skipped))
+            rows = 0
+            for lines in whole_rows(file, self._separator, self._block, self.title):
+                stream = in_arrow(squeezed(lines) if self._aligned else lines)
+                for batch in self._parse(stream, stream.size() + 1, before=rows):
+                    rows += len(batch)
+                    yield self._chunk(batch)
+
+    def _parse(
+        self, stream: pa.NativeFile, block: int, skipped: int = 0, before: int = 0
+    ) -> Iterator[pa.RecordBatch]:
+        """`before` counts the table's rows that come before the stream."""
         faults: list[csv.InvalidRow] = []
 
         def on_misfit(row: csv.InvalidRow) -> str:
@@ -127,11 +138,11 @@ class Delimited(FileTable):
         columns = [str(i) for i in range(self._width)]
         try:
             with csv.open_csv(
-                self._open(),
+                stream,
                 csv.ReadOptions(
                     use_threads=False,
-                    block_size=self._block,
-                    skip_rows=self._skipped,
+                    block_size=block,
+                    skip_rows=skipped,
                     column_names=columns,
                 ),
                 csv.ParseOptions(
@@ -145,16 +156,12 @@ class Delimited(FileTable):
                     strings_can_be_null=True,
                 ),
             ) as batches:
-                for batch in batches:
-                    yield self._chunk(batch)
+                yield from batches
         except pa.ArrowInvalid as error:
             if faults:
-                raise self._misfit(faults[0]) from None
+                raise self._misfit(faults[0], before - skipped) from None
             if "straddl" in str(error):
-                raise InputError(
-                    f"A row of {self.title} goes on for over {self._block:,} bytes. Look for a "
-                    "quote that is never closed."
-                ) from None
+                raise never_closed(self.title) from None
             if "Empty CSV" not in str(error) and "Could not skip" not in str(error):
                 raise
 
@@ -172,9 +179,9 @@ class Delimited(FileTable):
                 )
         return Chunk([_as_given(batch.column(position)) for position in self._kept])
 
-    def _misfit(self, row: csv.InvalidRow) -> InputError:
+    def _misfit(self, row: csv.InvalidRow, offset: int) -> InputError:
         return InputError(
-            f"Row {row.number - self._skipped:,} of {self.title} has {row.actual_columns} cells "
+            f"Row {row.number + offset:,} of {self.title} has {row.actual_columns} cells "
             f"where the others have {row.expected_columns}: {row.text[:80]!r}. Mend or remove "
             f"it; a cell with {self._separator!r} in it needs quotes."
         )

@@ -48,7 +48,8 @@ def open_bytes(source: Source) -> io.BufferedReader:
 
 
 def open_text(source: Source, encoding: str) -> io.TextIOWrapper:
-    return io.TextIOWrapper(open_bytes(source), "utf-8-sig" if encoding == "utf-8" else encoding)
+    encoding = "utf-8-sig" if encoding == "utf-8" else encoding
+    return io.TextIOWrapper(open_bytes(source), encoding, newline="")
 
 
 @contextmanager

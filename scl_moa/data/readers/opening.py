@@ -14,7 +14,7 @@ from scipy import sparse
 from scl_moa.arguments import option
 from scl_moa.data.cells import Spelling, natural
 from scl_moa.data.readers.delimited import Delimited
-from scl_moa.data.readers.file import reading
+from scl_moa.data.readers.file import FileTable, reading
 from scl_moa.data.readers.frames import InMemory
 from scl_moa.data.readers.iterables import RowByRow, has_parts
 from scl_moa.data.readers.jsonl import JsonLines, looks_like_jsonl
@@ -70,6 +70,10 @@ def open_tables(data: Any, options: FileOptions) -> list[Table]:
     if options.labels is None:
         return tables
     labels = _sources([options.labels])
+    if isinstance(tables[0], FileTable) and tables[0].path.samefile(labels[0].path):
+        raise InputError(
+            f"{option('labels')} names the data itself. For a column, give {option('target')}."
+        )
     if not (is_paths(parts) and len(tables) == len(labels) == 1):
         raise InputError(
             f"{option('labels')} is one file of labels for one file of features. Join the files; "

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from scl_moa.arguments import option
 from scl_moa.data.cells import BLANKS, DATE, DRESSED_NUMBER, NOT_NUMBERS
-from scl_moa.data.readers.aligned import squeezed_lines
+from scl_moa.data.readers.lines import squeezed
 from scl_moa.errors import InputError
 
 # On a tie the first wins: a file of semicolons may have a comma in every number.
@@ -51,7 +51,7 @@ def find_separator(lines: Sequence[str]) -> str:
     if evenness[best]:
         return best
     # A single column may have spaces too, but its name and its cells are seldom alike in that.
-    records = records_of(squeezed_lines(lines), " ")
+    records = records_of(squeezed(lines), " ")
     width = usual_width(records)
     named = width > 3 or any(len(record.cells) > 1 for record in records[:1])
     uneven = sum(len(record.cells) != width for record in records[1:])
@@ -60,9 +60,9 @@ def find_separator(lines: Sequence[str]) -> str:
 
 def is_aligned(lines: Sequence[str]) -> bool:
     """Whether a run of spaces is one separator, and does not stand for empty cells."""
-    squeezed = squeezed_lines(lines)
-    has_runs = records_of(squeezed, " ") != records_of(lines, " ")
-    return has_runs and _evenness(squeezed, " ") >= _evenness(lines, " ")
+    tight = squeezed(lines)
+    has_runs = records_of(tight, " ") != records_of(lines, " ")
+    return has_runs and _evenness(tight, " ") >= _evenness(lines, " ")
 
 
 def _evenness(lines: Sequence[str], separator: str) -> float:
@@ -85,6 +85,13 @@ def header_over_row_names(
         return None
     header, body = records[start - 1], [r.cells for r in records[start:] if len(r.cells) == width]
     names = [cells[0] for cells in body]
+    quoted = all(
+        lines[record.first_line - 1].startswith('"') for record in (header, records[start])
+    )
+    unnamed = not _ID.search(header.cells[0])
+    counted = names == [str(number) for number in range(1, len(names) + 1)]
+    if quoted and unnamed and counted and header.filled == width - 1:
+        return header  # even if the last column is empty
     last = max(i for cells in body for i, cell in enumerate(cells) if cell)
     if not (
         (len(header.cells), header.filled) == (width - 1, last)
@@ -95,9 +102,9 @@ def header_over_row_names(
     ):
         return None
     plain = all(n.isdecimal() or (_is_word(n) and not DATE.fullmatch(n)) for n in names)
-    if all(lines[record.first_line - 1].startswith('"') for record in (header, records[start])):
+    if quoted:
         return header if plain or all(map(DATE.fullmatch, names)) else None
-    return header if plain and last > 1 and not _ID.search(header.cells[0]) else None
+    return header if plain and last > 1 and unnamed else None
 
 
 def starts_with_data(records: Sequence[Record]) -> bool:

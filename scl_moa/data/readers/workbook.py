@@ -3,9 +3,8 @@
 import csv
 import io
 from datetime import timedelta
-from typing import Any
+from typing import Any, TextIO
 
-import pyarrow as pa
 from python_calamine import (
     CalamineError,
     CalamineSheet,
@@ -35,11 +34,11 @@ class Workbook(Delimited):
         decimal = options.decimal or "."
         csv.writer(text).writerows([_written(cell, decimal) for cell in row] for row in rows)
         self._content = text.getvalue().encode()
-        self._separator = ","
+        self._separator, self._as_saved = ",", False
         return self._sample(options.header or 0)
 
-    def _open(self) -> pa.NativeFile:
-        return pa.BufferReader(self._content)
+    def _open(self) -> TextIO:
+        return io.TextIOWrapper(io.BytesIO(self._content), "utf-8", newline="")
 
 
 def _chosen(book: CalamineWorkbook, sheet: str | int | None, source: Source) -> str:
