@@ -35,15 +35,17 @@ def predict(
         note_input(file)
         _check_out(out)
     with chatter_to_stderr():
-        from scl_moa.models import load_model
+        from scl_moa.models.model import labels_and_shares, load_model
         from scl_moa.report.folder import as_csv
 
         loaded = load_model(model)
-        labels = loaded.predict(file, **options)
+        if proba:
+            labels, shares = labels_and_shares(loaded, file, **options)
+        else:
+            labels = loaded.predict(file, **options)
         labels = labels.astype(object).where(labels.notna(), None)
         table = labels.to_frame("prediction")
         if proba:
-            shares = loaded.predict_proba(file, **options)
             table = table.join(shares.rename(columns=lambda label: f"p({label})"))
         if abstained := labels.isna().sum():
             click.echo(f"The learner abstained on {abstained:,} of {len(labels):,} rows.", err=True)

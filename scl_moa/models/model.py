@@ -109,7 +109,10 @@ class Model:
         :param concept: The rows' concept, for a learner that was told concepts in its run.
         """
         written = FileOptions(**arguments_of(FileOptions, locals()))
-        chosen = self._answers(data, concept, written, votes=False)[:, 0]
+        return self._labels(self._answers(data, concept, written, votes=False), data)
+
+    def _labels(self, answers: np.ndarray, data: Any) -> Any:
+        chosen = answers[:, 0]
         if self._metadata.layout.is_regression:
             if is_one_row(data, self._metadata.layout):
                 return None if np.isnan(chosen[0]) else float(chosen[0])
@@ -137,14 +140,10 @@ class Model:
         sheet: str | int | None = None,
     ) -> Any:
         """The learner's votes as shares of 1, by label. NaN where it abstains."""
-        if self._metadata.layout.is_regression:
-            flag = FLAGS.get().get("proba")
-            raise InputError(
-                f"The model predicts {self.target!r} as a number, which has no probabilities. "
-                + (f"Leave out {flag}." if flag else "Use predict.")
-            )
         written = FileOptions(**arguments_of(FileOptions, locals()))
-        answers = self._answers(data, concept, written, votes=True)
+        return self._shares(self._answers(data, concept, written, votes=True), data)
+
+    def _shares(self, answers: np.ndarray, data: Any) -> Any:
         votes = as_shares(answers[:, 0].astype(int), answers[:, 1:])
         foreign = not isinstance(self._learner, MoaPredictor | Learner)
         if foreign and np.isin(votes, (0, 1)).all() and votes.size > len(votes) > 0:
@@ -152,7 +151,7 @@ class Model:
                 f"{self._metadata.name} gave no probabilities other than 0 and 1. If it has none, "
                 "as with a hinge loss, these only mark its predicted labels.",
                 ScoreWarning,
-                stacklevel=3,
+                stacklevel=4,
             )
         shares = pd.DataFrame(votes, _index(data), self.labels[: votes.shape[1]])
         return shares.iloc[0].rename(None) if is_one_row(data, self._metadata.layout) else shares
@@ -242,6 +241,12 @@ class Model:
 
     def _answers(self, data: Any, concept: object, written: FileOptions, votes: bool) -> np.ndarray:
         """For each row, the index of its label or -1, and then any votes; or just its number."""
+        if votes and self._metadata.layout.is_regression:
+            flag = FLAGS.get().get("proba")
+            raise InputError(
+                f"The model predicts {self.target!r} as a number, which has no probabilities. "
+                + (f"Leave out {flag}." if flag else "Use predict.")
+            )
         tables = tables_of(data, None, self._metadata.layout, written)
         with self._turn(), self._running() as (_, deployment), deployment.reader() as reader:
             told = self._concept(concept, self._metadata)
@@ -320,6 +325,14 @@ def load_model(path: PathLike) -> Model:
     """A model from `Model.save` or `--save`. It holds a pickle, so load only files you trust."""
     check_not_forked()
     return Model(*storage.read(path))
+
+
+def labels_and_shares(
+    model: Model, data: Any, concept: object = None, **written: Any
+) -> tuple[pd.Series, pd.DataFrame]:
+    """What `predict` and `predict_proba` give, from one pass over the rows."""
+    answers = model._answers(data, concept, FileOptions(**written), votes=True)
+    return model._labels(answers, data), model._shares(answers, data)
 
 
 def _unpickled(content: bytes, metadata: storage.Metadata) -> Model:
