@@ -60,9 +60,10 @@ def test_a_time_and_a_value_need_only_lags(tmp_path):
     for time in (None, "Time"):
         with pytest.raises(scl.InputError, match="from its own past, give `lags`"):
             scl.scenarios.from_data(path, task="regression", time=time)
-        scenario = scl.scenarios.from_data(path, task="regression", time=time, lags="1,2")
+        options = {"task": "regression", "time": time, "holdout": "none"}
+        scenario = scl.scenarios.from_data(path, lags="1,2", **options)
         assert scenario.layout.names == ("flow: lag 1", "flow: lag 2")
-        assert quietly("KNNReg", scenario).rows == 100
+        assert quietly("KNNReg", scenario).rows == 120
 
 
 def test_unused_dates_and_text_are_pointed_out():

@@ -56,17 +56,19 @@ def test_a_label_that_the_learner_has_not_had_is_no_lag(options):
         np.testing.assert_array_equal(x[-4:], lags_by_hand(frame, row, LAGS, witness.had[row]))
 
 
-@pytest.mark.parametrize("learner", ["NaiveBayes", "Naive(batch_size=4)"])
+@pytest.mark.parametrize(
+    ("learner", "task"), [("NaiveBayes", "classification"), ("Naive(batch_size=4)", "regression")]
+)
 @pytest.mark.parametrize("delay", [0, 3, "5h", None])
-def test_changing_a_label_changes_no_prediction_before_it_arrives(learner, delay):
-    frame = readings(80).assign(y=np.random.default_rng(1).choice(["a", "b"], 80))
+def test_changing_a_label_changes_no_prediction_before_it_arrives(learner, task, delay):
+    frame = readings(80).assign(y=np.random.default_rng(1).choice(2, 80))
     changed = frame.copy()
-    changed.loc[40, "y"] = "a" if frame.y[40] == "b" else "b"
+    changed.loc[40, "y"] = 1 - frame.y[40]
 
     def shares(frame):
         timed = {"label_time": "known"} if delay is None else {}
         lags = [1, 5, "6h"]
-        scenario = scenario_of(frame, task="classification", lags=lags, calendar=True, **timed)
+        scenario = scenario_of(frame, task=task, lags=lags, calendar=True, **timed)
         result = quietly(learner, scenario, delay=delay or 0, keep_predictions=True)
         return result.predictions().drop(columns="label")
 

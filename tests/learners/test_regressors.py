@@ -75,6 +75,15 @@ def test_the_plain_tree_predicts_the_mean_of_a_leaf():
     assert quietly("FIMTDD", scenario).model.predict(rows.x).std() > 0.1
 
 
+@pytest.mark.parametrize("level", [0.1, 0.7818, 1019.3])
+def test_fimtdd_survives_a_feature_that_is_constant_at_first(level):
+    rng = np.random.default_rng(0)
+    x = np.column_stack([rng.normal(size=300), level + (np.arange(300) >= 150)])
+    y = x[:, 0] + rng.normal(size=300)
+    scenario = scl.scenarios.from_data((x, y), task="regression", holdout="none", periods=1)
+    assert quietly("FIMTDD", scenario).prequential_rmse < 2 * y.std()
+
+
 def test_soknl_reads_no_label_and_otherwise_equals_moas():
     scenario = planes("A", rows=400)
     ours = build("SOKNL(ensemble_size=4)", scenario.schema, 0)
