@@ -1,6 +1,5 @@
 """`scl-moa evaluate`."""
 
-import math
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -10,7 +9,7 @@ from scl_moa import defaults
 from scl_moa.arguments import spelled_as
 from scl_moa.choices import HOLDOUTS, TASKS
 from scl_moa.cli.console import chatter_to_stderr, conclude, print_runs
-from scl_moa.cli.options import SCHEDULE, file_options, study_options
+from scl_moa.cli.options import SCHEDULE, file_options, rank_option, study_options
 from scl_moa.errors import InputError
 from scl_moa.files import check_output, check_writable
 
@@ -91,8 +90,9 @@ _WORTH_WORKERS = 200_000
 @click.option(
     "--save",
     type=click.Path(dir_okay=False, path_type=Path),
-    help="A file for the model with the best prequential kappa, or RMSE.",
+    help="A file for the model that is best by --rank-by.",
 )
+@rank_option
 @study_options(
     learners=f"{', '.join(LEARNERS)}; for regression, {', '.join(REGRESSORS)}",
     runs=1,
@@ -111,6 +111,7 @@ def evaluate(
     cluster: str | None,
     batch_size: int | None,
     save: Path | None,
+    rank_by: str | None,
     out: Path | None,
     save_every: int | None,
     as_json: bool,
@@ -149,11 +150,16 @@ def evaluate(
         told = options_of({"signals": signals, "probe": probe, "batch_size": batch_size} | schedule)
         entries = [Entry(spec, spec, told) for spec in specs]
         saving = bool(save or save_every)
-        study = run_study(Grid(entries, [first if runs == 1 else make], runs, seed, saving), runner)
+        grid = Grid(entries, [first if runs == 1 else make], runs, seed, saving, rank_by)
+        study = run_study(grid, runner)
     print_runs(study) if as_json else click.echo(evaluation_table(study))
-    if save:
-        _save_best(study, save)
+    saved = not save or _save_best(study, save)
     conclude(study, out)
+    if not saved:
+        raise InputError(
+            f"No model was saved, since no learner has a defined {study.rank_by}. Give another "
+            "--rank-by."
+        )
 
 
 def _check_save(path: Path, out: Path | None) -> None:
@@ -165,11 +171,14 @@ def _check_save(path: Path, out: Path | None) -> None:
     check_output(path, "model", MODEL_FILE.wrote, "save")
 
 
-def _save_best(study: "Study", path: Path) -> None:
-    table = study.table()
-    merit = table["prequential_kappa"] if study.results[0].classes else -table["prequential_rmse"]
-    _, learner = merit.fillna(-math.inf).idxmax()
+def _save_best(study: "Study", path: Path) -> bool:
+    first = study.results[0]
+    ranked = study._standings(first.scenario)[1].index
+    if study.rank_by and ranked.empty and len(study.groups()[first.scenario]) > 1:
+        return False
+    learner = next(iter(ranked), first.learner)
     result = next(result for result in study.results if result.learner == learner)
     with spelled_as({"path": "--save"}):
         result.model.save(path)
     click.echo(f"Saved {learner} (seed {result.seed}) to {path}", err=True)
+    return True

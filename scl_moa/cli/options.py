@@ -35,6 +35,13 @@ def _delay(_context: click.Context, _option: click.Parameter, text: str) -> tupl
     )
 
 
+rank_option = click.option(
+    "--rank-by",
+    metavar="SCORE",
+    help="Orders the table and decides the verdict: pr_auc, log_loss, f1, mae, final_accuracy...  "
+    "[default: prequential kappa or RMSE]",
+)
+
 running_options = together(
     click.option("--jobs", default=-1, type=int, help="Processes to run on; -1 for one per core."),
     click.option("--cluster", metavar="ADDRESS", help="Run on this Ray cluster instead."),

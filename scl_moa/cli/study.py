@@ -8,18 +8,20 @@ import click
 
 from scl_moa.arguments import spelled_as
 from scl_moa.cli.console import chatter_to_stderr, conclude, print_runs
-from scl_moa.cli.options import running_options
+from scl_moa.cli.options import rank_option, running_options
 
 
 @click.command()
 @click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
 @click.option("--check", is_flag=True, help="Only check the file, and count its runs.")
 @click.option("--runs", type=click.IntRange(min=1), help="In place of the file's, as for a trial.")
+@rank_option
 @running_options
 def study(
     file: Path,
     check: bool,
     runs: int | None,
+    rank_by: str | None,
     out: Path | None,
     save_every: int | None,
     as_json: bool,
@@ -40,7 +42,7 @@ def study(
         with spelled_as({}):  # the file's keys are Python's names
             described = StudyFile(file)
             out, save_every = out or described.out, save_every or described.save_every
-            grid, tuning = described.plan(runs, saving=bool(save_every))
+            grid, tuning = described.plan(runs, bool(save_every), rank_by)
         if not check:
             done = run_study(grid, Runner(out=out, save_every=save_every, **how), tuning)
     if check:

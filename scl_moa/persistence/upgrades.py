@@ -46,6 +46,10 @@ def _derives_nothing(state: State) -> None:
     del state["derivation"]  # which leaves the class's default
 
 
+def _keeps_no_table(state: State) -> None:
+    state["_kept"] = None  # an older one lacks the later scores
+
+
 # By each class's present name. The class must inherit from `Versioned`.
 PYTHON_STEPS: dict[str, list[Step]] = {
     "data.features.preprocessing:Preprocessor": [
@@ -79,6 +83,7 @@ PYTHON_STEPS: dict[str, list[Step]] = {
     "learners.neural.regularisation.quadratic_penalty:QuadraticPenalty": [
         Step(2, renamed={"stiffness": "importance"})
     ],
+    "results.study:Study": [Step(2, added={"rank_by": None}, convert=_keeps_no_table)],
 }
 
 _STAMPED = Step(2, added={"stamp": None})
@@ -93,9 +98,12 @@ JAVA_STEPS: dict[str, list[Step]] = {
     "moa.classifiers.scl.SOKNL": [_STAMPED, Step(2, added={"offset": None})],
     "moa.scl.Mistake": [Step(2, added=dict.fromkeys(("advice", "argument", "value")))],
     "moa.scl.bridge.PythonClassifier": [_STAMPED],
+    "moa.scl.learner.Event": [Step(2, added=dict.fromkeys(("fileRow", "time")))],
     "moa.scl.loop.Arrivals$Awaited": [
         Step(2, renamed={"opinions": "history"}, added={"skipped": 0, "place": 0})
     ],
+    "moa.scl.loop.Curve": [Step(2, added={"experts": None})],
+    "moa.scl.loop.Curve$Point": [Step(2, added={"number": 0, "time": 0, "trust": None})],
     "moa.scl.loop.LabelSchedule": [
         Step(2, added={"countsGaps": False, "skipped": 0, "passed": 0, "now": 0}),
         Step(
@@ -104,14 +112,30 @@ JAVA_STEPS: dict[str, list[Step]] = {
         ),
     ],
     "moa.scl.loop.Paused": [Step(2, renamed={"ledger": "state"})],
-    "moa.scl.loop.RunRecord": [Step(2, added={"unscored": 0})],
-    "moa.scl.loop.RunState": [Step(2, added={"unscored": 0})],
+    "moa.scl.loop.RunRecord": [
+        Step(2, added={"unscored": 0} | dict.fromkeys(("blocks", "positive", "areas", "trust"))),
+        Step(2, added=dict.fromkeys(("start", "probabilities", "places"))),
+    ],
+    "moa.scl.loop.RunState": [
+        Step(2, added={"unscored": 0, "located": 0}),
+        Step(2, added=dict.fromkeys(("places", "keptPlaces", "keptShares"))),
+    ],
     "moa.scl.loop.Settings": [
         Step(
             2, added=dict.fromkeys(("labelTime", "delayTime", "time", "by", "season", "positive"))
         ),
         Step(2, added={"dated": False, "periods": False, "step": 0, "delayMicroseconds": 0}),
         Step(2, added=dict.fromkeys(("lags", "seasonLength"))),
+    ],
+    "moa.scl.score.Agreement": [Step(2, added={"hits": None})],
+    "moa.scl.score.ClassificationScoring": [
+        Step(2, added=dict.fromkeys(("seasonal", "seasonalWindow", "probabilities", "blocks"))),
+        Step(2, added={"bySeries": False, "classes": 0, "named": 0, "labels": 0}),
+    ],
+    "moa.scl.score.RegressionScoring": [
+        Step(
+            2, added={"bySeries": False} | dict.fromkeys(("seasonal", "baselineWindows", "blocks"))
+        )
     ],
     "moa.scl.source.Layout$Header": [Step(2, added={"hashed": 0})],
     "moa.scl.pool.PoolClassifier": [_STAMPED],

@@ -48,7 +48,7 @@ def evaluation_table(study: StudyScores[RunScores]) -> str:
         scores = [spread(row[score], row[f"{score}_sd"], task.form) for score in titles]
         lines.append([str(learner), str(row["batch_size"]), *scores, f"{row['seconds']:.1f}"])
     seeds = pd.concat([result.baselines() for result in study.results[:runs]])
-    for baseline in task.baselines:
+    for baseline in filter(seeds.index.__contains__, _BASELINES):
         own = seeds.loc[[baseline]].add_prefix("prequential_")
         scores = [
             spread(own[s].mean(), own[s].std(), task.form) if s in own else "" for s in titles

@@ -12,9 +12,6 @@ from scl_moa.scores.run import RunScores
 from scl_moa.scores.study import StudyScores
 from scl_moa.scores.tasks import BY_NAME
 
-# Only some studies have these, and an earlier one's must not pass for the latest's.
-OPTIONAL = ("reevaluation.csv", "reevaluation.png", "reevaluation.pdf", "tuning.csv")
-
 
 def report_files(study: StudyScores[RunScores], title: str) -> dict[str, bytes]:
     contents = {f"{name}.csv": as_csv(frame) for name, frame in _frames(study).items()}

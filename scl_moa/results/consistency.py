@@ -15,16 +15,23 @@ def contradictions(record: Record) -> Iterator[str]:
     ends = list(accumulate(segment["rows"] for segment in segments))
     if sum(segment["rows"] for segment in segments) != record["rows"]:
         yield "the rows of its segments do not add up"
-    if record["predictions"] is not None and len(record["predictions"]) != record["rows"]:
-        yield "its predictions are not one for each row"
+    for key in ("predictions", "probabilities", "places"):
+        if record.get(key) is not None and len(record[key]) != record["rows"]:
+            yield f"its {key} are not one for each row"
+    if record.get("positive") not in (None, *range(classes)):
+        yield "its positive class is none of its classes"
     for index, segment in enumerate(segments):
         counts = segment["counts"]
         tallies = [
             counts[key] for key in ("learner", "majority" if classes else "mean", "no_change")
         ]
+        tallies += [counts["seasonal"]] if "seasonal" in counts else []
         known = segment["concept"] in range(len(record["concepts"]))
         if not (known and _of_the_same_rows(tallies, classes)):
             yield f"the counts of segment {index} do not add up"
+        for sums in (counts[key] for key in ("losses", "class_shares") if key in counts):
+            if not _close(sum(row[0] for row in sums), sum(cell[2] for cell in tallies[0])):
+                yield f"the losses of segment {index} do not add up"
     for index, checkpoint in enumerate(record["checkpoints"]):
         if (checkpoint["segment"], checkpoint["rows"]) != (index, ends[index]):
             yield f"checkpoint {index} is not at the end of its segment"

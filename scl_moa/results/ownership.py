@@ -16,7 +16,8 @@ _TABLES = (
     "table", "runs", "intervals", "tests", "ranks", "segments", "checkpoints", "rolling",
     "baselines", "held_out", "events",
 )  # fmt: skip
-_FIGURES = ("rolling", "checkpoints", "tradeoff", "matrices", "cost")
+_FIGURES = ("rolling", "cost")
+_OF_HELD_OUT = ("checkpoints", "tradeoff", "matrices")
 
 # A folder from the first release lists no checksums, so its files are known by what they hold.
 _MARKS = {
@@ -29,13 +30,16 @@ _MARKS = {
 }
 
 
-def report_names(*, tuning: bool = True, reevaluation: bool = True) -> list[str]:
+def report_names(
+    *, tuning: bool = True, reevaluation: bool = True, held_out: bool = True
+) -> list[str]:
     """Known before the runs, from which the report is then drawn."""
     waiting = ("reevaluation",) if reevaluation else ()
     tables = (*_TABLES, *waiting, *(("tuning",) if tuning else ()))
+    figures = (*_FIGURES, *waiting, *(_OF_HELD_OUT if held_out else ()))
     return [
         *(f"{name}.csv" for name in tables),
-        *(f"{name}.{form}" for name in (*_FIGURES, *waiting) for form in ("png", "pdf")),
+        *(f"{name}.{form}" for name in figures for form in ("png", "pdf")),
         *("table.md", "table.tex", "report.html"),
     ]
 

@@ -43,7 +43,11 @@ class Result(RunScores):
         return Result(self._record, model)
 
     def predictions(self) -> pd.DataFrame:
-        """Each row's label and prediction, which is missing where the learner abstained."""
+        """Each row's label and prediction, which is missing where the learner abstained.
+
+        Columns such as `p(yes)` have the probabilities that were scored. On your own data,
+        `file_row` is the row's place there, counted from 0, and `time` its time.
+        """
         if self._record["predictions"] is None:
             raise InputError("This run kept no predictions. Run it with keep_predictions=True.")
         return storage.predictions(self._record)

@@ -4,11 +4,13 @@ import io
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from scl_moa.files import PathLike, replacing
 from scl_moa.persistence.formats import RESULT, checksum, damaged
 from scl_moa.results.consistency import contradictions
+from scl_moa.scores.places import as_stored, place_columns
 
 MALFORMED = (ArithmeticError, AttributeError, LookupError, TypeError, ValueError)
 """What reading a record of the wrong shape may raise."""
@@ -18,6 +20,7 @@ _KEYS = {
     "model_bytes", "notes", "versions", "segments", "checkpoints", "anytime_checkpoints", "curve",
     "predictions", "target", "held_out",
 }  # fmt: skip
+_BY_ROW = ("predictions", "places", "probabilities")
 
 
 def write_record(record: dict[str, Any], path: PathLike, *, rows_apart: bool = False) -> None:
@@ -27,7 +30,7 @@ def write_record(record: dict[str, Any], path: PathLike, *, rows_apart: bool = F
         with replacing(Path(path).with_suffix(".parquet")) as file:
             file.write(rows)
         record = record | {
-            "predictions": None,
+            **{key: None for key in _BY_ROW if key in record},
             "predictions_apart": True,
             "predictions_checksum": checksum(rows),
         }
@@ -36,10 +39,15 @@ def write_record(record: dict[str, Any], path: PathLike, *, rows_apart: bool = F
 
 def predictions(record: dict[str, Any]) -> pd.DataFrame:
     values = pd.DataFrame(record["predictions"], columns=["label", "prediction"]).astype(float)
-    if not record["classes"]:
+    if classes := record["classes"]:
+        values = values.fillna(-1).astype(int).apply(pd.Categorical.from_codes, categories=classes)
+    places = dict(zip(("file_row", "time"), np.array(record.get("places") or []).T, strict=False))
+    values = values.assign(**place_columns(places, record["settings"]))
+    if not record.get("probabilities"):
         return values
-    codes = values.fillna(-1).astype(int)
-    return codes.apply(pd.Categorical.from_codes, categories=record["classes"])
+    # A class that came later had no probability before.
+    shares = pd.DataFrame(record["probabilities"], dtype=float).reindex(columns=range(len(classes)))
+    return values.join(shares.fillna(0.0).set_axis([f"p({c})" for c in classes], axis="columns"))
 
 
 def read_record(path: PathLike) -> dict[str, Any]:
@@ -49,7 +57,7 @@ def read_record(path: PathLike) -> dict[str, Any]:
     expected = record.pop("predictions_checksum", None)
     if record.pop("predictions_apart", False):
         rows = Path(path).with_suffix(".parquet")
-        record["predictions"] = _read_rows(rows, record["classes"], expected if vouched else None)
+        record |= _read_rows(rows, record["classes"], expected if vouched else None)
     try:
         fault = None if vouched else next(contradictions(record), None)
     except MALFORMED as error:
@@ -59,15 +67,25 @@ def read_record(path: PathLike) -> dict[str, Any]:
     return record
 
 
-def _read_rows(path: Path, classes: list[str], expected: str | None) -> list[Any]:
+def _read_rows(path: Path, classes: list[str], expected: str | None) -> dict[str, Any]:
     try:
         stored = path.read_bytes()
         if expected and expected != checksum(stored):
             raise ValueError("it does not match its checksum")
-        rows = pd.read_parquet(io.BytesIO(stored)).astype(object)
-    except (OSError, ValueError) as error:
+        frame = pd.read_parquet(io.BytesIO(stored))
+        rows = frame[["label", "prediction"]].astype(object)
+    except (OSError, KeyError, ValueError) as error:
         raise damaged(path, error, "file of predictions") from None
     if classes:
         indices = {label: index for index, label in enumerate(classes)}
         rows = rows.map(indices.get).astype(object)
-    return list(rows.where(rows.notna(), None).to_numpy().tolist())
+    found = {"predictions": _listed(rows)}
+    if places := [name for name in ("file_row", "time") if name in frame]:
+        found["places"] = _listed(pd.DataFrame({name: as_stored(frame[name]) for name in places}))
+    if shares := [name for name in frame if name.startswith("p(")]:
+        found["probabilities"] = _listed(frame[shares])
+    return found
+
+
+def _listed(rows: pd.DataFrame) -> list[Any]:
+    return list(rows.astype(object).where(rows.notna(), None).to_numpy().tolist())

@@ -87,7 +87,7 @@ class Store:
             self._list(names, None, self._written())
 
     def write_report(self, study: StudyScores[Result]) -> None:
-        from scl_moa.report.folder import OPTIONAL, report_files  # which imports Matplotlib
+        from scl_moa.report.folder import report_files  # which imports Matplotlib
 
         with writing_to(self.folder, self._argument):
             contents = report_files(study, self.folder.resolve().name)
@@ -104,7 +104,8 @@ class Store:
                 for name, content in contents.items():
                     with replacing(self.folder / name) as file:
                         file.write(content)
-                for name in set(OPTIONAL) - contents.keys():
+                # Only some studies have these, and an earlier one's must not pass for the latest's.
+                for name in set(report_names()) - contents.keys():
                     if is_ours(self.folder / name, old):
                         (self.folder / name).unlink()
                 self._list(names, study, new)
@@ -122,6 +123,7 @@ class Store:
             "runs": list(names),
             "failures": [dataclasses.asdict(f) for f in study.failures] if study else [],
             "tuning": study._tuning if study else [],
+            "rank_by": study.rank_by if study else None,
             "files": files,
         }
         STUDY.write_json(self.folder / CONTENTS, contents, indent=1)
@@ -140,8 +142,8 @@ class Store:
         except (KeyError, TypeError, ValueError):
             return recognised(self.folder)
 
-    def read(self) -> tuple[list[Result], list[Failure], list[dict[str, Any]]]:
-        """The latest study's results, failures and tuning."""
+    def read(self) -> tuple[list[Result], list[Failure], list[dict[str, Any]], str | None]:
+        """The latest study's results, failures, tuning and `rank_by`."""
         path = self.folder / CONTENTS
         contents, _ = STUDY.read_json(path)
         try:
@@ -160,7 +162,7 @@ class Store:
                 ScoreWarning,
                 stacklevel=3,
             )
-        return list(map(Result.load, found)), failures, tuning
+        return list(map(Result.load, found)), failures, tuning, contents.get("rank_by")
 
     def _run(self, name: str) -> Path:
         return self.folder / "runs" / f"{name}.json"

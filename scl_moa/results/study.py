@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 from scl_moa.arguments import FLAGS
 from scl_moa.files import PathLike
+from scl_moa.persistence.upgrades import Versioned
 from scl_moa.results.result import Result
 from scl_moa.results.store import Store
 from scl_moa.scores.study import StudyScores
@@ -12,10 +13,12 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 
-class Study(StudyScores[Result]):
+class Study(StudyScores[Result], Versioned):
     """Many runs, from `compare` or `load`: `results` has those that ended, `failures` the others.
 
-    A `score` is a column of `runs`. By default: adaptation, retention, BWT and any recall.
+    A `score` is a column of `runs`, or a list of them; "log_loss" and the like stand for
+    "pooled_log_loss". By default: adaptation, retention, BWT, any recall, and `rank_by`, which is
+    the score that orders the tables and decides the verdict.
     """
 
     def save(self, folder: PathLike) -> None:

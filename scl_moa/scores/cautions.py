@@ -24,6 +24,7 @@ def undefined_scores(record: dict[str, Any], task: Task) -> Iterator[str]:
     key, constant = ("kappa", "one class") if task is CLASSIFICATION else ("r2", "one value")
     metric = task.metrics[key]
     concepts, last = record["concepts"], record["checkpoints"][-1:]
+    last = [] if record["settings"]["holdout"] == "none" else last
     faults: dict[tuple[str, str], list[str]] = {}
     for name, cells in zip(concepts, last[0]["counts"] if last else [], strict=False):
         if cells is not None and math.isnan(metric.of(cells)):

@@ -6,29 +6,49 @@ from typing import Any
 import numpy as np
 
 from scl_moa.scores.metrics import NAN, Confusion
+from scl_moa.scores.probabilities import Rows, areas, losses
 from scl_moa.scores.tasks import CLASSIFICATION, REGRESSION
 
 _STRETCH = 100
 _MARGIN = 0.05
 
 
-def prequential_scores(counts: Sequence[Mapping[str, Any]], classes: int) -> dict[str, float]:
-    """The scores of these segments' predictions, taken together. No classes means regression."""
+def prequential_scores(
+    counts: Sequence[Mapping[str, Any]],
+    who: str,
+    classes: int,
+    positive: int | None,
+    by_class: Rows,
+) -> dict[str, float]:
+    """The scores of these segments' predictions, taken together. No classes means regression.
 
-    def pooled(who: str) -> list[Any]:
-        return [cell for segment in counts for cell in segment[who]]
+    :param who: "learner", or a baseline.
+    :param by_class: The learner's areas over those segments, which cannot be added up.
+    """
 
-    task, own = CLASSIFICATION if classes else REGRESSION, pooled("learner")
-    scores = {name: metric.of(own) for name, metric in task.metrics.items()}
+    def pooled(key: str) -> list[Any]:
+        return [cell for segment in counts for cell in segment.get(key, ())]
+
     if not classes:
-        return scores
-    learner, majority, no_change = map(Confusion, (own, pooled("majority"), pooled("no_change")))
-    return scores | {
-        "sensitivity": learner.sensitivity(classes),
-        "specificity": learner.specificity(classes),
-        "kappa_m": learner.gain_over(majority.accuracy()),
-        "kappa_temporal": learner.gain_over(no_change.accuracy()),
+        return {name: metric.of(pooled(who)) for name, metric in REGRESSION.metrics.items()}
+    if who == "class_shares":  # its labels are those of the majority
+        return dict.fromkeys(CLASSIFICATION.stream, NAN) | losses(pooled(who), classes)
+    own = Confusion(pooled(who), classes)
+    scores = {
+        "kappa": own.kappa(),
+        "accuracy": own.accuracy(),
+        "balanced_accuracy": own.balanced_accuracy(),
     }
+    if who != "learner":
+        return scores | own.retrieval(positive) | losses([], classes) | areas(own.areas(), positive)
+    scores |= {
+        "sensitivity": own.sensitivity(positive),
+        "specificity": own.specificity(positive),
+        "kappa_m": own.gain_over(Confusion(pooled("majority")).accuracy()),
+        "kappa_temporal": own.gain_over(Confusion(pooled("no_change")).accuracy()),
+    }
+    of_shares = losses(pooled("losses"), classes) | areas(by_class, positive)
+    return scores | own.retrieval(positive) | of_shares
 
 
 def recovery(error_marks: Sequence[Sequence[int]]) -> float:

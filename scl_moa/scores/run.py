@@ -1,6 +1,7 @@
 """The scores of one run."""
 
 import math
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,9 @@ from scl_moa.scores import cautions
 from scl_moa.scores.events import detection_scores, event_frame
 from scl_moa.scores.label_schedule import LabelSchedule
 from scl_moa.scores.metrics import NAN, mean
+from scl_moa.scores.places import place_columns
 from scl_moa.scores.prequential import prequential_scores, recovery
+from scl_moa.scores.probabilities import brier_scale
 from scl_moa.scores.tasks import BY_NAME
 from scl_moa.scores.transfer import Transfer
 from scl_moa.validation import one_of, whole_number
@@ -116,8 +119,25 @@ class RunScores:
 
     @property
     def positive(self) -> str | None:
-        """Of two classes, the one whose recall is the sensitivity."""
-        return self.classes[1] if len(self.classes) == 2 else None
+        """The class that precision, recall and the like are of. With None, they are means over all.
+
+        Unless it was named, it is the rarer of two.
+        """
+        return None if self._positive is None else self.classes[self._positive]
+
+    @property
+    def _positive(self) -> int | None:
+        """The first release stored none, and took the second of two."""
+        stored: int | None = self._record.get("positive")
+        return 1 if stored is None and len(self.classes) == 2 else stored
+
+    @property
+    def _holds_out(self) -> bool:
+        return any(self._record["held_out"])
+
+    @property
+    def _has_true_boundaries(self) -> bool:
+        return not self._record["settings"].get("periods")
 
     @property
     def abstained(self) -> float:
@@ -172,7 +192,7 @@ class RunScores:
         rows = []
         for index, segment in enumerate(self._record["segments"]):
             row = {"concept": self.concepts[segment["concept"]], "rows": segment["rows"]}
-            rows.append(row | prequential_scores([segment["counts"]], len(self.classes)))
+            rows.append(row | self._by_segment["learner"][index])
             if self.classes:
                 rows[-1]["recovery"] = recovery(segment["counts"]["error_marks"]) if index else NAN
         frame = pd.DataFrame(rows).rename_axis("segment")
@@ -182,20 +202,59 @@ class RunScores:
         """The test-then-train scores: their mean over segments, or those of all rows pooled."""
         name = None if self.positive is None else f"positive class: {self.positive!r}"
         if pooled:
-            counts = [segment["counts"] for segment in self._record["segments"]]
-            return pd.Series(prequential_scores(counts, len(self.classes)), name=name)
+            return pd.Series(self._pooled["learner"], name=name)
         return self.segments().drop(columns="rows").mean(numeric_only=True).rename(name)
 
-    def baselines(self) -> pd.DataFrame:
-        """The scores of predicting the usual label so far (mode or mean), or the last."""
-        scores = {
-            baseline: {
-                name: mean([metric.of(s["counts"][baseline]) for s in self._record["segments"]])
-                for name, metric in self._task.metrics.items()
+    def baselines(self, *, pooled: bool = False) -> pd.DataFrame:
+        """The test-then-train scores of trivial rules, as `prequential` gives the learner's.
+
+        They predict the usual label so far (`majority` or `mean`), the last (`no_change`), that of
+        one season ago (`seasonal`), or as probabilities, the `class_shares` so far.
+        """
+        scores = self._pooled
+        if not pooled:
+            scores = {
+                who: {name: mean([segment[name] for segment in each]) for name in scores[who]}
+                for who, each in self._by_segment.items()
             }
-            for baseline in self._task.baselines
+        rows = {who: scores[who] for who in self._predictors[1:]}
+        return pd.DataFrame(rows).T.rename_axis("baseline")
+
+    @property
+    def _predictors(self) -> list[str]:
+        counted = self._record["segments"][0]["counts"] if self._record["segments"] else {}
+        return ["learner", *filter(counted.__contains__, self._task.baselines)]
+
+    @cached_property
+    def _by_segment(self) -> dict[str, list[dict[str, float]]]:
+        counts = [segment["counts"] for segment in self._record["segments"]]
+        return {
+            who: [self._stream_scores([each], who, each.get("areas")) for each in counts]
+            for who in self._predictors
         }
-        return pd.DataFrame(scores).T.rename_axis("baseline")
+
+    @cached_property
+    def _pooled(self) -> dict[str, dict[str, float]]:
+        counts, areas = [s["counts"] for s in self._record["segments"]], self._record.get("areas")
+        return {who: self._stream_scores(counts, who, areas) for who in self._predictors}
+
+    def _stream_scores(self, counts: list[Any], who: str, areas: Any) -> dict[str, float]:
+        return prequential_scores(counts, who, len(self.classes), self._positive, areas)
+
+    @cached_property
+    def _blocks(self) -> pd.DataFrame:
+        """The scores in equal blocks of the scored rows. A last one under half full is left out."""
+        blocks = self._columns(self._record.get("blocks") or {"rows": []})
+        frame = pd.DataFrame(blocks)
+        return frame[2 * frame["rows"] >= frame["rows"].max()]
+
+    def _columns(self, stored: dict[str, Any]) -> dict[str, np.ndarray]:
+        """Of the curves or the blocks, whose squared errors become Brier scores."""
+        columns = {name: np.array(values, np.float64) for name, values in stored.items()}
+        for name in [name for name in columns if name.endswith("_squared_error")]:
+            brier = columns.pop(name) * brier_scale(len(self.classes))
+            columns[name.replace("squared_error", "brier")] = brier
+        return columns
 
     def held_out_counts(self) -> pd.DataFrame:
         """The held-out rows of each concept (rows) in each class (columns), or in all."""
@@ -208,18 +267,37 @@ class RunScores:
         return frame.rename_axis(index="concept", columns="label")
 
     def curve(self, kind: str = "rolling") -> pd.DataFrame:
-        """Kappa and accuracy, or RMSE, MAE and R², along the stream.
+        """The test-then-train scores along the stream.
+
+        On your own data, each point has the `file_row` and `time` of its last row. The rolling
+        curve has the baselines' scores too, in columns such as `no_change_kappa`.
 
         :param kind: "rolling" (a window that is emptied at each boundary), "sliding" (one that is
             not), "cumulative" or "fading".
         """
         kind = one_of("kind", kind, _CURVES)
-        stored = self._record["curve"]
-        frame = pd.DataFrame({"rows": stored["rows"]}, dtype=int)
-        frame["segment"] = np.searchsorted(self._ends, frame["rows"])
-        for metric in self._task.curves:
-            frame[metric] = np.array(stored[f"{kind}_{metric}"], np.float64)
-        return frame
+        stored = self._columns(self._record["curve"])
+        rows = stored["rows"].astype(int)
+        columns: dict[str, Any] = {"rows": rows, "segment": np.searchsorted(self._ends, rows)}
+        columns |= {metric: stored.get(f"{kind}_{metric}", NAN) for metric in self._task.stream}
+        columns |= place_columns(stored, self._record["settings"])
+        for who in self._predictors[1:] if kind == "rolling" else ():
+            wanted = (f"{who}_{metric}" for metric in self._task.stream)
+            columns |= {name: stored[name] for name in wanted if name in stored}
+        return pd.DataFrame(columns)
+
+    def trust(self) -> pd.DataFrame:
+        """Each expert's share of the learner's trust, at the points of the curve.
+
+        The index has `rows` and, on your own data, `file_row` and `time`. It is empty unless the
+        learner combines experts.
+        """
+        curve, shares = self._record["curve"], self._record.get("trust") or {}
+        places = pd.DataFrame(
+            {"rows": curve["rows"]} | place_columns(curve, self._record["settings"])
+        )
+        index = places.set_index(list(places)).index[: None if shares else 0]
+        return pd.DataFrame(shares, index, dtype=float).rename_axis(columns="expert")
 
     def reevaluation(self) -> pd.DataFrame:
         """The scores of the predictions in force at each stage of the wait for a label.
@@ -236,14 +314,19 @@ class RunScores:
     def events(self) -> pd.DataFrame:
         """What the learner noticed and decided, each at the row that caused it, counted from 0.
 
-        `concept` and `other` are the learner's own numbers, not the scenario's concepts.
+        `concept` and `other` are the learner's own numbers, not the scenario's concepts. `row`
+        counts the streamed rows; on your own data, `file_row` counts all, and `time` is that row's.
         """
-        return event_frame(self._record.get("events") or [])
+        events = self._record.get("events") or []
+        known = filter(self._record["curve"].__contains__, ("file_row", "time"))
+        places = {key: [event.get(key) for event in events] for key in known}
+        return event_frame(events).assign(**place_columns(places, self._record["settings"]))
 
     def detection(self, *, early: int = 0, within: int | None = None) -> pd.Series:
         """The learner's alarms against the true boundaries.
 
         A boundary is detected by the first alarm from it to the next one. Other alarms are false.
+        Periods that were cut from your data have no true boundaries, so only `alarms` is defined.
 
         :param early: Rows before a boundary from which an alarm counts, as in a gradual drift.
         :param within: The longest delay that counts.
@@ -256,6 +339,8 @@ class RunScores:
         within = None if within is None else whole_number("within", within, 0, 2**53)
         alarms = [event["row"] for event in self._record["events"] if event["kind"] == "alarm"]
         scores = pd.Series(detection_scores(alarms, self.boundaries, early, within), dtype=float)
+        if not self._has_true_boundaries:
+            scores = scores.where(scores.index == "alarms")
         return scores * NAN if self._record["events_dropped"] else scores
 
     @property

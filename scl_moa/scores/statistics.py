@@ -7,14 +7,14 @@ import pandas as pd
 from scipy import stats
 
 from scl_moa.scores.metrics import NAN
+from scl_moa.scores.names import less_is_better
 
 TESTS = ("t", "wilcoxon")
 LEVEL = 0.95
 
-
-def less_is_better(score: str) -> bool:
-    words = score.split("_")
-    return "bwt" not in words and bool({"rmse", "mae", "seconds", "bytes"} & set(words))
+FEWEST_BLOCKS = 8
+# Fewer cosines withstand longer dependence, and more give a sharper test.
+_COSINES = 5
 
 
 def samples(runs: pd.DataFrame, score: str) -> dict[str, pd.DataFrame]:
@@ -69,6 +69,28 @@ def _chance(differences: pd.Series, test: str) -> float:
         return NAN
     found = stats.ttest_1samp(differences, 0) if test == "t" else stats.wilcoxon(differences)
     return float(found.pvalue)
+
+
+def seed_chance(leads: pd.Series) -> float:
+    """Student's two-sided p-value for a lead, which is 1 if the mean is no lead."""
+    p = _chance(leads, "t")
+    return 1.0 if p >= 0 and leads.mean() <= 0 else p
+
+
+def block_chance(leads: np.ndarray) -> float:
+    """The same over successive blocks of one stream, where neighbours may be alike.
+
+    The mean's variance is estimated from the slowest cosine waves of the series alone, which
+    short-lived dependence leaves nearly independent: the equal-weighted cosine test.
+    """
+    count = len(leads)
+    if count < FEWEST_BLOCKS:
+        return NAN
+    if leads.mean() <= 0:
+        return 1.0
+    waves = np.cos(np.pi * np.outer(range(1, _COSINES + 1), np.arange(count) + 0.5) / count)
+    error = np.sqrt(2 * np.mean((waves @ leads) ** 2)) / count
+    return float(2 * stats.t.sf(leads.mean() / error, _COSINES)) if error else 0.0
 
 
 def holm(chances: pd.Series) -> pd.Series:

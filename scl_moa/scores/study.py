@@ -1,16 +1,17 @@
 """The scores of many runs."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
 import pandas as pd
 
+from scl_moa.arguments import name_of, option
 from scl_moa.errors import InputError
-from scl_moa.scores import statistics
+from scl_moa.scores import names, statistics
 from scl_moa.scores.cautions import FEW_ABSTENTIONS
 from scl_moa.scores.run import RunScores
-from scl_moa.scores.summary import summary
+from scl_moa.scores.summary import stream_scores, summary
 from scl_moa.scores.tasks import BY_NAME, CLASSIFICATION, REGRESSION
 from scl_moa.validation import one_of
 
@@ -23,6 +24,10 @@ RECALL = (
     *("nearest_neighbour_floor", "untrained_floor"),
 )
 DETECTION = ("alarms", "detected", "misses", "false_alarms", "delay")
+_FURTHER = tuple(score for score in names.EVERY_SCORE if score not in HEADLINES)
+_OF_POSITIVE = [score for score in _FURTHER if names.stream_metric(score) in names.OF_POSITIVE]
+
+Scores = str | Sequence[str] | None
 
 
 @dataclass(frozen=True)
@@ -49,6 +54,7 @@ class StudyScores(Generic[Run]):
         results: Iterable[Run],
         failures: Iterable[Failure] = (),
         tuning: Iterable[dict[str, Any]] = (),
+        rank_by: str | None = None,
     ) -> None:
         self.results = list(results)
         self.failures = list(failures)
@@ -70,6 +76,13 @@ class StudyScores(Generic[Run]):
                         "holdout, probe, schedule, code, versions or data, so they have no common "
                         "mean. Give each its own `learner` name."
                     )
+        self.rank_by = None if rank_by is None else self._checked_rank(rank_by)
+
+    def _checked_rank(self, score: str) -> str:
+        for result in self.results:
+            what = f"On {result.scenario}, {name_of('rank_by')}"
+            full = names.checked_for(what, score, result._task, any(r.probe for r in self.results))
+        return full
 
     def runs(self) -> pd.DataFrame:
         """One row per run. Schedules, recall and alarms have columns if any run has them."""
@@ -87,30 +100,82 @@ class StudyScores(Generic[Run]):
             frame = frame.drop(columns=["schedule", "fold"])
         frame = frame.astype(
             dict.fromkeys(("learner_seed", "model_bytes", "probe"), "Int64")
-            | {score: "float" for score in (*HEADLINES, *RECALL, *DETECTION) if score in frame}
+            | {s: "float" for s in (*HEADLINES, *_FURTHER, *RECALL, *DETECTION) if s in frame}
         )
         unused = [] if frame["probe"].any() else ["probe", *RECALL]
         return frame.drop(columns=unused, errors="ignore")
 
+    def _comparable(self) -> pd.DataFrame:
+        """`runs`, without the scores of a positive class that is not the same in all."""
+        return self._of_one_class(self.runs())
+
+    def _of_one_class(self, runs: pd.DataFrame) -> pd.DataFrame:
+        scores = list(filter(runs.__contains__, _OF_POSITIVE))
+        runs.loc[runs["scenario"].isin(self._mixed_positives()), scores] = float("nan")
+        return runs
+
+    def _mixed_positives(self) -> list[str]:
+        """Scenarios whose runs differ in their positive class, as balanced classes make them."""
+        return [
+            scenario
+            for scenario, learners in self.groups().items()
+            if len({result.positive for runs in learners.values() for result in runs}) > 1
+        ]
+
+    def _baselines(self, scenario: str, learner: str) -> pd.DataFrame:
+        """As `runs`, with each baseline of that learner's runs in the place of a learner."""
+        rows = []
+        for result in self.groups()[scenario][learner]:
+            pooled = result.baselines(pooled=True)
+            rows += [
+                {"scenario": scenario, "learner": name, "seed": result.seed, "fold": result.fold}
+                | stream_scores(averaged, pooled.loc[name], result._task)
+                for name, averaged in result.baselines().iterrows()
+            ]
+        return self._of_one_class(pd.DataFrame(rows))
+
+    def _standings(self, scenario: str) -> tuple[str, pd.Series]:
+        """The score that decides, and the means of the learners that have it, the best first."""
+        runs = self._comparable()
+        runs = runs[runs["scenario"] == scenario]
+        main = BY_NAME[runs["task"].iloc[0]].main
+        # Segments of one class each have no kappa, but the whole stream has.
+        usual = "prequential" if runs[f"prequential_{main}"].notna().any() else "pooled"
+        score = self.rank_by or f"{usual}_{main}"
+        means = runs.groupby("learner", sort=False)[score].mean().dropna()
+        return score, means.sort_values(ascending=names.less_is_better(score), kind="stable")
+
+    def _order(self, scenario: str) -> list[str]:
+        """Its learners: by `rank_by`, and otherwise as they were given."""
+        ranked = self._standings(scenario)[1].index if self.rank_by else ()
+        return list(dict.fromkeys((*ranked, *self.groups()[scenario])))
+
     def table(self) -> pd.DataFrame:
-        """Per scenario and learner, each score's mean and sample standard deviation over runs."""
+        """Per scenario and learner, each score's mean and sample standard deviation over runs.
+
+        With `rank_by`, each scenario's best learner comes first.
+        """
         columns = {"runs": ("seed", "size")}
         for setting in ("signals", "batch_size"):
             columns[setting] = (setting, "first")
-        runs = self.runs()
+        runs = self._comparable()
         for setting in filter(runs.__contains__, ("probe", "schedule")):
             columns[setting] = (setting, "first")
         abstained = ["abstained"] if runs["abstained"].max() > FEW_ABSTENTIONS else []
-        for score in filter(runs.__contains__, (*HEADLINES, *RECALL, *DETECTION, *abstained)):
+        scores = (*HEADLINES, *RECALL, *DETECTION, *abstained, *_FURTHER)
+        for score in filter(runs.__contains__, scores):
             columns |= {score: (score, "mean"), f"{score}_sd": (score, "std")}
-        return runs.groupby(["scenario", "learner"], sort=False).agg(**columns)
+        table = runs.groupby(["scenario", "learner"], sort=False).agg(**columns).copy()
+        if not self.rank_by:
+            return table
+        return table.loc[[(name, each) for name in self.groups() for each in self._order(name)]]
 
-    def intervals(self, score: str | None = None) -> pd.DataFrame:
+    def intervals(self, score: Scores = None) -> pd.DataFrame:
         """Each mean over seeds, with its 95% confidence interval."""
         parts = [statistics.intervals(*pair) for pair in self._scored(score)]
         return pd.concat(parts, ignore_index=True)
 
-    def tests(self, score: str | None = None, test: str = "t") -> pd.DataFrame:
+    def tests(self, score: Scores = None, test: str = "t") -> pd.DataFrame:
         """Every two learners, paired by seed. `p_holm` is corrected per scenario and score.
 
         :param test: "t" or "wilcoxon". Both are two-sided.
@@ -119,7 +184,7 @@ class StudyScores(Generic[Run]):
         parts = [statistics.paired_tests(*pair, test) for pair in self._scored(score)]
         return pd.concat(parts, ignore_index=True)
 
-    def ranks(self, score: str | None = None) -> pd.DataFrame:
+    def ranks(self, score: Scores = None) -> pd.DataFrame:
         """Each learner's rank by its mean, 1 being the best, averaged over the scenarios."""
         pairs = self._scored(score)
         ranks = {name: statistics.ranks(runs, name).mean(axis="columns") for runs, name in pairs}
@@ -139,21 +204,31 @@ class StudyScores(Generic[Run]):
             for line in self._tuning
             if line["failure"]
         ]
+        if self.rank_by in _OF_POSITIVE:
+            mixed, groups = self._mixed_positives(), self.groups()
+            found += [(name, mixed_positives(), each) for name in mixed for each in groups[name]]
         for scenario, message, learner in found:
             about.setdefault((scenario, message), {})[learner] = None
         return {key: list(learners) for key, learners in about.items()}
 
-    def _scored(self, score: str | None) -> list[tuple[pd.DataFrame, str]]:
+    def _scored(self, score: Scores) -> list[tuple[pd.DataFrame, str]]:
         """Each score, with the runs that have it."""
-        runs = self.runs()
-        if score is not None:
-            known = filter(runs.__contains__, (*HEADLINES, *RECALL, "model_bytes"))
-            return [(runs, one_of("score", score, known))]
+        runs = self._comparable()
+        known = list(filter(runs.__contains__, (*HEADLINES, *_FURTHER, *RECALL, "model_bytes")))
+        if score is not None and not isinstance(score, list | tuple):
+            name = names.checked("score", score, known)
+            if name in _OF_POSITIVE and set(self._mixed_positives()) == set(self.groups()):
+                raise InputError(mixed_positives())
+            return [(runs, name)]
+        wanted = [names.checked("score", each, known) for each in score or ()]
         tasks: dict[str, list[str]] = {}
         for task in map(BY_NAME.__getitem__, runs["task"].unique()):
-            for name in filter(runs.__contains__, (*task.scores[:3], *task.recall_scores)):
-                tasks.setdefault(name, []).append(task.name)
-        return [(runs[runs["task"].isin(names)], name) for name, names in tasks.items()]
+            usual = (*task.scores[:3], *task.recall_scores, self.rank_by or task.scores[0])
+            foreign = set(names.EVERY_SCORE) - set(names.scores_of(task))
+            for name in wanted or usual:
+                if name in runs and name not in foreign:
+                    tasks.setdefault(name, []).append(task.name)
+        return [(runs[runs["task"].isin(kinds)], name) for name, kinds in tasks.items()]
 
     def groups(self) -> dict[str, dict[str, list[Run]]]:
         """The results by scenario, then by learner."""
@@ -161,6 +236,13 @@ class StudyScores(Generic[Run]):
         for result in self.results:
             groups.setdefault(result.scenario, {}).setdefault(result.learner, []).append(result)
         return groups
+
+
+def mixed_positives() -> str:
+    return (
+        "The runs differ in their positive class, which is the rarer unless it is named, so "
+        f"precision, recall, F1 and PR AUC have no common mean. Name it with {option('positive')}."
+    )
 
 
 def _mixes_identities(runs: Iterable[RunScores]) -> bool:

@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from scl_moa.scores.run import RunScores
-from scl_moa.scores.tasks import BY_NAME
+from scl_moa.scores.tasks import BY_NAME, Task
 
 _FACTS = (
     "learner",
@@ -24,7 +24,7 @@ _FACTS = (
 
 def summary(result: RunScores) -> dict[str, Any]:
     task = BY_NAME[result.task]
-    recall = f"recall_{task.average}"
+    recall, pooled = f"recall_{task.average}", result.baselines(pooled=True)
     return {
         **{name: getattr(result, name) for name in _FACTS},
         "schedule": dataclasses.asdict(result.schedule),
@@ -36,7 +36,12 @@ def summary(result: RunScores) -> dict[str, Any]:
         "abstentions": result.abstentions,
         "abstained": result.abstained,
         **(_of_classification if result.classes else _of_regression)(result),
-        "baselines": {name: _named(scores) for name, scores in result.baselines().iterrows()},
+        **_named(stream_scores(result.prequential(), result.prequential(pooled=True), task)),
+        **_of_retention(result),
+        "baselines": {
+            name: _named(pd.concat([scores, pooled.loc[name].add_prefix("pooled_")]))
+            for name, scores in result.baselines().iterrows()
+        },
         **{
             f"{metric}_matrix": _nested(result.matrix(metric))
             for metric in ([task.main] if result.classes else task.metrics)
@@ -64,6 +69,21 @@ def summary(result: RunScores) -> dict[str, Any]:
     }
 
 
+def stream_scores(averaged: pd.Series, pooled: pd.Series, task: Task) -> dict[str, float]:
+    """A learner's or a baseline's, by their names in a study."""
+    both = {"prequential": averaged, "pooled": pooled}
+    return {f"{kind}_{name}": own[name] for kind, own in both.items() for name in task.stream}
+
+
+def _of_retention(result: RunScores) -> dict[str, float | None]:
+    scores = result.scores("accuracy" if result.classes else None)
+    named = {"forgetting": scores["forgetting"]}
+    if result.classes:
+        named["final_accuracy"] = scores["final"]
+        named["average_incremental_accuracy"] = scores["incremental"]
+    return _named(named)
+
+
 def _of_classification(result: RunScores) -> dict[str, float | None]:
     return {
         "prequential_kappa": _or_none(result.prequential_kappa),
@@ -84,7 +104,7 @@ def _of_regression(result: RunScores) -> dict[str, float | None]:
     return scores | {"next_concept_rmse": _or_none(result.scores()["next_concept"])}
 
 
-def _named(scores: pd.Series) -> dict[str, float | None]:
+def _named(scores: pd.Series | dict[str, float]) -> dict[str, float | None]:
     return {name: _or_none(score) for name, score in scores.items()}
 
 

@@ -26,8 +26,12 @@ class Task:
     """The metric of the headline scores."""
     average_title: str
     """That of the main metric's mean over checkpoints and seen concepts."""
-    curves: tuple[str, ...]
+    stream: tuple[str, ...]
+    """The metrics of test-then-train predictions: per segment, pooled and as curves."""
     baselines: tuple[str, ...]
+    """A run has those that its counts name."""
+    retention: tuple[str, ...]
+    """The scores of held-out rows that the literature on continual learning reports."""
     scores: tuple[str, ...]
     """The headlines: adaptation, retention, BWT, and then the others."""
     form: str
@@ -40,6 +44,10 @@ class Task:
     @property
     def average(self) -> str:
         return self.average_title.lower()
+
+    @property
+    def pooled(self) -> tuple[str, ...]:
+        return tuple(f"pooled_{metric}" for metric in self.stream)
 
     @property
     def recall_scores(self) -> tuple[str, str]:
@@ -61,8 +69,12 @@ CLASSIFICATION = Task(
     },
     main="kappa",
     average_title="K_avg",
-    curves=("kappa", "accuracy"),
-    baselines=("majority", "no_change"),
+    stream=(
+        *("kappa", "accuracy", "balanced_accuracy", "precision", "recall", "f1", "macro_f1"),
+        *("log_loss", "brier", "roc_auc", "pr_auc"),
+    ),
+    baselines=("majority", "no_change", "seasonal", "class_shares"),
+    retention=("final_accuracy", "average_incremental_accuracy", "forgetting"),
     scores=("prequential_kappa", "k_avg", "bwt", "next_concept_kappa", "prequential_accuracy"),
     form="z.3f",
 )
@@ -75,8 +87,9 @@ REGRESSION = Task(
     },
     main="rmse",
     average_title="RMSE_avg",
-    curves=("rmse", "mae", "r2"),
-    baselines=("mean", "no_change"),
+    stream=("rmse", "mae", "r2"),
+    baselines=("mean", "no_change", "seasonal"),
+    retention=("forgetting",),
     scores=(
         *("prequential_rmse", "rmse_avg", "bwt", "next_concept_rmse"),
         *("prequential_mae", "mae_avg", "mae_bwt", "prequential_r2", "r2_avg", "r2_bwt"),

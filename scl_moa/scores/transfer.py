@@ -43,6 +43,7 @@ class Transfer:
         return {
             "average": mean(self.matrix[self.seen]),
             "final": mean(self.averages()[-1:]),
+            "incremental": mean(self.averages()),
             "bwt": bwt,
             "positive_bwt": float(np.maximum(bwt, 0)),
             "forgetting": mean(self.forgetting()[-1:]),

@@ -27,6 +27,7 @@ def compare(
     runs: int = defaults.RUNS,
     seed: int = defaults.SEED,
     grid: Mapping[str, Mapping[str, Any]] | None = None,
+    rank_by: str | None = None,
     tune: str | None = None,
     tuning_runs: int = defaults.TUNING_RUNS,
     tuning_seed: int = defaults.TUNING_SEED,
@@ -68,6 +69,8 @@ def compare(
         only the learners' seeds vary.
     :param grid: By a learner's name, the values to try for its parameters, as in
         `{"ER": {"memory_size": [100, 500]}}`. Every combination is run.
+    :param rank_by: A score, such as "pr_auc" or "final_accuracy". It orders the tables, and
+        decides the verdict, which is otherwise by prequential kappa or RMSE.
     :param tune: A score, such as "k_avg". Only the combination that is best on it is reported.
     :param tuning_runs: The runs on which that is decided.
     :param tuning_seed: The first of their seeds.
@@ -87,7 +90,7 @@ def compare(
     check_names("A learner in grid", grid, (name for name, _ in named))
     entries = [Entry(name, recipe, settings, grid.get(name, {})) for name, recipe in named]
     with noting_inputs():
-        planned = Grid(entries, _listed(scenarios), runs, seed, saving=bool(save_every))
+        planned = Grid(entries, _listed(scenarios), runs, seed, bool(save_every), rank_by)
         tuning = None if tune is None else Tuning(tune, tuning_runs, tuning_seed)
         study = run_study(planned, runner, tuning)
         if out is not None:
@@ -109,7 +112,7 @@ def run_study(grid: Grid, runner: Runner, tuning: Tuning | None = None) -> Study
         tuning.check_for(grid)
     store = None if runner.out is None else Store(runner.out)
     waits = all(entry.options.reevaluate for entry in grid.entries)
-    report = report_names(tuning=bool(tuning), reevaluation=waits)
+    report = report_names(tuning=bool(tuning), reevaluation=waits, held_out=grid.holds_out)
     if store:
         store.check(report)
     chosen, tried = tuning.choose(grid, runner) if tuning else ({}, [])
@@ -120,7 +123,7 @@ def run_study(grid: Grid, runner: Runner, tuning: Tuning | None = None) -> Study
         for variant in chosen.get((scenario, entry.name), entry).variants()
         for job in jobs_of(variant, scenario, source, grid.seeds)
     ]
-    study = Study(*runner.run(jobs, store, report), tried)
+    study = Study(*runner.run(jobs, store, report), tried, grid.rank_by)
     _warn(study)
     return study
 

@@ -20,7 +20,10 @@ from scl_moa.studies.tuning import Tuning
 from scl_moa.validation import check_names, several, whole_number
 
 _OPTIONS = [field.name for field in dataclasses.fields(RunOptions)]
-_KEYS = ("scenarios", "learners", "runs", "seed", "tuning", "out", "save_every", *_OPTIONS)
+_KEYS = (
+    *("scenarios", "learners", "runs", "seed", "rank_by", "tuning", "out", "save_every"),
+    *_OPTIONS,
+)
 _DATA_KEYS = ("file", *list(inspect.signature(open_data).parameters)[1:])
 
 
@@ -44,7 +47,9 @@ class StudyFile:
             with located(str(path)):
                 whole_number("save_every", self.save_every, 1, 2**53)
 
-    def plan(self, runs: int | None, saving: bool) -> tuple[Grid, Tuning | None]:
+    def plan(
+        self, runs: int | None, saving: bool, rank_by: str | None = None
+    ) -> tuple[Grid, Tuning | None]:
         shared = self._options("", self._given)
         entries = [self._entry(*each, shared) for each in self._list("learners", "spec")]
         sources = [self._source(*each) for each in self._list("scenarios", "source")]
@@ -53,7 +58,7 @@ class StudyFile:
             self._given.get("seed", defaults.SEED),
         )
         with located(str(self._path)):
-            grid = Grid(entries, sources, runs, seed, saving)
+            grid = Grid(entries, sources, runs, seed, saving, rank_by or self._given.get("rank_by"))
         if "tuning" not in self._given:
             return grid, None
         given = self._typed("tuning", self._given["tuning"], dict)

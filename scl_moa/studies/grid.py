@@ -19,6 +19,8 @@ from scl_moa.learners.building import Recipe
 from scl_moa.learners.specs import with_arguments
 from scl_moa.registry import scenario_function
 from scl_moa.scenarios.scenario import Scenario
+from scl_moa.scores.names import checked_for, stream_metric
+from scl_moa.scores.tasks import CLASSIFICATION, REGRESSION
 from scl_moa.validation import one_of, several, whole_number
 
 Source: TypeAlias = str | Scenario | Callable[[int], Scenario]
@@ -117,6 +119,7 @@ class Grid:
         runs: int,
         seed: int,
         saving: bool = False,
+        rank_by: str | None = None,
     ) -> None:
         runs = whole_number(name_of("runs"), runs, 1, MOST_RUNS)
         self.seeds = range(
@@ -138,6 +141,10 @@ class Grid:
         self.sources = {s.name: source for s, source in zip(first, sources, strict=True)}
         self.layouts = {scenario.name: scenario.layout for scenario in first}
         self.endless = [scenario.name for scenario in first if scenario.rows is None]
+        self.rank_by = rank_by
+        for scenario in first if rank_by is not None else ():
+            _check_rank(scenario, rank_by, any(entry.options.probe for entry in entries))
+        self.holds_out = any(map(_may_hold_out, first))
         for scenario, variant in itertools.product(first, self.variants):
             with located(variant.place):
                 options = variant.options.each_fold()[0]
@@ -153,6 +160,22 @@ def jobs_of(entry: Entry, scenario: str, source: Source, seeds: range) -> list[J
         for seed in seeds
         for options in entry.options.each_fold()
     ]
+
+
+def _may_hold_out(scenario: Scenario) -> bool:
+    """An endless stream's concepts come with its rows."""
+    unknown = not scenario.concepts and scenario.holdout != "none"
+    return unknown or any(len(concept.held_out) for concept in scenario.concepts)
+
+
+def _check_rank(scenario: Scenario, rank_by: object, probed: bool) -> None:
+    task = REGRESSION if scenario.layout.is_regression else CLASSIFICATION
+    score = checked_for(f"On {scenario.name}, {name_of('rank_by')}", rank_by, task, probed)
+    if stream_metric(score) is None and not _may_hold_out(scenario):
+        raise InputError(
+            f"{score} is a score of held-out rows, and {scenario.name!r} has none. Hold some out, "
+            f"or give {name_of('rank_by')} a score of the stream, such as {task.main}."
+        )
 
 
 def _check_probe(scenario: Scenario, probe: int | None) -> None:

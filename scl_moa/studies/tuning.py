@@ -11,11 +11,12 @@ from scl_moa.results import Study
 from scl_moa.results.store import Store
 from scl_moa.scenarios.compose.validation import for_validation
 from scl_moa.scenarios.scenario import Scenario
-from scl_moa.scores.statistics import less_is_better
+from scl_moa.scores.names import OF_POSITIVE, checked_for, less_is_better, stream_metric
+from scl_moa.scores.study import mixed_positives
 from scl_moa.scores.tasks import CLASSIFICATION, REGRESSION
 from scl_moa.studies.grid import MOST_RUNS, Entry, Grid, Source, jobs_of, scenario_of
 from scl_moa.studies.runner import Runner
-from scl_moa.validation import one_of, whole_number
+from scl_moa.validation import whole_number
 
 
 @dataclass
@@ -40,10 +41,8 @@ class Tuning:
             raise InputError("There is nothing to tune. Give a learner a grid of values.")
         for name, layout in grid.layouts.items():
             task = REGRESSION if layout.is_regression else CLASSIFICATION
-            recall = task.recall_scores if all(entry.options.probe for entry in tuned) else ()
-            what = f"On {name}, the score to tune for"
-            what += " (recall needs a probe)" * (self.score in task.recall_scores)
-            self.score = one_of(what, self.score, (*task.scores, *recall))
+            probed = all(entry.options.probe for entry in tuned)
+            self.score = checked_for(f"On {name}, the score to tune for", self.score, task, probed)
 
     def choose(
         self, grid: Grid, runner: Runner
@@ -60,7 +59,10 @@ class Tuning:
         ]
         store = None if runner.out is None else Store(Store(runner.out).folder / "tuning")
         results, failures = replace(runner, keep_models=False).run(jobs, store)
-        means = Study(results).table()[self.score].to_dict()
+        study = Study(results)
+        if stream_metric(self.score) in OF_POSITIVE and study._mixed_positives():
+            raise InputError(mixed_positives())
+        means = study.table()[self.score].to_dict()
         # A variant's mean over the seeds on which it happened not to fail would flatter it.
         failed = {(f.scenario, f.learner): f.message for f in failures}
         chosen, lines = {}, []

@@ -40,7 +40,8 @@ def test_every_file_of_a_report_is_foreseen_and_known_without_its_checksum(
     study.save(tmp_path)
     written = {path.name for path in tmp_path.iterdir()} - {"runs", "study.json", ".lock"}
     assert written == set(report_names()) == set(recognised(tmp_path))
-    assert written - set(report_names(tuning=False, reevaluation=False)) == set(reports.OPTIONAL)
+    optional = written - set(report_names(tuning=False, reevaluation=False))
+    assert {name.partition(".")[0] for name in optional} == {"tuning", "reevaluation"}
 
 
 def test_a_file_that_has_changed_since_is_refused_before_any_run(report, tmp_path, monkeypatch):

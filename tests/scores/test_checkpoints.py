@@ -33,6 +33,7 @@ def by_definition(k, order):
     return {
         "average": mean(k[pair] for pair in seen),
         "final": mean(k[end, j] for j in set(order)),
+        "incremental": mean(mean(k[i, j] for j in set(order[: i + 1])) for i in range(end + 1)),
         "bwt": bwt,
         "positive_bwt": 0 if bwt < 0 else bwt,
         "forgetting": mean(best[j] - k[end, j] for j in set(order) - {order[end]}),

@@ -32,7 +32,7 @@ def streams(draw):
     ]
 
 
-def expected_scores(y, p, majority, no_change, classes):
+def expected_scores(y, p, majority, no_change, positive):
     def gain(baseline):
         if len(set(y)) < 2 or (baseline == y).all():
             return np.nan
@@ -41,7 +41,7 @@ def expected_scores(y, p, majority, no_change, classes):
     def share(hits):
         return hits.mean() if len(hits) else np.nan
 
-    present = [1] if classes == 2 else sorted(set(y))
+    present = sorted(set(y)) if positive is None else [positive]
     return {
         "kappa": kappa(y, p),
         "accuracy": metrics.accuracy_score(y, p),
@@ -63,12 +63,14 @@ def test_segment_and_pooled_scores_equal_scikit_learns(stream):
     columns = np.array([y, p, majority, [-1, *y[:-1]]])
 
     parts = np.split(columns, result.boundaries, axis=1)
-    expected = [expected_scores(*part, classes) for part in parts]
+    positive = int(y.mean() <= 0.5) if classes == 2 else None
+    expected = [expected_scores(*part, positive) for part in parts]
     for index, scores in enumerate(expected):
         assert result.segments().loc[index, list(scores)].to_dict() == approx(scores)
     defined = [scores["kappa"] for scores in expected if not np.isnan(scores["kappa"])]
     assert result.prequential_kappa == approx(np.mean(defined) if defined else np.nan)
-    assert result.prequential(pooled=True).to_dict() == approx(expected_scores(*columns, classes))
+    pooled = expected_scores(*columns, positive)
+    assert result.prequential(pooled=True)[list(pooled)].to_dict() == approx(pooled)
     assert result.abstentions == (p < 0).sum()
 
 

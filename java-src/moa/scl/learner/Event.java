@@ -17,14 +17,30 @@ public final class Event implements Serializable {
     /** The concept that was left, or merged into the first; or null. */
     public final Integer other;
 
+    /** That row's place in a user's data, counted from 0; or null. */
+    public final Long fileRow;
+
+    /** Its time, or null. */
+    public final Double time;
+
     Event(long row, String kind, Integer concept, Integer other) {
+        this(row, kind, concept, other, null, null);
+    }
+
+    private Event(long row, String kind, Integer concept, Integer other, Long fileRow, Double time) {
         this.row = row;
         this.kind = kind;
         this.concept = concept;
         this.other = other;
+        this.fileRow = fileRow;
+        this.time = time;
     }
 
     public Event at(long position) {
         return new Event(position, kind, concept, other);
+    }
+
+    public Event inFile(long number, Double when) {
+        return new Event(row, kind, concept, other, number, when);
     }
 }

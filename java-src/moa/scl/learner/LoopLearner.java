@@ -68,6 +68,11 @@ public interface LoopLearner extends AutoCloseable {
         return false;
     }
 
+    /** What tells its trust in its experts, or null. */
+    default Trusting trusting() {
+        return this instanceof Trusting ? (Trusting) this : null;
+    }
+
     /** From now on rows have this header, which adds classes or nominal values to the last. */
     void grow(InstancesHeader header);
 

@@ -147,6 +147,11 @@ final class MoaLearner implements LoopLearner, Serializable {
         return log != null;
     }
 
+    @Override
+    public Trusting trusting() {
+        return classifier instanceof Trusting ? (Trusting) classifier : null;
+    }
+
     private Instance current(Instance instance) {
         if (grown != null) {
             instance.setDataset(grown);

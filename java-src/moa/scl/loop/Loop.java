@@ -91,6 +91,7 @@ public final class Loop {
         evaluator = new HoldoutEvaluator(state, timer);
         probe = settings.probe > 0 ? new Probe(source, state, evaluator) : null;
         state.learnerReports = learner.reportTo(event -> state.add(event));
+        state.follow(learner.trusting());
     }
 
     private static RunState newState(LoopLearner learner, Scoring scoring, Settings settings) {

@@ -74,6 +74,21 @@ public final class RunRecord implements Serializable {
     public List<Checkpoint> anytimeCheckpoints;
     public Map<String, double[]> curve;
 
+    /** Each expert's share of the learner's trust at the points of the curve; null without experts. */
+    public Map<String, double[]> trust;
+
+    /** The rows of each block of the stream, and the scores there of the learner and the baselines. */
+    public Map<String, double[]> blocks;
+
+    /** The index of the class of interest, or null. */
+    public Integer positive;
+
+    /** Over all scored rows: a class, its area under the ROC curve and its average precision. */
+    public double[][] areas;
+
+    /** The time of the first row, or null. */
+    public Double start;
+
     /** For each floor of the probe, a tally per concept; null without a probe. */
     public Map<String, List<double[][]>> floors;
 
@@ -88,6 +103,12 @@ public final class RunRecord implements Serializable {
 
     /** Label and prediction of each row, when they were asked for. */
     public List<double[]> predictions;
+
+    /** With them, the probability of each class that was known by then. */
+    public List<double[]> probabilities;
+
+    /** With them too, each row's place in a user's data, and any time. */
+    public List<double[]> places;
 
     public boolean isRegression() {
         return classes.isEmpty();

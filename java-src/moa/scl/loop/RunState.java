@@ -8,6 +8,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import moa.scl.learner.Event;
+import moa.scl.learner.Trusting;
 import moa.scl.loop.Arrivals.Awaited;
 import moa.scl.loop.RunRecord.Checkpoint;
 import moa.scl.loop.RunRecord.SegmentCounts;
@@ -35,6 +36,14 @@ final class RunState implements Serializable {
     private final ArrayList<double[]> predictions = new ArrayList<>();
     private final Curve curve;
 
+    // Each is null where it does not apply, and in a run that an earlier release began.
+    private final Places places;
+    private final ArrayList<double[]> keptPlaces;
+    private final ArrayList<double[]> keptShares;
+
+    /** The events that have been given their places. Some are told before their row is counted. */
+    private int located;
+
     /** Null before the first row and after the last. */
     Segment segment;
 
@@ -52,6 +61,15 @@ final class RunState implements Serializable {
         this.settings = settings;
         this.scoring = scoring;
         curve = new Curve(scoring, settings.curveEvery);
+        scoring.begin(settings.positive, settings.by != null, settings.season != null);
+        places = settings.holdout == null && settings.time == null ? null : new Places(settings.time != null);
+        keptPlaces = settings.keepPredictions && places != null ? new ArrayList<>() : null;
+        keptShares = settings.keepPredictions ? new ArrayList<>() : null;
+    }
+
+    /** @param learner null unless it has experts */
+    void follow(Trusting learner) {
+        curve.trusting = learner;
     }
 
     void openSegment(Segment next) {
@@ -62,10 +80,9 @@ final class RunState implements Serializable {
     }
 
     void add(Row row, double[] vote) {
-        double prediction = scoring.predictionOf(vote);
         boolean abstains = scoring.abstains(vote);
         if (row.counts()) {
-            scoring.add(row.label(), prediction, row.weight());
+            scoring.add(row, vote);
             if (abstains) {
                 abstentions++;
             }
@@ -73,12 +90,29 @@ final class RunState implements Serializable {
             unscored++;
         }
         if (settings.keepPredictions) {
-            predictions.add(new double[] {row.label(), abstains ? Double.NaN : prediction});
+            predictions.add(new double[] {row.label(), abstains ? Double.NaN : scoring.predictionOf(vote)});
+        }
+        double[] shares = keptShares == null ? null : scoring.sharesOf(row, vote);
+        if (shares != null) {
+            keptShares.add(shares);
+        }
+        if (keptPlaces != null) {
+            keptPlaces.add(places.timed ? new double[] {row.number, row.time} : new double[] {row.number});
+        }
+        if (places != null) {
+            places.add(row, learnerReports);
         }
         if (schedule.reevaluation != null) {
             schedule.reevaluation.first(row.position, vote);
         }
-        curve.afterRow(++rows);
+        curve.afterRow(++rows, places);
+        locateEvents();
+    }
+
+    private void locateEvents() {
+        for (; places != null && located < events.size() && events.get(located).row < rows; located++) {
+            events.set(located, places.locate(events.get(located)));
+        }
     }
 
     void add(List<Awaited> arrived) {
@@ -96,6 +130,7 @@ final class RunState implements Serializable {
     void add(Event event) {
         if (events.size() < MOST_EVENTS) {
             events.add(event);
+            locateEvents();
         } else if (eventsDropped++ == 0) {
             notes.add("Only the learner's first 100,000 events are kept, so its alarms are not scored.");
         }
@@ -110,7 +145,7 @@ final class RunState implements Serializable {
     }
 
     void closeSegment() {
-        curve.atSegmentEnd(rows);
+        curve.atSegmentEnd(rows, places);
         segments.add(segmentSoFar());
         segment = null;
     }
@@ -141,7 +176,12 @@ final class RunState implements Serializable {
         }
         record.checkpoints = new ArrayList<>(checkpoints);
         record.anytimeCheckpoints = new ArrayList<>(anytimeCheckpoints);
-        record.curve = curve.columns();
+        record.curve = curve.columns(places);
+        record.trust = curve.trust();
+        record.blocks = scoring.blocks();
+        record.areas = scoring.pooledAreas();
+        record.positive = scoring.positive();
+        record.start = places == null ? null : places.start();
         if (settings.probe > 0) {
             record.floors = new LinkedHashMap<>();
             record.floors.put("nearest_neighbour", new ArrayList<>(nearestFloor));
@@ -150,6 +190,8 @@ final class RunState implements Serializable {
         record.events = learnerReports ? new ArrayList<>(events) : null;
         record.eventsDropped = eventsDropped;
         record.predictions = settings.keepPredictions ? new ArrayList<>(predictions) : null;
+        record.places = keptPlaces == null ? null : new ArrayList<>(keptPlaces);
+        record.probabilities = keptShares == null || keptShares.isEmpty() ? null : new ArrayList<>(keptShares);
         return record;
     }
 }

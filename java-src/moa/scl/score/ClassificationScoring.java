@@ -1,19 +1,23 @@
 package moa.scl.score;
 
+import com.yahoo.labs.samoa.instances.InstancesHeader;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import moa.scl.source.Row;
 
-/** Scores of a classifier, beside those of the majority-class and no-change baselines. */
+/** Scores of a classifier, beside those of the majority-class, no-change and seasonal baselines. */
 public final class ClassificationScoring implements Scoring {
     private static final long serialVersionUID = 1L;
 
-    private static final List<String> CURVES =
-            List.of(
-                    "rolling_kappa", "rolling_accuracy",
-                    "sliding_kappa", "sliding_accuracy",
-                    "cumulative_kappa", "cumulative_accuracy",
-                    "fading_kappa", "fading_accuracy");
+    /** Whose each of a block's sums are. */
+    private static final String[] OWNERS = {
+        "learner", "learner", "class_shares", "learner", "majority", "no_change", "seasonal"
+    };
+
+    /** Where the sums of labels start among them. */
+    private static final int OF_LABELS = 3;
 
     private final Window window;
     private final Window noChangeWindow;
@@ -41,11 +45,47 @@ public final class ClassificationScoring implements Scoring {
     /** Rows scored in the segment of the latest prediction, even once the next has started. */
     private long rowsOfLatestSegment;
 
-    ClassificationScoring(int window, double fadingFactor) {
+    // Both are null without a season.
+    private Confusion seasonal;
+    private Window seasonalWindow;
+
+    // Both are null in a run that an earlier release began, and the fields below are then of no use.
+    private Probabilities probabilities;
+    private Blocks blocks;
+
+    private final transient List<String> firstClasses;
+    private boolean bySeries;
+    private int classes;
+
+    /** The positive class, if the user named it. */
+    private int named;
+
+    private long labels;
+
+    ClassificationScoring(InstancesHeader header, int window, double fadingFactor) {
+        firstClasses = header.classAttribute().getAttributeValues();
+        classes = firstClasses.size();
         this.window = new Window(window);
         majorityWindow = new Window(2 * window);
         noChangeWindow = new Window(window);
         this.fadingFactor = fadingFactor;
+    }
+
+    @Override
+    public void begin(String positive, boolean bySeries, boolean seasonal) {
+        this.bySeries = bySeries;
+        seasonalWindow = seasonal ? new Window(window.size()) : null;
+        named = positive == null ? Sheet.NO_CLASS : firstClasses.indexOf(positive);
+        probabilities = new Probabilities(window.size(), fadingFactor, named);
+        blocks = new Blocks(OWNERS, newBlock());
+    }
+
+    private Sums[] newBlock() {
+        Sums[] block = Arrays.copyOf(probabilities.startBlock(), OWNERS.length - (seasonalWindow == null ? 1 : 0));
+        for (int i = OF_LABELS; i < block.length; i++) {
+            block[i] = new Agreement();
+        }
+        return block;
     }
 
     @Override
@@ -69,6 +109,54 @@ public final class ClassificationScoring implements Scoring {
         return voted ? best : Confusion.ABSTAINED;
     }
 
+    /**
+     * A vote as shares of 1, or all 0 for an abstention. Votes that are no weights, being negative or
+     * infinite, give all to the winner.
+     */
+    public static double[] shares(double[] vote, int classes) {
+        double[] shares = new double[classes];
+        int winner = vote == null ? Confusion.ABSTAINED : winner(vote);
+        if (winner == Confusion.ABSTAINED || winner >= classes) {
+            return shares;
+        }
+        double sum = 0;
+        for (int c = 0; c < Math.min(classes, vote.length); c++) {
+            sum += vote[c] < 0 ? Double.NaN : vote[c];
+        }
+        for (int c = 0; c < Math.min(classes, vote.length); c++) {
+            shares[c] = Double.isFinite(sum) ? Math.abs(vote[c] / sum) : c == winner ? 1 : 0; // never -0
+        }
+        return shares;
+    }
+
+    /** An abstention gives all classes the same. */
+    @Override
+    public double[] sharesOf(Row row, double[] vote) {
+        if (probabilities == null) {
+            return null;
+        }
+        boolean abstains = abstains(vote);
+        if (abstains || vote.length > classes || row.label() >= classes) {
+            classes = Math.max(classes, row.withLabel().numClasses()); // a stream may bring new ones
+        }
+        double[] shares = shares(vote, classes);
+        if (abstains) {
+            Arrays.fill(shares, 1.0 / classes);
+        }
+        return shares;
+    }
+
+    /** Each class starts with one row of the mean weight, so that none is ever ruled out. */
+    private double[] classShares() {
+        double[] shares = new double[classes];
+        double unit = 1.0 / (labels + classes);
+        double perWeight = labels == 0 ? 0 : labels / revealed.total();
+        for (int c = 0; c < classes; c++) {
+            shares[c] = (1 + revealed.weightOf(c) * perWeight) * unit;
+        }
+        return shares;
+    }
+
     @Override
     public boolean abstains(double[] vote) {
         return winner(vote) == Confusion.ABSTAINED;
@@ -84,20 +172,31 @@ public final class ClassificationScoring implements Scoring {
         learner = new Confusion();
         majority = new Confusion();
         noChange = new Confusion();
+        seasonal = seasonalWindow == null ? null : new Confusion();
         errors = new ErrorMarks();
+        if (probabilities != null) {
+            probabilities.startSegment();
+        }
     }
 
     @Override
-    public void add(double trueClass, double predictedClass, double weight) {
-        int label = (int) trueClass;
-        int prediction = (int) predictedClass;
+    public void add(Row row, double[] vote) {
+        int label = (int) row.label();
+        int prediction = winner(vote);
+        double weight = row.weight();
+        int previous = bySeries && !Double.isNaN(row.previous) ? (int) row.previous : lastLabel;
+        int seasonAgo = Double.isNaN(row.seasonal) ? previous : (int) row.seasonal;
         learner.add(label, prediction, weight);
         majority.add(label, majorityLabel, weight);
-        noChange.add(label, lastLabel, weight);
+        noChange.add(label, previous, weight);
         errors.add(label != prediction);
         window.add(label, prediction, weight);
         majorityWindow.add(label, majorityLabel, weight);
-        noChangeWindow.add(label, lastLabel, weight);
+        noChangeWindow.add(label, previous, weight);
+        if (seasonal != null) {
+            seasonal.add(label, seasonAgo, weight);
+            seasonalWindow.add(label, seasonAgo, weight);
+        }
         rowsOfLatestSegment = errors.rows();
         cumulative.add(label, prediction, weight);
 
@@ -107,6 +206,18 @@ public final class ClassificationScoring implements Scoring {
             emphasis = 1;
         }
         fading.add(label, prediction, weight * emphasis);
+
+        if (probabilities != null) {
+            probabilities.add(label, sharesOf(row, vote), classShares(), weight);
+            int[] answers = {prediction, majorityLabel, previous, seasonAgo};
+            Sums[] block = blocks.open();
+            for (int i = OF_LABELS; i < block.length; i++) {
+                ((Agreement) block[i]).add(label, answers[i - OF_LABELS], weight);
+            }
+            if (blocks.fills()) {
+                blocks.close(newBlock());
+            }
+        }
     }
 
     @Override
@@ -114,6 +225,7 @@ public final class ClassificationScoring implements Scoring {
         int label = (int) trueClass;
         revealed.add(label, label, weight);
         lastLabel = label;
+        labels++;
         if (majorityLabel == Confusion.ABSTAINED || outnumbersMajority(label)) {
             majorityLabel = label;
         }
@@ -131,6 +243,12 @@ public final class ClassificationScoring implements Scoring {
         counts.put("majority", majority.stored());
         counts.put("no_change", noChange.stored());
         counts.put("error_marks", errors.stored());
+        if (seasonal != null) {
+            counts.put("seasonal", seasonal.stored());
+        }
+        if (probabilities != null) {
+            probabilities.addSegmentCounts(counts);
+        }
         return counts;
     }
 
@@ -154,20 +272,58 @@ public final class ClassificationScoring implements Scoring {
         return scores;
     }
 
+    /** Unless it was named, the rarer of two; of two that are as common, the second. */
     @Override
-    public List<String> curveNames() {
-        return CURVES;
+    public Integer positive() {
+        if (probabilities == null || named == Sheet.NO_CLASS && classes != 2) {
+            return null;
+        }
+        return named != Sheet.NO_CLASS ? named : cumulative.weightOf(0) < cumulative.weightOf(1) ? 0 : 1;
     }
 
     @Override
-    public double[] curvePoint() {
-        Agreement rolling = latest(window, errors.rows());
+    public double[][] pooledAreas() {
+        return probabilities == null ? null : probabilities.pooledAreas();
+    }
+
+    @Override
+    public Map<String, double[]> blocks() {
+        if (blocks == null) {
+            return null;
+        }
+        Sums[] latest = blocks.open().clone();
+        latest[0] = probabilities.upToDate((Rankings) latest[0]);
+        return blocks.columns(latest, this::blank, positive());
+    }
+
+    private Sheet blank() {
+        return new Sheet(probabilities != null, named);
+    }
+
+    @Override
+    public void beforePoint(boolean major) {
+        if (probabilities != null) {
+            probabilities.beforePoint(major);
+        }
+    }
+
+    @Override
+    public Sheet curvePoint() {
+        Sheet sheet = blank();
+        long rows = errors == null ? 0 : errors.rows();
         Agreement sliding = latest(window, Long.MAX_VALUE);
-        return new double[] {
-            rolling.kappa(), rolling.accuracy(),
-            sliding.kappa(), sliding.accuracy(),
-            cumulative.kappa(), cumulative.accuracy(),
-            fading.kappa(), fading.accuracy()
-        };
+        (rows < window.size() ? latest(window, rows) : sliding).write(sheet.of("rolling"));
+        sliding.write(sheet.of("sliding"));
+        cumulative.write(sheet.of("cumulative"));
+        fading.write(sheet.of("fading"));
+        if (sheet.full) {
+            probabilities.writePoint(sheet, rows);
+            latest(majorityWindow, Math.min(rows, window.size())).write(sheet.ofBaseline("majority"));
+            latest(noChangeWindow, rows).write(sheet.ofBaseline("no_change"));
+        }
+        if (seasonalWindow != null) {
+            latest(seasonalWindow, rows).write(sheet.ofBaseline("seasonal"));
+        }
+        return sheet;
     }
 }

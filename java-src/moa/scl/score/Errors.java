@@ -4,7 +4,7 @@ package moa.scl.score;
  * The sums behind RMSE, MAE and R². Stored as no row, or one: the weight, the labels' mean, their
  * squared deviations from it, the squared errors and the absolute errors.
  */
-public final class Errors implements Tally {
+public final class Errors implements Tally, Sums {
     private static final long serialVersionUID = 1L;
 
     private double total;
@@ -35,6 +35,27 @@ public final class Errors implements Tally {
         deviations += weight * gap * (label - mean);
         squared += weight * (label - prediction) * (label - prediction);
         absolute += weight * Math.abs(label - prediction);
+    }
+
+    @Override
+    public void absorb(Sums other) {
+        Errors more = (Errors) other;
+        if (more.total > 0) {
+            double gap = more.mean - mean;
+            double share = more.total / (total + more.total);
+            deviations += more.deviations + gap * gap * total * share;
+            mean += gap * share;
+            total += more.total;
+            squared += more.squared;
+            absolute += more.absolute;
+        }
+    }
+
+    @Override
+    public void write(Sheet sheet) {
+        sheet.put("rmse", rmse());
+        sheet.put("mae", mae());
+        sheet.put("r2", r2());
     }
 
     void fade(double factor) {

@@ -1,20 +1,16 @@
 package moa.scl.score;
 
+import java.util.Arrays;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import moa.scl.Mistake;
+import moa.scl.source.Row;
 
-/** Scores of a regressor, beside those of the mean and no-change baselines. */
+/** Scores of a regressor, beside those of the mean, no-change and seasonal baselines. */
 public final class RegressionScoring implements Scoring {
     private static final long serialVersionUID = 1L;
 
-    private static final List<String> CURVES =
-            List.of(
-                    "rolling_rmse", "rolling_mae", "rolling_r2",
-                    "sliding_rmse", "sliding_mae", "sliding_r2",
-                    "cumulative_rmse", "cumulative_mae", "cumulative_r2",
-                    "fading_rmse", "fading_mae", "fading_r2");
+    private static final String[] PREDICTORS = {"learner", "mean", "no_change", "seasonal"};
 
     /** Beyond this, squares and their sums could overflow. */
     private static final double LARGEST = 1e100;
@@ -39,6 +35,15 @@ public final class RegressionScoring implements Scoring {
     /** The learner's, once it has had its first labels. */
     private Errors started;
 
+    /** Null without a season. */
+    private Errors seasonal;
+
+    private boolean bySeries;
+
+    /** One for each baseline. Like the blocks, null in a run that an earlier release began. */
+    private Window[] baselineWindows;
+
+    private Blocks blocks;
     private long rows;
 
     /** Rows scored in the segment of the latest prediction, even once the next has started. */
@@ -47,6 +52,21 @@ public final class RegressionScoring implements Scoring {
     RegressionScoring(int window, double fadingFactor) {
         this.window = new Window(window);
         this.fadingFactor = fadingFactor;
+    }
+
+    @Override
+    public void begin(String positive, boolean bySeries, boolean seasonal) {
+        this.bySeries = bySeries;
+        this.seasonal = seasonal ? new Errors() : null;
+        baselineWindows = new Window[seasonal ? 3 : 2];
+        Arrays.setAll(baselineWindows, baseline -> new Window(window.size()));
+        blocks = new Blocks(PREDICTORS, newBlock());
+    }
+
+    private Sums[] newBlock() {
+        Sums[] block = new Sums[1 + baselineWindows.length];
+        Arrays.setAll(block, predictor -> new Errors());
+        return block;
     }
 
     /** The number in a vote, or NaN if it has none. */
@@ -75,17 +95,26 @@ public final class RegressionScoring implements Scoring {
         mean = new Errors();
         noChange = new Errors();
         started = new Errors();
+        seasonal = seasonal == null ? null : new Errors();
         rows = 0;
     }
 
     @Override
-    public void add(double label, double prediction, double weight) {
+    public void add(Row row, double[] vote) {
+        double label = row.label();
+        double weight = row.weight();
+        double prediction = predictionOf(vote);
+        double previous = bySeries && !Double.isNaN(row.previous) ? row.previous : lastLabel;
+        double seasonAgo = Double.isNaN(row.seasonal) ? previous : row.seasonal;
         if (Math.abs(label) > LARGEST) {
             throw new Mistake("A label is " + label + ", beyond the limit of 1e100. Rescale the target, or mark it missing.");
         }
         learner.add(label, prediction, weight);
         mean.add(label, revealed.mean(), weight);
-        noChange.add(label, lastLabel, weight);
+        noChange.add(label, previous, weight);
+        if (seasonal != null) {
+            seasonal.add(label, seasonAgo, weight);
+        }
         if (labels >= FIRST_LABELS) {
             started.add(label, prediction, weight);
         }
@@ -94,6 +123,17 @@ public final class RegressionScoring implements Scoring {
         cumulative.add(label, prediction, weight);
         fading.fade(fadingFactor);
         fading.add(label, prediction, weight);
+        if (blocks != null) {
+            ((Errors) blocks.open()[0]).add(label, prediction, weight);
+            double[] baselines = {revealed.mean(), previous, seasonAgo};
+            for (int i = 0; i < baselineWindows.length; i++) {
+                baselineWindows[i].add(label, baselines[i], weight);
+                ((Errors) blocks.open()[1 + i]).add(label, baselines[i], weight);
+            }
+            if (blocks.fills()) {
+                blocks.close(newBlock());
+            }
+        }
     }
 
     @Override
@@ -110,18 +150,21 @@ public final class RegressionScoring implements Scoring {
         counts.put("mean", mean.stored());
         counts.put("no_change", noChange.stored());
         counts.put("started", started.stored());
+        if (seasonal != null) {
+            counts.put("seasonal", seasonal.stored());
+        }
         return counts;
     }
 
-    private Errors latest(long count) {
+    private static Errors latest(Window of, long count) {
         Errors errors = new Errors();
-        window.replay(count, errors::add);
+        of.replay(count, errors::add);
         return errors;
     }
 
     @Override
     public Map<String, Double> rollingScores() {
-        Errors rolling = latest(rowsOfLatestSegment);
+        Errors rolling = latest(window, rowsOfLatestSegment);
         Map<String, Double> scores = new LinkedHashMap<>();
         scores.put("mean absolute error", rolling.mae());
         scores.put("root mean squared error", rolling.rmse());
@@ -130,19 +173,25 @@ public final class RegressionScoring implements Scoring {
     }
 
     @Override
-    public List<String> curveNames() {
-        return CURVES;
+    public Map<String, double[]> blocks() {
+        return blocks == null ? null : blocks.columns(blocks.open(), this::blank, null);
+    }
+
+    private Sheet blank() {
+        return new Sheet(blocks != null, Sheet.NO_CLASS);
     }
 
     @Override
-    public double[] curvePoint() {
-        Errors rolling = latest(rows);
-        Errors sliding = latest(Long.MAX_VALUE);
-        return new double[] {
-            rolling.rmse(), rolling.mae(), rolling.r2(),
-            sliding.rmse(), sliding.mae(), sliding.r2(),
-            cumulative.rmse(), cumulative.mae(), cumulative.r2(),
-            fading.rmse(), fading.mae(), fading.r2()
-        };
+    public Sheet curvePoint() {
+        Sheet sheet = blank();
+        Errors sliding = latest(window, Long.MAX_VALUE);
+        (rows < window.size() ? latest(window, rows) : sliding).write(sheet.of("rolling"));
+        sliding.write(sheet.of("sliding"));
+        cumulative.write(sheet.of("cumulative"));
+        fading.write(sheet.of("fading"));
+        for (int i = 0; sheet.full && i < baselineWindows.length; i++) {
+            latest(baselineWindows[i], rows).write(sheet.ofBaseline(PREDICTORS[1 + i]));
+        }
+        return sheet;
     }
 }

@@ -2,17 +2,27 @@ package moa.scl.score;
 
 import com.yahoo.labs.samoa.instances.InstancesHeader;
 import java.io.Serializable;
-import java.util.List;
 import java.util.Map;
 import moa.scl.source.Layout;
+import moa.scl.source.Row;
 
 /** All that the loop knows of the kind of target. One object follows one run's predictions. */
 public interface Scoring extends Serializable {
     static Scoring of(InstancesHeader header, int window, double fadingFactor) {
         return Layout.isNumeric(header)
                 ? new RegressionScoring(window, fadingFactor)
-                : new ClassificationScoring(window, fadingFactor);
+                : new ClassificationScoring(header, window, fadingFactor);
     }
+
+    /**
+     * Comes before the first row. A run that an earlier release began has missed it, and goes on
+     * without the scores that came since.
+     *
+     * @param positive the name of the class of interest, or null
+     * @param bySeries whether rows bring their series' previous label
+     * @param seasonal whether they bring the seasonal baseline's prediction
+     */
+    void begin(String positive, boolean bySeries, boolean seasonal);
 
     /** What the vote is scored as, even if it is an abstention. */
     double predictionOf(double[] vote);
@@ -25,7 +35,12 @@ public interface Scoring extends Serializable {
     void startSegment();
 
     /** Counts one test-then-train prediction. */
-    void add(double label, double prediction, double weight);
+    void add(Row row, double[] vote);
+
+    /** The probabilities that the vote is scored as. Null for a number, and in an earlier release's run. */
+    default double[] sharesOf(Row row, double[] vote) {
+        return null;
+    }
 
     /** A label has reached the learner, and so may be known to the baselines. */
     void reveal(double label, double weight);
@@ -36,8 +51,22 @@ public interface Scoring extends Serializable {
     /** Those of the rolling window at the latest row, under the names that MOA's tables give them. */
     Map<String, Double> rollingScores();
 
-    List<String> curveNames();
+    /** The index of the positive class, going by the rows so far; or null. */
+    default Integer positive() {
+        return null;
+    }
 
-    /** The current value of each curve, NaN where it is undefined. */
-    double[] curvePoint();
+    /** The stored form of {@link Rankings} over all rows so far, or null. */
+    default double[][] pooledAreas() {
+        return null;
+    }
+
+    /** A column for the rows of each block of the stream, and for each score there; or null. */
+    Map<String, double[]> blocks();
+
+    /** @param major whether the point should have even the scores that are slow to compute */
+    default void beforePoint(boolean major) {}
+
+    /** The current value of each curve, NaN where it is undefined. It changes nothing. */
+    Sheet curvePoint();
 }
