@@ -6,7 +6,7 @@ JAR := scl_moa/jvm/scl-moa.jar
 JAVA_SOURCES := $(shell find java-src -name '*.java')
 MOA_JAR = $$($(BIN)/python -c 'import hatch_build; print(hatch_build.moa_jar())')
 
-.PHONY: reproduce test test-all setup lint docs benchmark wheel
+.PHONY: reproduce test test-all setup lint docs benchmark league wheel
 
 reproduce: setup
 	$(BIN)/scl-moa reproduce --out out/reference $(ARGS)
@@ -32,6 +32,9 @@ benchmark: setup .venv-peers/installed
 	$(BIN)/python benchmarks/user_data.py
 	$(BIN)/python benchmarks/fastslow_cost.py
 	$(BIN)/python benchmarks/studies.py workers
+
+league: setup
+	$(BIN)/python benchmarks/league.py $(if $(DATA),--data "$(DATA)") $(ARGS)
 
 docs: setup
 	NO_MKDOCS_2_WARNING=1 $(BIN)/mkdocs build --strict

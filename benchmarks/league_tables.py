@@ -1,0 +1,84 @@
+"""The league's runs as tables in Markdown."""
+
+import re
+
+import numpy as np
+from league_entrants import DELAYS, LAST, STREAMS, spec_of
+
+PROTOTYPE = "Prototype"
+_TITLES = {"kappa": "Kappa", "rmse": "RMSE", "log_loss": "Log loss", "seconds": "CPU seconds"}
+
+
+def tables(runs, learners):
+    """By name, such as "kappa" or "kappa with lags"."""
+    lines = runs.set_index(["learner", "lags", "stream", "delay"]).to_dict("index")
+    return {
+        f"{score}{' with lags' * lags}": _table(lines, learners, score, lags)
+        for lags in (False, True)
+        for score in _TITLES
+    }
+
+
+def written_into(page, tables):
+    """The page's text, with each table between its marks."""
+    for name, table in tables.items():
+        marked = f"<!-- {name} -->\n\n{table}\n\n<!-- end -->"
+        pattern = f"<!-- {name} -->.*?<!-- end -->"
+        page = re.sub(pattern, marked.replace("\\", r"\\"), page, flags=re.DOTALL)
+    return page
+
+
+def _table(lines, learners, score, lags):
+    def figure(who, name, delay):
+        if who == PROTOTYPE:
+            known = STREAMS[name].prototype if score in ("kappa", "rmse") else None
+            return known[DELAYS.index(delay)] if known else np.nan
+        return lines.get((who, lags and who != LAST, name, delay), {}).get(score, np.nan)
+
+    names = [
+        name
+        for name, stream in STREAMS.items()
+        if (score == "seconds" or bool(stream.classes) == (score != "rmse"))
+        and not (lags and stream.text_target)
+    ]
+    figures = {
+        who: np.array([[figure(who, name, delay) for delay in DELAYS] for name in names])
+        for who in (*learners, PROTOTYPE)
+    }
+    figures = {who: values for who, values in figures.items() if not np.isnan(values).all()}
+    if not figures:
+        return "Not run yet."
+    best = (np.fmax if score == "kappa" else np.fmin).reduce(list(figures.values()))
+    rows = [[_TITLES[score], *(who.replace("|", r"\|") for who in figures)]]
+    rows.append(["---", *["---:"] * len(figures)])
+    for row, name in enumerate(names):
+        cells = [
+            _cell(values[row], best[row], score)
+            if who != PROTOTYPE or STREAMS[name].prototype
+            else "–"
+            for who, values in figures.items()
+        ]
+        entered = [spec_of(who, STREAMS[name], False) for who in figures]
+        rows.append([f"`{name}`", *(c if e else "–" for c, e in zip(cells, entered, strict=True))])
+    return "\n".join(f"| {' | '.join(row)} |" for row in rows)
+
+
+def _cell(values, best, score):
+    if np.isnan(values).all():
+        return ""
+    at_once, late = (
+        f"**{_number(value, score)}**"
+        if value == most and score != "seconds"
+        else _number(value, score)
+        for value, most in zip(values, best, strict=True)
+    )
+    return f"{at_once} ({late})"
+
+
+def _number(value, score):
+    if np.isnan(value):
+        return " "
+    if value >= 1e5:
+        return f"{value:.0e}"
+    digits = 3 if score in ("kappa", "log_loss") else 1 if value < 200 else 0
+    return f"{value:z,.{digits}f}".replace("-", "−")
