@@ -35,12 +35,17 @@ STREAMS = {
 }
 
 LAST, SHARES, STACKED = "Last label", "Class shares", "Stacked"
-RIVALS = (LAST, SHARES, "ER", "ARF", "FastSlow", "River linear", "SAMKNN", "Booster", "SRP")
-RIVALS += ("River forest",)
-"""The cheapest come first."""
+RIVALS = (
+    *(LAST, SHARES, "ARF", "FastSlow", "River linear"),
+    *("ER", "SAMKNN", "Booster", "SRP", "River forest"),
+)
+"""In the order that they are run, with the dearest last."""
 
 _MOST_BOOSTED_CLASSES = 10
-_SCALED = "river.preprocessing:StandardScaler | river.linear_model:"
+_SCALED = "river.preprocessing:StandardScaler | river.linear_model:{}"
+_LOGISTIC = "LogisticRegression(optimizer=river.optim:SGD(lr=0.5), intercept_lr=0.5)"
+_SOFTMAX = "SoftmaxRegression(optimizer=river.optim:SGD(lr=0.5))"
+_LINEAR = "LinearRegression(optimizer=river.optim:SGD(lr=0.001), intercept_lr=0.1)"
 _BOOSTER = (
     "Refit(learner=sklearn.ensemble:HistGradientBoosting{}(early_stopping=False), "
     "window=5000, every=500)"
@@ -48,7 +53,7 @@ _BOOSTER = (
 _FOR_NUMBERS = {
     "ER": "ER",
     "ARF": "ARFReg",
-    "River linear": _SCALED + "LinearRegression(optimizer=river.optim:SGD(lr=0.01))",
+    "River linear": _SCALED.format(_LINEAR),
     "Booster": _BOOSTER.format("Regressor"),
     "River forest": "river.forest:ARFRegressor",
 }
@@ -71,10 +76,9 @@ def spec_of(learner, stream, lags):
         return _FOR_TEXT.get(learner)
     if not stream.classes:
         return _FOR_NUMBERS.get(learner)
-    linear = "LogisticRegression" if stream.classes == 2 else "SoftmaxRegression"
     boosted = stream.classes <= _MOST_BOOSTED_CLASSES
     return {
-        "River linear": f"{_SCALED}{linear}(optimizer=river.optim:SGD(lr=0.1))",
+        "River linear": _SCALED.format(_LOGISTIC if stream.classes == 2 else _SOFTMAX),
         "Booster": _BOOSTER.format("Classifier") if boosted else None,
         "River forest": "river.forest:ARFClassifier",
     }.get(learner, learner)

@@ -31,7 +31,7 @@ def scored(spec, path, stream, delay, lags):
         found = {"seconds": time.process_time() - start}
     if stream.classes:
         pooled = result.prequential(pooled=True)
-        return found | {"kappa": pooled["kappa"], "log_loss": pooled.get("log_loss", np.nan)}
+        return found | {"kappa": pooled["kappa"], "log_loss": pooled["log_loss"]}
     kept = result.predictions()
     return found | {"rmse": _rmse(kept["label"], kept["prediction"])}
 

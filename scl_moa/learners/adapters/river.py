@@ -157,4 +157,6 @@ class FromRiver(Estimator):
         if label is not None:
             for each, share in shares.items():
                 vote[self._class_of(each, self._classes)] = share
-            led_by(np.array([self._class_of(label, self._classes)]), vote[None])
+            winner = self._class_of(label, self._classes)
+            if vote.argmax() != winner or not 0 < vote[winner] < np.inf:
+                led_by(np.array([winner]), vote[None])
