@@ -17,6 +17,11 @@ from scl_moa.files import check_output, inert, note_input, replacing, starts_wit
 @click.option("--proba", is_flag=True, help="Also give each label's probability.")
 @click.option("--concept", metavar="NAME", help="The rows' concept, if the learner needs it.")
 @click.option(
+    "--learn",
+    metavar="FILE",
+    help="Labelled rows to learn first, such as those that lags need. MODEL stays as it is.",
+)
+@click.option(
     "--out",
     type=click.Path(dir_okay=False, path_type=Path),
     help="A CSV file to write, in place of printing.",
@@ -24,7 +29,13 @@ from scl_moa.files import check_output, inert, note_input, replacing, starts_wit
 @click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 @file_options
 def predict(
-    model: str, file: str, proba: bool, out: Path | None, as_json: bool, **options: Any
+    model: str,
+    file: str,
+    proba: bool,
+    learn: str | None,
+    out: Path | None,
+    as_json: bool,
+    **options: Any,
 ) -> None:
     """Print a label for each row of FILE, or an empty line where the learner abstains.
 
@@ -39,6 +50,8 @@ def predict(
         from scl_moa.report.folder import as_csv
 
         loaded = load_model(model)
+        if learn:
+            loaded.learn(learn, **options)
         if proba:
             labels, shares = labels_and_shares(loaded, file, **options)
         else:

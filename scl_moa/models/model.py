@@ -261,9 +261,10 @@ class Model:
             ]
         if lacking := int(reader.withoutLags):
             warnings.warn(
-                f"{lacking:,} of {sum(map(len, answers)):,} rows lack a lag, since the model has "
-                "not learned that label, and are predicted less well. Have it learn the labels "
-                "that are known, and predict no further ahead than the shortest lag.",
+                f"{lacking:,} of {sum(map(len, answers)):,} rows lack a lag, and are predicted "
+                "less well. Lags come only from the latest labels that the model has learned. Give "
+                f"the known ones to {option('learn')}, and predict no further ahead than the "
+                "shortest lag.",
                 ScoreWarning,
                 stacklevel=4,
             )

@@ -73,6 +73,11 @@ def test_unused_dates_and_text_are_pointed_out():
         assert "give text='text'" in notes and "with time='when', `calendar` adds" in notes
 
 
+def test_a_file_of_only_text_is_refused_with_the_option_that_it_needs():
+    with pytest.raises(scl.InputError, match="give text='text'"):
+        scl.scenarios.from_data(messages().drop(columns="size"))
+
+
 def test_words_do_not_depend_on_other_rows_case_or_punctuation():
     texts = ["Größe, café: late!", "GRÖSSE cafe\u0301 LATE late !", "late", None, "晚点", "点晚"]
     frame = pd.DataFrame({"text": texts, "y": [0, 1] * 3})

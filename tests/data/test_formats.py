@@ -237,6 +237,14 @@ def test_a_quote_that_is_never_closed_in_a_large_file_is_named(encoding, tmp_pat
         read(tmp_path, "a,y\n" + "1,u\n" * 30 + '2,"v\n' + "1,u\n" * 900, encoding=encoding)
 
 
+@pytest.mark.parametrize("name", ["d.csv", "d.jsonl", "d.xlsx"])
+def test_a_category_may_have_a_line_break(name, tmp_path):
+    frame = FRAME.replace({"dark red": "dark\nred"})
+    lines = frame.to_json(orient="records", lines=True)
+    files = {"d.csv": frame.to_csv(index=False), "d.jsonl": lines, "d.xlsx": workbook(data=frame)}
+    same(read(tmp_path, files[name], name), frame)
+
+
 @pytest.mark.parametrize("place", range(3))
 def test_a_quote_that_is_left_open_is_told_from_a_line_break(place, tmp_path):
     def table(texts):

@@ -6,10 +6,12 @@ import warnings
 import numpy as np
 import pandas as pd
 import pytest
+from click.testing import CliRunner
 from support.dated import lags_by_hand, readings, scenario_of, witnessed
 from support.runs import quietly
 
 import scl_moa as scl
+from scl_moa.cli import main
 
 LAGS = [1, 3, "2h", "24h"]
 pytestmark = pytest.mark.filterwarnings("ignore:.*lack a lag")
@@ -57,6 +59,30 @@ def test_labels_may_be_learned_out_of_order():
     result.model.learn(frame[100:110][::-1]).predict(frame[110:111])
     expected = lags_by_hand(frame, 110, LAGS, range(110))
     np.testing.assert_array_equal(witness.asked[110][-4:], expected)
+
+
+def test_a_row_that_comes_again_with_its_label_keeps_its_place():
+    frame = readings()
+    pending = frame[:100].assign(y=frame.y.where(frame.index < 98))
+    witness, result = witnessed(scenario_of(pending, lags=LAGS))
+    result.model.learn(frame[90:101]).predict(frame[101:102])
+    expected = lags_by_hand(frame, 101, LAGS, range(101))
+    np.testing.assert_array_equal(witness.asked[101][-4:], expected)
+    result.model.learn(frame[101:103].assign(y=[101, np.nan])).learn(frame[102:103])
+    result.model.predict(frame[103:104])
+    np.testing.assert_array_equal(witness.asked[103][-4:-2], [102, 100])
+
+
+def test_the_command_learns_the_latest_labels_before_it_predicts(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    frame = readings()[["time", "y"]]
+    scenario = scl.scenarios.from_data(frame[:100], task="regression", time="time", lags=[1, 2])
+    model = quietly("KNNReg(k=1)", scenario).model
+    model.save("m.model")
+    frame[100:110].to_csv("known.csv", index=False)
+    frame[110:111].drop(columns="y").to_csv("next.csv", index=False)
+    done = CliRunner().invoke(main, ["predict", "m.model", "next.csv", "--learn", "known.csv"])
+    assert (done.stdout, done.stderr) == ("109.0\n", "")
 
 
 def test_a_lag_that_the_run_never_had_stays_missing():

@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from scl_moa.arguments import option
 from scl_moa.data import cells
-from scl_moa.data.inference.open_quotes import OpenQuotes, several_lines
+from scl_moa.data.inference.open_quotes import OpenQuotes
 from scl_moa.data.limits import MOST_VALUES
 from scl_moa.data.table import Chunk, Table
 from scl_moa.data.vocabulary import Vocabulary
@@ -140,9 +140,8 @@ class ColumnProfile:
     def _check(self, values: list[Value]) -> None:
         if self._vouched or self._declared or self.names_series:
             return
+        self._quotes.check()
         for value in values:
-            if "\n" in value.text or "\r" in value.text:
-                raise several_lines(self.name, value.text, value.place)
             if value.text == self.name and self._target and value.rows * _FEW < self._rows():
                 raise InputError(
                     f"The header comes again in {value.place}. Remove that row; or, if "

@@ -179,11 +179,7 @@ class LayoutInference:
         kept = [profile for profile in self._features if profile.name not in self.left_out]
         values = {p.name: p.values() for p in kept if p.kind == "nominal"}
         if not (kept or self._derives):
-            raise InputError(
-                f"{self._first.title} has no feature but dates and ids: {listed(self.left_out)}. "
-                f"Add features, or name a column of categories with {option('nominal')}, or one of "
-                f"free text with {option('text')}. {_from_the_past()}."
-            )
+            raise self._featureless()
         for quotes in self._quotes.values():
             quotes.check()
         self._explain(kept)
@@ -214,6 +210,17 @@ class LayoutInference:
             missing=self._first.spelling.missing,
             hashed=hashed,
             derivation=self.derivation,
+        )
+
+    def _featureless(self) -> InputError:
+        advice = _from_the_past()
+        if prose := [profile.name for profile in self._features if profile.is_prose()]:
+            advice = f"To learn from the words, give {option('text', prose[0])}"
+        elif any(profile.kind != "date" for profile in self._features):
+            advice = f"Name a column of categories with {option('nominal')}. {advice}"
+        return InputError(
+            f"{self._first.title} has no feature but dates and ids or free text: "
+            f"{listed(self.left_out)}. {advice}."
         )
 
     def _explain(self, kept: list[ColumnProfile]) -> None:

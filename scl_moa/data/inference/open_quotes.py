@@ -37,11 +37,9 @@ class OpenQuotes:
 
     def check(self) -> None:
         if self._first and not self._is_prose:
-            raise several_lines(self._name, *self._first)
-
-
-def several_lines(name: str, text: str, place: str) -> InputError:
-    return InputError(
-        f"The column {name!r} runs over several lines in {place}: {text[:60]!r}. Close its quote; "
-        f"or, if it is meant, use {option('ignore')} or {option('nominal')}."
-    )
+            text, place = self._first
+            raise InputError(
+                f"The column {self._name!r} runs over several lines in {place}: {text[:60]!r}. "
+                f"Close its quote; or, if it is meant, use {option('ignore')} or "
+                f"{option('nominal')}."
+            )

@@ -95,7 +95,8 @@ public final class History implements Serializable {
     void learn(Row row) {
         Series own = seriesOf(row);
         row.setLags(asInRun(lagsOf(row, own, 0)));
-        long place = add(row, own);
+        long place = own.placeOf(row.time, row.label());
+        place = place < 0 ? add(row, own) : place;
         if (row.counts()) {
             own.label(place, row.label());
         }

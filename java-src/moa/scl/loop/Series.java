@@ -91,6 +91,17 @@ final class Series implements Serializable {
         return Double.isNaN(time) || Span.microsecondsOf(time) > latestTime() - (tied ? 1 : 0);
     }
 
+    /** Where times are never shared, the place of a row that comes again, as it does with its late label. Otherwise -1. */
+    long placeOf(double time, double label) {
+        if (tied || Double.isNaN(time)) {
+            return -1;
+        }
+        long place = after(Span.microsecondsOf(time)) - 1;
+        boolean found = place >= first && times[(int) (place - first)] == Span.microsecondsOf(time);
+        boolean differs = Math.abs(labelAt(place) - label) > 0; // not if either is missing
+        return found && !differs ? place : -1;
+    }
+
     long latestTime() {
         return end == first ? Long.MIN_VALUE / 2 : times[(int) (end - first) - 1];
     }
