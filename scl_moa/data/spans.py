@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any
 
+import numpy as np
+
 from scl_moa.arguments import name_of
 from scl_moa.errors import InputError
 
@@ -29,6 +31,7 @@ class Span:
         >>> [str(Span.of(given, "lags")) for given in (24, "24h", "90 minutes", timedelta(7))]
         ['24', '1d', '90min', '7d']
         """
+        given = given.astype("m8[us]").item() if isinstance(given, np.timedelta64) else given
         text = f"{given.total_seconds():f}s" if isinstance(given, timedelta) else str(given)
         if match := _SPAN.fullmatch(text.strip().lower()):
             count, unit = float(match[1]), _WORDS.get(match[2].removesuffix("s"), match[2])

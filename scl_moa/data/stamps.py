@@ -92,3 +92,14 @@ def weights_of(table: Table, chunk: Chunk, name: str | None) -> np.ndarray | Non
             f"The weight in {table.place(chunk, row)} is {cell[:60]!r}. Give a number from 0 up."
         )
     return weights
+
+
+def notes_on_weights(name: str, mean: float) -> list[str]:
+    if not mean:
+        raise InputError(f"All weights in {name!r} are 0, so no row would count. Correct them.")
+    if 0.1 <= mean <= 10:
+        return []
+    return [
+        f"The weights in {name!r} average {mean:.4g}, and a learner takes a weight for so many "
+        "copies of its row. Unless they are counts, divide them by that; scores need no scale."
+    ]

@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 from datetime import timedelta
 from typing import Any, TypeAlias
 
+import numpy as np
+
 from scl_moa import defaults
 from scl_moa.arguments import name_of, option
 from scl_moa.choices import SIGNALS, VALIDATIONS
@@ -58,7 +60,7 @@ class RunOptions:
         self.fading_factor = real_number("fading_factor", self.fading_factor, 0.01, 1)
         self.curve_every = whole_number("curve_every", self.curve_every, 1, 2**53)
         self.threads = whole_number("threads", self.threads, 1, 1024)
-        if isinstance(self.delay, timedelta | str):
+        if isinstance(self.delay, timedelta | np.timedelta64 | str):
             self.delay = _delay_span(self.delay)
         if not isinstance(self.delay, str):
             self.delay = _delays(self.delay)
@@ -157,7 +159,7 @@ def describe_data(settings: Any, derivation: Derivation) -> None:
         settings.seasonLength = java(season)
 
 
-def _delay_span(given: str | timedelta) -> str | int:
+def _delay_span(given: str | timedelta | np.timedelta64) -> str | int:
     """A length of time as text; or a number of rows."""
     if not given or re.fullmatch(r"0+ ?[a-z]*", str(given)):
         return 0
@@ -173,9 +175,10 @@ def _delay_span(given: str | timedelta) -> str | int:
 def _delays(given: Any) -> tuple[int, int]:
     """The shortest and the longest."""
     pair = given if isinstance(given, list | tuple) else (given, given)
-    if len(pair) != 2:
+    if len(pair) != 2 or any(isinstance(end, str | timedelta | np.timedelta64) for end in pair):
         raise InputError(
-            f"delay must be a number of rows, or a range such as [50, 150]; got {given!r}."
+            "delay must be a number of rows, a range of rows such as [50, 150], or one length of "
+            f"time such as 6h; got {given!r}."
         )
     shortest = whole_number(name_of("delay"), pair[0], 0, MOST_DELAY)
     return shortest, whole_number("The longest delay", pair[1], shortest, MOST_DELAY)

@@ -66,6 +66,14 @@ def test_a_time_and_a_value_need_only_lags(tmp_path):
         assert quietly("KNNReg", scenario).rows == 120
 
 
+def test_a_series_has_its_times_in_its_index():
+    series = readings().set_index("time").y.rename_axis(None)
+    scenario = scl.scenarios.from_data(series, task="regression", time="index", lags="1h")
+    assert scenario.layout.names == ("y: lag 1h",)
+    notes = scl.scenarios.from_data(series.to_frame().assign(x=1), "y", task="regression").notes
+    assert "with time='index', `calendar` adds" in " ".join(notes)
+
+
 def test_unused_dates_and_text_are_pointed_out():
     frame = messages().assign(when=pd.date_range("2024", periods=300))
     for data in frame, frame.assign(text=np.tile(frame.text[:30], 10)):
@@ -128,6 +136,14 @@ def test_weights_count_in_the_scores_and_are_no_feature():
     said = kept.prediction.astype(object).fillna("")
     expected = accuracy_score(kept.label, said, sample_weight=frame.w)
     assert result.segments().accuracy[0] == pytest.approx(expected)
+
+
+def test_weights_far_from_1_are_pointed_out():
+    for weight in 1, 2500:
+        notes = scl.scenarios.from_data(messages().assign(w=weight), "mood", weight="w").notes
+        assert ("'w' average 2500" in " ".join(notes)) == (weight > 1)
+    with pytest.raises(scl.InputError, match="All weights in 'w' are 0"):
+        scl.scenarios.from_data(messages().assign(w=0), "mood", weight="w")
 
 
 @pytest.mark.parametrize("cell", [-1, None, "heavy"])

@@ -1,15 +1,18 @@
 """Labels that arrive by the clock, and lags."""
 
+import json
 from datetime import timedelta
 from itertools import repeat
 
 import numpy as np
 import pandas as pd
 import pytest
+from click.testing import CliRunner
 from support.dated import HOUR, lags_by_hand, readings, scenario_of, witnessed
 from support.runs import everything, quietly
 
 import scl_moa as scl
+from scl_moa.cli import main
 
 LAGS = [1, 3, "2h", "24h"]
 
@@ -90,8 +93,9 @@ def test_among_uneven_times_a_lag_is_the_latest_row_by_then():
 
 def test_a_delay_may_be_any_spelling_of_its_length():
     scenario = scenario_of(readings())
-    runs = [witnessed(scenario, delay=d)[0].had for d in ("6h", "360 min", timedelta(hours=6))]
-    assert runs[0] == runs[1] == runs[2] != witnessed(scenario, delay=6)[0].had
+    delays = "6h", "360 min", timedelta(hours=6), np.timedelta64(6 * 3600 * 10**9, "ns")
+    runs = [witnessed(scenario, delay=delay)[0].had for delay in delays]
+    assert runs[0] == runs[1] == runs[2] == runs[3] != witnessed(scenario, delay=6)[0].had
 
 
 def test_label_times_may_be_plain_numbers():
@@ -121,6 +125,26 @@ def test_a_run_with_lags_goes_on_as_if_it_had_not_stopped(tmp_path):
         quietly("KNNReg", later, **options)
 
 
+@pytest.mark.filterwarnings("ignore::scl_moa.ScoreWarning")
+def test_a_study_file_takes_the_options_of_time_and_text(tmp_path):
+    frame = readings(60, 3).assign(note="all well", w=1 + np.arange(60) % 2)
+    frame.to_csv(tmp_path / "d.csv", index=False)
+    options = {"target": "y", "task": "regression", "time": ["time"], "calendar": True}
+    options |= {"lags": [1, "2h"], "by": "shop", "season": "4h", "text": "note", "weight": "w"}
+    options |= {"holdout": "none"}
+    for data, delay in ({"label_time": "known"}, 0), ({}, "2h"):
+        keys = "".join(f"{key} = {json.dumps(value)}\n" for key, value in (options | data).items())
+        (tmp_path / "s.toml").write_text(
+            f'runs = 1\ndelay = {json.dumps(delay)}\nlearners = ["HoeffdingTreeReg"]\n'
+            f'[[scenarios]]\nfile = "d.csv"\n{keys}'
+        )
+        done = CliRunner().invoke(main, ["study", str(tmp_path / "s.toml"), "--jobs=1", "--json"])
+        scenario = scl.scenarios.from_data(frame, **options | data)
+        expected = quietly("HoeffdingTreeReg", scenario, delay=delay).summary()
+        (found,) = json.loads(done.stdout)["runs"]
+        assert found["pooled_rmse"] == expected["pooled_rmse"]
+
+
 def test_an_endless_stream_has_the_lags_of_a_finite_one():
     frame = readings(60)
 
@@ -147,6 +171,8 @@ def test_a_lag_that_comes_too_late_is_pointed_out():
         ({"time": None, "ignore": "time", "calendar": True}, {}, "calendar` needs each row's time"),
         ({"time": None, "ignore": "time", "lags": "1h"}, {}, "lags` needs each row's time"),
         ({"time": None, "ignore": "time"}, {"delay": "1h"}, "needs each row's date"),
+        ({"calendar": "false"}, {}, "calendar must be True or False"),
+        ({}, {"delay": ("1h", "2h")}, "one length of time"),
         ({"lags": 0}, {}, "lags takes a number of rows from 1"),
         ({"lags": "3m"}, {}, "such as 30s, 15min"),
         ({}, {"delay": "soon"}, "a length of time such as 6h"),

@@ -20,6 +20,7 @@ from scl_moa.data.inference.roles import Roles
 from scl_moa.data.limits import MOST_VALUES
 from scl_moa.data.rows import Layout
 from scl_moa.data.table import Chunk, Table
+from scl_moa.data.times.columns import is_date
 from scl_moa.data.vocabulary import Vocabulary
 from scl_moa.data.words import WORD_FEATURES, as_text
 from scl_moa.errors import InputError, listed
@@ -48,11 +49,12 @@ class LayoutInference:
         left = [name for name in table.names if name not in others and name not in table.aside]
         target_aside = bool(set(names("target")) & set(table.aside))
         if len(left) + target_aside < (1 if self._derives else 2):
-            advice = f"If that is a whole row, give {option('separator')}"
+            advice = _from_the_past() if left else "Leave a column for the target"
+            if len(table.names) == 1 and table.separator:
+                advice = f"If that is a whole row, give {option('separator')}. {advice}"
             raise InputError(
                 f"{table.title} needs a target and at least one feature, but has only "
-                f"{listed(left) or 'ignored columns'}. "
-                f"{_from_the_past() if len(table.names) > 1 and left else advice}."
+                f"{listed(left) or 'ignored columns'}. {advice}."
             )
         by = names("by")
         target = (
@@ -88,6 +90,8 @@ class LayoutInference:
         self._others = set(others)
         if unused := [name for name in table.aside if name not in others and name != target]:
             self.notes.append(f"Left out as the rows' index: {listed(unused)}.")
+        self._index = unused
+        self._index_dates: list[str] = []
         self._table: Table | None = None
 
     def follow(self, other: "LayoutInference") -> None:
@@ -113,6 +117,9 @@ class LayoutInference:
                 (profile, table.index(profile.name, f"which {self._first.title} has"))
                 for profile in profiles
             ]
+        if not chunk.start:
+            index = {n: chunk.column(table.names.index(n)) for n in self._index if n in table.names}
+            self._index_dates = [name for name, column in index.items() if is_date(column)]
         for name, quotes in self._quotes.items():
             quotes.add(table, chunk, as_text(chunk.column(table.index(name, "its text"))))
         # A matrix needs no look at single columns, which for images would be slow.
@@ -247,7 +254,7 @@ class LayoutInference:
                     f"The column {profile.name!r} looks like free text. To learn from its words, "
                     f"give {option('text', profile.name)}."
                 )
-        dates = [profile.name for profile in self._features if profile.kind == "date"]
+        dates = self._index_dates + [p.name for p in self._features if p.kind == "date"]
         if not (self.derivation.calendar or self.derivation.lags) and (
             self.derivation.dated or dates
         ):

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from scl_moa import defaults
-from scl_moa.arguments import option
+from scl_moa.arguments import name_of, option
 from scl_moa.data.spans import Span
 from scl_moa.data.table import Table
 from scl_moa.errors import InputError
-from scl_moa.validation import several
+from scl_moa.validation import several, switch
 
 _MOST_LAGS = 1000
 
@@ -36,6 +36,7 @@ class Roles:
     label_time: Any = None
 
     def __post_init__(self) -> None:
+        self.calendar = switch(name_of("calendar"), self.calendar)
         given = [lag.split(",") if isinstance(lag, str) else [lag] for lag in several(self.lags)]
         self.lags = tuple(dict.fromkeys(Span.of(lag, "lags") for some in given for lag in some))
         if len(self.lags) > _MOST_LAGS:

@@ -31,10 +31,13 @@ class InMemory(Table):
             self._take_labels(x, y)
 
     def _take_frame(self, frame: pd.DataFrame) -> None:
-        self.aside = [str(n) for n in frame.index.names if n is not None and n not in frame]
+        titles = list(frame.index.names)
+        if isinstance(frame.index, pd.DatetimeIndex) and titles == [None]:
+            titles = ["index"]
+        self.aside = [str(n) for n in titles if n is not None and n not in frame]
         self.names = [*self.aside, *map(str, frame.columns)]
         check_width(self.title, len(self.names))
-        levels = {str(name): level for level, name in enumerate(frame.index.names)}
+        levels = {str(name): level for level, name in enumerate(titles)}
         self._columns = [as_column(frame.index.get_level_values(levels[n])) for n in self.aside]
         self._columns += [as_column(column) for _, column in frame.items()]
 

@@ -177,6 +177,8 @@ def _open_object(data: Any) -> Table:
         return InMemory(*data)
     if hasattr(data, "to_pandas"):  # an Arrow table, a Polars frame
         data = data.to_pandas()
+    if isinstance(data, pd.Series) and not any(map(has_parts, data.head(1))):
+        data = data.to_frame("label" if data.name is None else data.name)
     if isinstance(data, Mapping):
         try:
             data = pd.DataFrame(dict(data))
