@@ -12,7 +12,7 @@ import scl_moa as scl
 
 UNSCORED = 30
 LAGS = 3
-_WARM_UP = 600
+_WARM_UP = 5000
 _warm = set()
 
 

@@ -11,6 +11,11 @@ from scl_moa import conformance
 from scl_moa.conformance import interface, invariance
 from scl_moa.learners.building import build
 
+_QUICK_REFITS = {
+    "classification": "Refit(learner=sklearn.tree:DecisionTreeClassifier, window=100, every=100)",
+    "regression": "Refit(learner=sklearn.tree:DecisionTreeRegressor, window=100, every=100)",
+}
+
 
 @pytest.fixture(autouse=True)
 def short_stream(monkeypatch):
@@ -24,7 +29,8 @@ def short_stream(monkeypatch):
 
 @pytest.mark.parametrize(("name", "task"), WITH_TASKS)
 def test_every_built_in_learner_conforms(name, task):
-    assert conformance.check(small_spec(name), task) is None
+    spec = _QUICK_REFITS[task] if name == "Refit" else small_spec(name)
+    assert conformance.check(spec, task) is None
 
 
 def noisy_network(schema):

@@ -10,6 +10,8 @@ from scl_moa import registry
 _OTHERS = """Other learners
   moa:trees.HoeffdingTree -g 50        any MOA learner, with MOA's options
   capymoa.classifier:KNN(k=5)          any CapyMOA learner
+  river.forest:ARFClassifier           any River estimator; join steps with |
+  sklearn.linear_model:SGDClassifier   any of scikit-learn's with partial_fit; for others, Refit
   my_package.module:MyLearner(k=3)     a class of your own"""
 
 

@@ -18,6 +18,7 @@ from scl_moa.errors import InputError
 from scl_moa.evaluation.options import RunOptions
 from scl_moa.jvm.user_classes import code_named_in
 from scl_moa.learners.building import Recipe
+from scl_moa.learners.estimators import is_estimator, repeatable
 from scl_moa.learners.specs import Spec, parse
 from scl_moa.persistence.fingerprint import fingerprint
 from scl_moa.scenarios.scenario import Scenario
@@ -26,7 +27,7 @@ from scl_moa.scenarios.scenario import Scenario
 def settings_of(recipe: Recipe, name: str, options: RunOptions, seed: int) -> dict[str, Any]:
     """As JSON gives it back. The recipe must have been built, so that its modules are loaded."""
     try:
-        code = hashlib.sha256(b"" if isinstance(recipe, str) else fingerprint(recipe))
+        code = hashlib.sha256(b"" if isinstance(recipe, str) else fingerprint(repeatable(recipe)))
     except Exception as error:  # whatever a function refers to may raise anything
         raise InputError(
             f"{name} cannot be pickled ({error}), so a stored run could not be told from another. "
@@ -34,6 +35,8 @@ def settings_of(recipe: Recipe, name: str, options: RunOptions, seed: int) -> di
         ) from None
     for file in user_modules(recipe):
         code.update(file.read_bytes())
+    for library in sorted({name.partition(".")[0] for name in _modules(recipe)} & {*_RIVALS}):
+        code.update(sys.modules[library].__version__.encode())
     code.update(b"".join(code_named_in(recipe) if isinstance(recipe, str) else ()))
     settings = {
         "name": name,
@@ -52,8 +55,9 @@ def user_modules(recipe: Recipe) -> list[Path]:
     return [Path(file) for file in files if file]
 
 
+_RIVALS = ("river", "sklearn")
 # What is defined in __main__ is in the fingerprint, and the rest of a script may change freely.
-_LIBRARIES = ("scl_moa", "capymoa", "moa", "torch", "__main__")
+_LIBRARIES = ("scl_moa", "capymoa", "moa", "torch", "__main__", *_RIVALS)
 
 
 def _modules(value: Any) -> Iterator[str]:
@@ -69,6 +73,8 @@ def _modules(value: Any) -> Iterator[str]:
     elif isinstance(value, functools.partial):
         for part in (value.func, *value.keywords.values()):
             yield from _modules(part)
+    elif is_estimator(value):
+        yield from _modules(type(value))
     elif callable(value):
         for part in inspect.getmro(value) if inspect.isclass(value) else [value]:
             yield getattr(part, "__module__", None) or "__main__"

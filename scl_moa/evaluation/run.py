@@ -74,7 +74,8 @@ def evaluate(
     scored on the held-out rows of all concepts.
 
     :param learner: A spec such as "ER", or a function from the schema to a learner; or a CapyMOA
-        classifier or regressor, which is trained in place.
+        classifier or regressor, which is trained in place; or an estimator of River or
+        scikit-learn, which is copied.
     :param scenario: The stream and its held-out rows, from `scl.scenarios`.
     :param signals: What the learner is told: "none", "boundaries" between segments, or the "ids" of
         each row's concept. By default, the scenario's.

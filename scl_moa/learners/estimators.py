@@ -11,11 +11,13 @@ from torch import nn
 from scl_moa.bridge.kinds import Predictor
 from scl_moa.errors import InputError
 from scl_moa.learners.adapters.river import FromRiver
-from scl_moa.learners.adapters.river_models import is_river
+from scl_moa.learners.adapters.river_models import copy_with, is_river
 from scl_moa.learners.base import parameters
 from scl_moa.learners.importing import imported
 from scl_moa.learners.specs import PIPELINE, Spec, map_specs
 from scl_moa.validation import check_names
+
+_GIVEN = "the estimator"  # no parameter has this name
 
 
 def is_estimator_class(kind: object) -> bool:
@@ -28,12 +30,29 @@ def is_estimator(value: object) -> bool:
     return is_estimator_class(type(value))
 
 
+def name_of(given: Any) -> str:
+    """Of any recipe. scikit-learn's own text for a model may take many lines."""
+    if is_estimator(given) and not is_river(given):
+        from scl_moa.learners.adapters import sklearn_models  # slow to import
+
+        return sklearn_models.name_of(given)
+    return getattr(given, "__name__", str(given))
+
+
 def as_recipe(given: Any) -> Any:
     """An estimator as a function, which a study can hash and give more arguments. Else as it is."""
-    return functools.partial(_changed, given) if is_estimator(given) else given
+    return functools.partial(_changed, **{_GIVEN: given}) if is_estimator(given) else given
 
 
-def _changed(estimator: Any, schema: Schema, random_seed: int, **settings: Any) -> Any:
+def repeatable(recipe: Any) -> Any:
+    """The same in every process, as a River model with an unseeded generator is not."""
+    if isinstance(recipe, functools.partial) and any(map(is_river, recipe.keywords.values())):
+        return recipe.func, recipe.args, {k: repeatable(v) for k, v in recipe.keywords.items()}
+    return [copy_with(recipe, seed=seed) for seed in (0, 1)] if is_river(recipe) else recipe
+
+
+def _changed(schema: Schema, random_seed: int, **settings: Any) -> Any:
+    estimator = settings.pop(_GIVEN)
     if not settings:
         return estimator
     known = estimator._get_params() if is_river(estimator) else estimator.get_params()

@@ -10,6 +10,7 @@ from scl_moa.errors import InputError, ScoreWarning
 from scl_moa.evaluation.options import Delay, RunOptions
 from scl_moa.files import PathLike, noting_inputs
 from scl_moa.learners.building import Recipe
+from scl_moa.learners.estimators import as_recipe, name_of
 from scl_moa.results import Study
 from scl_moa.results.ownership import report_names
 from scl_moa.results.store import Store
@@ -63,8 +64,8 @@ def compare(
     The parameters from `signals` on are `evaluate`'s. With `folds`, each run gives
     a result for every fold.
 
-    :param learners: Specs, or functions `(schema, random_seed)` that make a learner. In a dict,
-        the keys are their names.
+    :param learners: Specs, estimators of River or scikit-learn, or functions `(schema,
+        random_seed)` that make a learner. In a dict, the keys are their names.
     :param scenarios: Names, or functions from a seed to a scenario. With a ready `Scenario`,
         only the learners' seeds vary.
     :param grid: By a learner's name, the values to try for its parameters, as in
@@ -143,7 +144,8 @@ def _named(learners: Recipe | Sequence[Recipe] | Mapping[str, Recipe]) -> list[t
     if isinstance(learners, Mapping):
         named = [(str(name), recipe) for name, recipe in learners.items()]
     else:
-        named = [(getattr(r, "__name__", str(r)), r) for r in _listed(learners)]
+        named = [(name_of(r), r) for r in _listed(learners)]
+    named = [(name, as_recipe(recipe)) for name, recipe in named]
     for name, recipe in named:
         if not (isinstance(recipe, str) or callable(recipe)):
             raise InputError(

@@ -29,6 +29,7 @@ class Estimator(Learner, BatchClassifier):
     tasks = ("classification", "regression")
     needs_preprocessing = False  # it runs as its owner runs it
     x_dtype = torch.float64
+    exceptions = {"other_seed": "Many estimators draw no random numbers."}
 
     estimator: Any
     """The library's own object, as it has been trained so far."""

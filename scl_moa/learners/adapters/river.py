@@ -33,7 +33,9 @@ class FromRiver(Estimator):
 
         super().__init__(schema, random_seed)
         self.estimator = estimator
-        if not isinstance(estimator, base.Classifier | base.Regressor):
+        if not river_models.steps_of(estimator) or not isinstance(
+            estimator, base.Classifier | base.Regressor
+        ):
             raise InputError(
                 f"{self} is neither a classifier nor a regressor. End the pipeline with one, as "
                 "in river.preprocessing:StandardScaler | river.linear_model:LogisticRegression."
@@ -56,6 +58,7 @@ class FromRiver(Estimator):
         if self._binary:
             self._labels = [True, False] if self._labels == [1, 0] else [False, True]
         self._one_hot = False
+        self._flags: dict[tuple[int, int], str] = {}  # the one-hot name of each nominal value
         self._index()
         if self._layout.nominal and not self._copes(self.estimator, one_hot=False):
             nominal = [self._names[j] for j in self._layout.nominal]
@@ -66,7 +69,7 @@ class FromRiver(Estimator):
                 self._one_hot = self._copes(self.estimator, one_hot=True)
 
     def __str__(self) -> str:
-        return str(self.estimator)
+        return str(self.estimator) or "An empty pipeline"
 
     def on_schema_grown(self) -> None:
         super().on_schema_grown()
@@ -82,9 +85,15 @@ class FromRiver(Estimator):
             )
         self._classes = {label: c for c, label in enumerate(self._labels[: len(layout.classes)])}
         self._names = layout.feature_names
-        self._zeros = {
-            f"{self._names[j]}_{value}": 0 for j in layout.nominal for value in layout.nominal[j]
-        }
+        taken = {*self._names, *self._flags.values()}
+        for j, values in layout.nominal.items():
+            for index, value in enumerate(values):
+                if (j, index) not in self._flags:
+                    name = f"{self._names[j]}_{value}"
+                    while name in taken:
+                        name += "_"
+                    taken.add(self._flags.setdefault((j, index), name))
+        self._zeros = dict.fromkeys(self._flags.values(), 0)
 
     def _features(self, row: np.ndarray) -> dict[str, Any]:
         names, nominal = self._names, self._layout.nominal
@@ -98,7 +107,7 @@ class FromRiver(Estimator):
             features |= self._zeros
         for j, values in nominal.items():
             if names[j] in features and self._one_hot:
-                features[f"{names[j]}_{values[int(features.pop(names[j]))]}"] = 1
+                features[self._flags[j, int(features.pop(names[j]))]] = 1
             elif names[j] in features:
                 features[names[j]] = values[int(row[j])]
         if self._layout.hashed:

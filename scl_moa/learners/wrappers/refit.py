@@ -47,7 +47,6 @@ class Refit(FromSklearn):
     (True, True)
     """
 
-    exceptions = {"other_seed": "Its default model draws no random numbers on a small window."}
     _takes_weights = True
 
     def __init__(
