@@ -26,6 +26,8 @@ import scl_moa as scl
 from scl_moa.bridge import host
 from scl_moa.data.parts import Concept, Segment
 from scl_moa.data.rows import Layout, Rows
+from scl_moa.evaluation.identity import settings_of
+from scl_moa.evaluation.options import RunOptions
 from scl_moa.learners.building import build
 from scl_moa.learners.estimators import as_recipe
 from scl_moa.learners.specs import parse, with_arguments
@@ -111,6 +113,12 @@ def test_a_pipeline_that_encodes_for_itself_gets_the_users_columns():
     assert seen[-40::2] == dicts(frame)
 
 
+def test_a_one_hot_name_never_takes_the_place_of_a_column():
+    frame, model = frame_of(40), linear_model.LinearRegression()
+    frame["y"] = frame["a"] + frame["b"]
+    assert answers(model, frame.rename(columns={"a": "colour_r"})) == answers(model, frame)
+
+
 def test_a_tie_goes_to_the_class_that_river_chooses():
     frame = frame_of(10).assign(y=["low", "high"] * 5)
     expected = rivers_own(dummy.PriorClassifier(), dicts(frame), frame["y"], 0)
@@ -175,6 +183,17 @@ def test_predicting_many_rows_at_once_changes_no_score(options):
     assert predicted(many) == predicted(single) and many.curve().equals(single.curve())
     for key in ("checkpoints", "anytime_checkpoints"):
         assert many._record[key] == single._record[key]
+
+
+def test_nor_does_it_with_lags_and_labels_that_come_by_the_clock():
+    frame = frame_of(200).assign(time=pd.date_range("2020", periods=200, freq="h"))
+    frame["known"] = frame["time"] + pd.to_timedelta(np.arange(200) * 7 % 30, "h")
+    scenario = scl.scenarios.from_data(frame, "y", time="time", label_time="known", lags=[1, 20])
+    many, single = (
+        quietly(BAYES, scenario, keep_predictions=True, batch_size=n) for n in (None, 1)
+    )
+    pd.testing.assert_frame_equal(many.predictions(), single.predictions())
+    pd.testing.assert_frame_equal(many.baselines(), single.baselines())
 
 
 class Witness(ClassifierMixin, BaseEstimator):
@@ -378,6 +397,29 @@ def test_a_class_that_comes_later_is_learned_or_refused(spec):
         assert set(model.learn(frame[40:]).predict(frame[40:])) == {"added"}
 
 
+@pytest.mark.filterwarnings("ignore::scl_moa.errors.ScoreWarning")
+def test_a_study_takes_objects_and_varies_them():
+    scenario, model = blobs("A", rows=30), make_pipeline(StandardScaler(), GaussianNB())
+    grid = {"StandardScaler | GaussianNB": {"gaussiannb__var_smoothing": [50]}}
+    grid["ARFClassifier"] = {"n_models": [2]}
+    study = scl.compare(
+        [model, forest.ARFClassifier()], scenario, runs=1, grid=grid, progress=False
+    )
+    alone = model.set_params(gaussiannb__var_smoothing=50), forest.ARFClassifier(2)
+    expected = [quietly(each, scenario).prequential(pooled=True)["log_loss"] for each in alone]
+    assert list(study.runs()["pooled_log_loss"]) == expected
+
+
+def test_a_stored_run_knows_its_estimator_again_and_no_other():
+    def code(model):
+        return settings_of(as_recipe(model), "", RunOptions(), 0)["code"]
+
+    models = [forest.ARFClassifier(), forest.ARFClassifier(seed=0), forest.ARFClassifier(3)]
+    models += [SGDClassifier(), SGDClassifier(alpha=1)]
+    assert len(set(map(code, models))) == 5
+    assert code(forest.ARFClassifier()) == code(models[0])
+
+
 def test_a_grid_changes_the_last_step_of_a_pipeline():
     changed = with_arguments("a:B(c='|') | d:E(f=[g:H, 2])", {"i": 1})
     assert parse(changed) == parse("a:B(c='|')|d:E(f=[g:H,2],i=1)")
@@ -392,6 +434,7 @@ def test_a_grid_changes_the_last_step_of_a_pipeline():
         ("river.forest:ARFClassifier(n_model=2)", "Did you mean n_models"),
         ("river.forest:ARFClassifier(binary_split=false)", "Write false as False"),
         ("river.forest:ARFClassifier(drift_detector=ADWIN(delta=0.1))", "with the module"),
+        ("river.compose:Pipeline", "An empty pipeline is neither"),
         ("river.forrest:ARFClassifier", "Check the module's name"),
         ("sklearn.ensemble:RandomForestClassifier", r"no partial_fit.*Refit\("),
         ("sklearn.decomposition:PCA | " + SGD, r"PCA has no partial_fit"),

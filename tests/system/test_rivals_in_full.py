@@ -4,6 +4,7 @@ import pytest
 from support.moa_tasks import SEA, assert_same_scores, sea, table
 from support.runs import blobs, everything, quietly
 
+from scl_moa import conformance
 from scl_moa.conformance import interface
 from scl_moa.evaluation.saving import StateFile
 
@@ -36,9 +37,14 @@ def test_a_run_that_goes_on_from_its_state_ends_the_same(spec, tmp_path, monkeyp
     assert everything(resumed) == everything(quietly(spec, blobs(), **options))
 
 
-@pytest.mark.parametrize("spec", [SPECS[0], *SPECS[2:]])
-def test_it_follows_the_rules_of_the_loop(spec, monkeypatch):
+@pytest.mark.parametrize(
+    ("spec", "task"),
+    [
+        (SPECS[0], "classification"),
+        ("river.tree:HoeffdingTreeRegressor(leaf_prediction=mean)", "regression"),
+        ("sklearn.naive_bayes:GaussianNB", "classification"),
+    ],
+)
+def test_it_conforms(spec, task, monkeypatch):
     monkeypatch.setattr(interface, "_HALF", 73)
-    for check in interface.CHECKS:
-        if check is not interface.other_seed or "SGD" not in spec:  # which shuffles one row
-            assert check(interface.Bench(spec)) is None
+    assert conformance.check(spec, task) is None
