@@ -75,11 +75,13 @@ nav:
   - Learners:
       - Choosing a learner: choosing.md
       - Configuring and writing learners: learners.md
+      - River, scikit-learn and batch models: rivals.md
       - FastSlow: fastslow.md
       - Detecting drifts: detection.md
       - Writing a strategy: new-strategy.md
   - Measurements:
       - The reference study: reference-study.md
+      - The league: league.md
       - Benchmarks: benchmarks.md
   - API reference:
       - Evaluation: api/evaluation.md

@@ -36,6 +36,8 @@ SCALED = "river.preprocessing:StandardScaler | river.linear_model:"
 SGD = "sklearn.linear_model:SGDClassifier(loss=log_loss)"
 BAYES = "Refit(learner=sklearn.naive_bayes:GaussianNB, window=60, every=50)"
 
+pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning:sklearn.naive_bayes")
+
 
 def frame_of(rows=120, classes=2, gaps=False):
     """With no classes, the target is a number."""

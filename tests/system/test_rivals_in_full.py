@@ -1,9 +1,14 @@
 """Estimators of River and scikit-learn, and Refit, wherever a learner can run."""
 
+from pathlib import Path
+
+import pandas as pd
 import pytest
+from support.commands import invoke
 from support.moa_tasks import SEA, assert_same_scores, sea, table
 from support.runs import blobs, everything, quietly
 
+import scl_moa as scl
 from scl_moa import conformance
 from scl_moa.conformance import interface
 from scl_moa.evaluation.saving import StateFile
@@ -16,10 +21,60 @@ SPECS = [
 ]
 
 
+pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning:sklearn.naive_bayes")
+
+
 @pytest.mark.parametrize("spec", SPECS)
 def test_it_runs_in_moa_as_in_python(spec):
     rows = table(f"EvaluateSCL -l (scl.Python -l ({spec})) -s ({SEA} -r 3) -r 5")
     assert_same_scores(rows, quietly(spec, sea(3), seed=5, signals="none"))
+
+
+@pytest.mark.parametrize(
+    "spec", ["river.tree:HoeffdingTreeRegressor", "Refit(learner=sklearn.linear_model:Ridge)"]
+)
+def test_a_regressor_runs_in_moa_as_in_python(spec, tmp_path):
+    rows = "".join(f"{i % 7},{'ab'[i % 2]},one,{i % 7 + i % 2 + i / 50}\n" for i in range(200))
+    (path := tmp_path / "sales.arff").write_text(
+        "@relation sales\n@attribute size numeric\n@attribute shop {a,b}\n"
+        f"@attribute concept {{one}}\n@attribute sold numeric\n@data\n{rows}"
+    )
+    found = table(
+        f"EvaluateSCL -l (scl.Python -l ({spec})) -s (scl.ArffConcepts -f {path} -R -p 0)"
+    )
+    scenario = scl.scenarios.from_data(path, task="regression", concept="concept", holdout="none")
+    expected = quietly(spec, scenario).prequential_rmse
+    assert found["prequential RMSE"].iloc[-1] == pytest.approx(expected)
+
+
+def test_a_study_file_takes_specs_grids_and_a_modules_own_estimators(tmp_path):
+    frame = pd.DataFrame({"size": range(120), "shop": [*"abc"] * 40, "sold": [*"nnyyy"] * 24})
+    frame.to_csv(tmp_path / "sales.csv", index=False)
+    (tmp_path / "shop_models.py").write_text(
+        "from river import forest\nmodel = forest.ARFClassifier(2)\n"
+        "def make():\n    return forest.ARFClassifier(2)\n"
+    )
+    (tmp_path / "study.toml").write_text(f"""
+        runs = 1
+        scenarios = [{{file = "sales.csv", holdout = "none"}}]
+        learners = [
+            "shop_models:model", "shop_models:make", "{SPECS[3]}",
+            {{spec = "{SPECS[1]}", grid = {{l2 = [0.5]}}}},
+        ]
+    """)
+    done = invoke("study", "study.toml", "--jobs", 1, cwd=tmp_path)
+    assert done.exit_code == 0, done.output
+    scenario = scl.scenarios.from_data(frame, holdout="none")
+    specs = SPECS[0], SPECS[0], SPECS[3], f"{SPECS[1]}(l2=0.5)"
+    expected = [quietly(spec, scenario).prequential(pooled=True)["log_loss"] for spec in specs]
+    assert list(scl.load(tmp_path / "study").runs()["pooled_log_loss"]) == expected
+
+
+def test_the_example_in_the_manual_runs(tmp_path, monkeypatch):
+    page = (Path(__file__).parents[2] / "docs" / "rivals.md").read_text("utf-8")
+    monkeypatch.chdir(tmp_path)
+    exec(page.partition("```python")[2].partition("```")[0], {})
+    assert scl.load_model("sold.model").predict({"size": 6})
 
 
 @pytest.mark.parametrize("spec", SPECS)
