@@ -16,7 +16,7 @@ from pathlib import Path
 
 import pandas as pd
 from filelock import FileLock
-from league_entrants import DELAYS, RIVALS, STACKED, STREAMS, spec_of
+from league_entrants import DELAYS, RIVALS, STACKED, STREAMS, is_slow, spec_of
 from league_scoring import scored
 from league_tables import tables, written_into
 from league_targets import findings
@@ -57,7 +57,7 @@ def complete(given):
     wanted = itertools.product(
         settings, given.learner or ENTRANTS, given.stream or STREAMS, given.delay or DELAYS
     )
-    for lags, learner, name, delay in wanted:
+    for lags, learner, name, delay in sorted(wanted, key=lambda w: is_slow(w[1], STREAMS[w[2]])):
         key, spec = (learner, lags, name, delay), spec_of(learner, STREAMS[name], lags)
         done = key in read(given.runs)[list(KEYS)].itertuples(index=False, name=None)
         if spec is None or (done and not given.again):

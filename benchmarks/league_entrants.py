@@ -26,8 +26,8 @@ STREAMS = {
     "roads": Stream(4, (0.812, 0.758)),
     "rodents": Stream(25, (0.766, 0.752)),
     "weather": Stream(2, (0.544, 0.516)),
-    "airline": Stream(3, text_target=0.59),
     "headlines": Stream(27, text_target=0.33),
+    "airline": Stream(3, text_target=0.59),
     "bike": Stream(0, (36.4, 58.0)),
     "hotel": Stream(0, (19.9, 26.2)),
     "pm25": Stream(0, (24.9, 74.3)),
@@ -62,6 +62,11 @@ _FOR_TEXT = {
     "FastSlow": "FastSlow",
     "River linear": "river.linear_model:SoftmaxRegression(optimizer=river.optim:SGD(lr=0.1))",
 }
+
+
+def is_slow(learner, stream):
+    """Such runs take minutes each, and are done last."""
+    return bool(stream.text_target) and learner in ("ER", "FastSlow")
 
 
 def spec_of(learner, stream, lags):

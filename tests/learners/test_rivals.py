@@ -23,7 +23,6 @@ from support.runs import blobs, predicted, quietly
 from threadpoolctl import threadpool_info
 
 import scl_moa as scl
-from scl_moa.bridge import host
 from scl_moa.data.parts import Concept, Segment
 from scl_moa.data.rows import Layout, Rows
 from scl_moa.evaluation.identity import settings_of
@@ -187,10 +186,12 @@ def test_predicting_many_rows_at_once_changes_no_score(options):
         assert many._record[key] == single._record[key]
 
 
-def test_nor_does_it_with_lags_and_labels_that_come_by_the_clock():
+def test_nor_does_it_with_lags_weights_and_labels_that_come_by_the_clock_or_never():
     frame = frame_of(200).assign(time=pd.date_range("2020", periods=200, freq="h"))
     frame["known"] = frame["time"] + pd.to_timedelta(np.arange(200) * 7 % 30, "h")
-    scenario = scl.scenarios.from_data(frame, "y", time="time", label_time="known", lags=[1, 20])
+    frame.loc[3::13, "y"], frame["w"] = None, np.arange(200) % 9 / 3
+    roles = {"time": "time", "label_time": "known", "weight": "w"}
+    scenario = scl.scenarios.from_data(frame, "y", lags=[1, 20], **roles)
     many, single = (
         quietly(BAYES, scenario, keep_predictions=True, batch_size=n) for n in (None, 1)
     )
@@ -288,10 +289,9 @@ def test_until_a_model_has_rows_enough_refit_answers_with_the_mean():
 
 
 def weighed(recipe, x, y, weights):
-    """Trained through the bridge."""
-    learner = build(recipe, blobs(features=x.shape[1]).schema, 1)
-    host.host_for(learner).take(host.TRAIN | host.WEIGHTED, x, y, weights, 2)
-    return learner.estimator
+    frame = pd.DataFrame({"x0": x[:, 0], "w": weights, "y": y})
+    scenario = scl.scenarios.from_data(frame, "y", weight="w", holdout="none", periods=1)
+    return quietly(recipe, scenario).model.learner.estimator
 
 
 def test_weights_reach_the_estimators():

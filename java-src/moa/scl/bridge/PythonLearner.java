@@ -26,7 +26,7 @@ import moa.scl.source.Row;
  * A Python learner in the loop, called once per mini-batch.
  *
  * <p>CapyMOA's interface has no weights, so a row is repeated as often as it weighs. Fractions
- * carry over to the next row.
+ * carry over to the next row. Only an estimator of another library may take the weights themselves.
  */
 public final class PythonLearner implements LoopLearner, Serializable {
     private static final long serialVersionUID = 1L;
@@ -151,7 +151,9 @@ public final class PythonLearner implements LoopLearner, Serializable {
     @Override
     public void train(List<Row> rows) {
         for (Row row : rows) {
-            if (row.counts()) {
+            if (row.counts() && traits.takesWeights) {
+                queue(row);
+            } else if (row.counts()) {
                 for (weightOwed += row.weight(); weightOwed >= 1; weightOwed--) {
                     queue(row);
                 }
@@ -182,7 +184,8 @@ public final class PythonLearner implements LoopLearner, Serializable {
     @Override
     public void flush() {
         if (!waiting.isEmpty()) {
-            exchange(Transport.TRAIN, waiting);
+            boolean weighted = traits.takesWeights && waiting.stream().anyMatch(row -> row.weight() != 1);
+            exchange(Transport.TRAIN | (weighted ? Transport.WEIGHTED : 0), waiting);
             waiting.clear();
         }
     }
@@ -243,7 +246,8 @@ public final class PythonLearner implements LoopLearner, Serializable {
             frame.put((steps & Transport.TRAIN) != 0 && row.counts() ? row.label() : noLabel);
         }
         for (Row row : rows) {
-            frame.put(signals == Signals.IDS ? row.concept : Row.UNKNOWN_CONCEPT);
+            int concept = signals == Signals.IDS ? row.concept : Row.UNKNOWN_CONCEPT;
+            frame.put((steps & Transport.WEIGHTED) != 0 ? row.weight() : concept);
         }
         transport().exchange(steps, rows.size(), classes);
         double[][] votes = new double[(steps & Transport.PREDICT) == 0 ? 0 : rows.size()][];

@@ -18,6 +18,7 @@ final class Traits implements Serializable {
     boolean readsSeries;
     boolean takesUnlabelled;
     boolean takesRowsEarly;
+    boolean takesWeights;
     boolean reportsEvents;
     String[] cautions;
 

@@ -17,6 +17,9 @@ public interface Transport extends AutoCloseable {
     /** For a learner that reads a series: forget the rows before; take these as the latest. */
     int START_SERIES = 16, PASS = 32;
 
+    /** With TRAIN, for a learner that takes weights: they are in the place of the concepts. */
+    int WEIGHTED = 64;
+
     /** Names the frame that later exchanges use. */
     void share(ByteBuffer frame);
 
