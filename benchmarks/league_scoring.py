@@ -2,9 +2,13 @@
 
 import time
 import warnings
+from collections import Counter
+from contextlib import suppress
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import psutil
 from league_entrants import LAST, SHARES
 from sklearn.metrics import cohen_kappa_score
 
@@ -12,7 +16,7 @@ import scl_moa as scl
 
 UNSCORED = 30
 LAGS = 3
-_WARM_UP = 5000
+_WARM_UP = 3000
 _warm = set()
 
 
@@ -26,9 +30,10 @@ def scored(spec, path, stream, delay, lags):
         if spec not in _warm:  # imports, and the compilers of Java and Numba
             scl.evaluate(spec, scenario, max_rows=_WARM_UP, **options)
             _warm.add(spec)
-        start = time.process_time()
+        before, start = _compiling(), time.process_time()
         result = scl.evaluate(spec, scenario, **options)
-        found = {"seconds": time.process_time() - start}
+        spent = time.process_time() - start
+        found = {"seconds": spent - (_compiling() - before).total()}
     if stream.classes:
         pooled = result.prequential(pooled=True)
         return found | {"kappa": pooled["kappa"], "log_loss": pooled["log_loss"]}
@@ -48,6 +53,16 @@ def scenario_of(path, stream, delay, lags):
         holdout="none",
         periods=1,
     )
+
+
+def _compiling():
+    """The CPU seconds of each of Java's compiler threads, where Linux names them."""
+    seconds = Counter()
+    for thread in psutil.Process().threads():
+        with suppress(OSError):
+            if "CompilerThre" in Path(f"/proc/self/task/{thread.id}/comm").read_text():
+                seconds[thread.id] = thread.user_time + thread.system_time
+    return seconds
 
 
 def _rmse(labels, answers):

@@ -98,6 +98,7 @@ JAVA_STEPS: dict[str, list[Step]] = {
     "moa.classifiers.scl.SOKNL": [_STAMPED, Step(2, added={"offset": None})],
     "moa.scl.Mistake": [Step(2, added=dict.fromkeys(("advice", "argument", "value")))],
     "moa.scl.bridge.PythonClassifier": [_STAMPED],
+    "moa.scl.bridge.Traits": [Step(2, added={"takesWeights": False})],
     "moa.scl.learner.Event": [Step(2, added=dict.fromkeys(("fileRow", "time")))],
     "moa.scl.loop.Arrivals$Awaited": [
         Step(2, renamed={"opinions": "history"}, added={"skipped": 0, "place": 0})
