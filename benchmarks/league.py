@@ -4,9 +4,8 @@
     make league DATA=streams ARGS="--learner Stacked --again"
     make league DATA=streams ARGS="--learner 'KNN(k=5)' --stream gas --no-lags --runs out/knn.csv"
 
-Each run goes into league.csv as it ends, and only the missing ones are done. Of two lines for the
-same run the later counts, so files can be joined. The status is 1 if a run fails or a target is
-missed.
+Each run goes into league.csv as it ends, and only the missing ones are done. The status is 1 if a
+run fails or a target is missed.
 """
 
 import argparse
@@ -39,14 +38,15 @@ def read(*paths):
 
 
 def tidy(lines):
-    runs = pd.DataFrame([line for line in lines if line["lags"] != "lags"], columns=list(COLUMNS))
+    runs = pd.DataFrame(lines, columns=list(COLUMNS))
     runs = runs.assign(lags=runs["lags"].astype(str) == "True").astype(COLUMNS)
     return runs.drop_duplicates(list(KEYS), keep="last").sort_values(list(KEYS))
 
 
-def keep(path, line):
+def keep(path, *lines):
+    path.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(path.with_suffix(".lock")):
-        runs = tidy([*read(path).to_dict("records"), line])
+        runs = tidy([*read(path).to_dict("records"), *lines])
         with replacing(path) as file:
             runs.to_csv(file, index=False, float_format="%.6g")
 
@@ -78,10 +78,10 @@ def report(given):
     """Prints the tables and the targets, and returns how many of those are missed."""
     runs, missed = read(RUNS, given.runs), 0
     others = [learner for learner in given.learner or () if learner not in ENTRANTS]
-    for name, table in tables(runs, [*ENTRANTS, *others]).items():
-        print(f"{name}; in brackets, with labels {DELAYS[1]} rows late\n\n{table}\n")
     if given.runs == RUNS and PAGE.exists():
         PAGE.write_text(written_into(PAGE.read_text("utf-8"), tables(runs, ENTRANTS)), "utf-8")
+    for name, table in tables(runs, [*ENTRANTS, *others]).items():
+        print(f"{name}; in brackets, with labels {DELAYS[1]} rows late\n\n{table}\n")
     for learner in others or ENTRANTS[len(RIVALS) :]:
         found = list(findings(runs, learner))
         lines = [[what, f"{own:.4f}", f"{bound:.4f}", state] for what, own, bound, state in found]
@@ -102,7 +102,10 @@ def arguments():
     parser.add_argument("--lags", action=argparse.BooleanOptionalAction, help="by default, both")
     parser.add_argument("--again", action="store_true", help="also do the runs that are kept")
     parser.add_argument("--runs", type=Path, default=RUNS, help="keep the runs in this file")
+    parser.add_argument("--take", type=Path, help="first copy the runs of this file into that one")
     given = parser.parse_args()
+    if given.take and not given.take.is_file():
+        parser.error(f"There is no {given.take}. Give --take a file that was given to --runs.")
     if given.again and not given.data:
         parser.error("--again needs the streams. Give their folder, as DATA or --data.")
     for name in (given.stream or STREAMS) if given.data else ():
@@ -116,5 +119,7 @@ def arguments():
 
 if __name__ == "__main__":
     given = arguments()
+    if given.take:
+        keep(given.runs, *read(given.take).to_dict("records"))
     failed = complete(given) if given.data else 0
     sys.exit(bool(failed + report(given)))

@@ -84,8 +84,8 @@ def test_it_resumes_reruns_and_writes_its_page(league, monkeypatch):
     league.PAGE.write_text("Before\n<!-- rmse -->\nold\n<!-- end -->\nAfter\n")
     chosen = "--learner", "Last label", "--delay", "0"
     _, first = run(league, monkeypatch, *chosen)
-    with league.RUNS.open("a") as file:  # as when another file is joined to it
-        file.write(f"{','.join(league.COLUMNS)}\nLast label,False,bike,0,,12.3,,\n")
+    with league.RUNS.open("a") as file:
+        file.write("Last label,False,bike,0,,12.3,,\n")
     _, resumed = run(league, monkeypatch, *chosen)
     assert resumed["rmse"].max() == 12.3
     page = league.PAGE.read_text()
