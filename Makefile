@@ -30,6 +30,7 @@ lint: setup
 benchmark: setup .venv-peers/installed
 	$(BIN)/python benchmarks/speed.py --peers .venv-peers/bin/python $(ARGS)
 	$(BIN)/python benchmarks/user_data.py
+	$(BIN)/python benchmarks/time_features.py
 	$(BIN)/python benchmarks/fastslow_cost.py
 	$(BIN)/python benchmarks/studies.py workers
 

@@ -66,6 +66,7 @@ nav:
   - Running experiments:
       - Python and the command line: usage.md
       - Your own data: data.md
+      - Time, lags and text: time.md
       - Scores: scores.md
       - Building scenarios: scenarios.md
       - Late and missing labels: labels.md

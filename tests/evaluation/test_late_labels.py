@@ -131,17 +131,19 @@ def test_memory_follows_the_labels_awaited():
         learner = java_class("moa.classifiers.functions.MajorityClass")()
         learner.prepareForUse()
         classifiers = java_class("moa.scl.learner.Classifiers")
+        scoring = java_class("moa.scl.score.Scoring").of(source.header(), 10, 0.999)
         loop = java_class("moa.scl.loop.Loop")(
             source,
             classifiers.inLoop(learner, source.header(), settings.signals, 0, False),
-            java_class("moa.scl.score.Scoring").of(source.header(), 10, 0.999),
+            scoring,
             settings,
             lambda _: None,
         )
         loop.advance(rows)
         field = loop.getClass().getDeclaredField("schedule")
         field.setAccessible(True)
-        return len(java_class("moa.scl.persistence.Serial").toBytes(field.get(loop)))
+        stored = java_class("moa.scl.persistence.Serial").toBytes
+        return len(stored(field.get(loop))) - len(stored(scoring))  # re-evaluation refers to it
 
     assert held_bytes(30_000, 200) < 1.1 * held_bytes(3000, 200) < held_bytes(3000, 800) / 2
 

@@ -94,6 +94,16 @@ def test_a_lag_that_the_run_never_had_stays_missing():
     np.testing.assert_array_equal(witness.asked[100][-2:], [np.nan, 91])
 
 
+def test_the_history_does_not_grow_with_the_rows():
+    def size(rows):
+        model = quietly(
+            "KNNReg(window_size=5)", scenario_of(readings(rows, 2), lags=LAGS, by="shop")
+        ).model
+        return len(pickle.dumps(model))
+
+    assert size(10_000) < 1.2 * size(1000)
+
+
 def test_a_new_class_is_a_new_value_of_the_lags():
     frame = pd.DataFrame({"y": list("ab" * 30)})
     model = quietly("NaiveBayes", scl.scenarios.from_data(frame, lags=1, holdout="none")).model
