@@ -24,6 +24,8 @@ class Derivation:
     text: tuple[str, ...] = ()
     weight: str | None = None
     label_time: Clock | None = None
+    weight_unit: float = 1.0
+    """What the weights are divided by."""
 
     @property
     def needs_time(self) -> bool:
@@ -38,7 +40,7 @@ class Derivation:
 
     def for_model(self) -> "Derivation":
         """Without what only the scores of a run need."""
-        kept = Derivation(text=self.text, weight=self.weight)
+        kept = Derivation(text=self.text, weight=self.weight, weight_unit=self.weight_unit)
         if not (self.calendar or self.lags):
             return kept
         return replace(self, by=self.by if self.lags else None, season=None, label_time=None)

@@ -60,7 +60,7 @@ class RowEncoder:
                 y = numeric_labels(table, chunk, position)
             else:
                 y = self._indices(_TARGET, table, chunk, position)
-            weight = weights_of(table, chunk, derivation.weight)
+            weight = weights_of(table, chunk, derivation.weight, derivation.weight_unit)
         delay = delays_of(table, chunk, self._delay_column)
         return Rows(
             x, y, weight, delay=delay, stamps=stamps, words=words_of(texts) if texts else None

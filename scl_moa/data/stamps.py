@@ -76,7 +76,7 @@ def _series(table: Table, chunk: Chunk, name: str) -> np.ndarray:
     return np.array([int(hashlib.sha256(text).hexdigest()[:13], 16) for text in texts])[codes]
 
 
-def weights_of(table: Table, chunk: Chunk, name: str | None) -> np.ndarray | None:
+def weights_of(table: Table, chunk: Chunk, name: str | None, unit: float = 1) -> np.ndarray | None:
     """From the column, if the table has it; otherwise those that the data itself has, if any."""
     position = None if name is None else table.find(name)
     if position is None:
@@ -91,15 +91,4 @@ def weights_of(table: Table, chunk: Chunk, name: str | None) -> np.ndarray | Non
         raise InputError(
             f"The weight in {table.place(chunk, row)} is {cell[:60]!r}. Give a number from 0 up."
         )
-    return weights
-
-
-def notes_on_weights(name: str, mean: float) -> list[str]:
-    if not mean:
-        raise InputError(f"All weights in {name!r} are 0, so no row would count. Correct them.")
-    if 0.1 <= mean <= 10:
-        return []
-    return [
-        f"The weights in {name!r} average {mean:.4g}, and a learner takes a weight for so many "
-        "copies of its row. Unless they are counts, divide them by that; scores need no scale."
-    ]
+    return weights / unit

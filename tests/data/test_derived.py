@@ -138,10 +138,19 @@ def test_weights_count_in_the_scores_and_are_no_feature():
     assert result.segments().accuracy[0] == pytest.approx(expected)
 
 
-def test_weights_far_from_1_are_pointed_out():
-    for weight in 1, 2500:
-        notes = scl.scenarios.from_data(messages().assign(w=weight), "mood", weight="w").notes
-        assert ("'w' average 2500" in " ".join(notes)) == (weight > 1)
+@pytest.mark.parametrize("unit", [2500, 1e-4])
+def test_the_unit_of_survey_weights_is_of_no_matter(unit, tmp_path):
+    def shares(unit):
+        frame = messages().drop(columns="text").assign(w=np.tile([0.5, 1.5], 150) * unit)
+        scenario = scl.scenarios.from_data(frame[:200], "mood", weight="w")
+        assert any("are divided by" in note for note in scenario.notes) == (unit != 1)
+        quietly("NaiveBayes", scenario).model.save(tmp_path / "model")
+        return scl.load_model(tmp_path / "model").learn(frame[200:]).predict_proba(frame)
+
+    pd.testing.assert_frame_equal(shares(unit), shares(1))
+
+
+def test_weights_that_are_all_0_are_refused():
     with pytest.raises(scl.InputError, match="All weights in 'w' are 0"):
         scl.scenarios.from_data(messages().assign(w=0), "mood", weight="w")
 

@@ -296,7 +296,7 @@ def weighed(recipe, x, y, weights):
 
 def test_weights_reach_the_estimators():
     rng = np.random.default_rng(0)
-    x, y, weights = rng.normal(size=(25, 1)), np.arange(25) % 2, rng.uniform(0.01, 900, 25)
+    x, y, weights = rng.normal(size=(25, 1)), np.arange(25) % 2, rng.uniform(0.01, 15, 25)
     model = linear_model.LogisticRegression()
     found = weighed(model, x, y, weights)
     for row, label, weight in zip(x, y, weights, strict=True):

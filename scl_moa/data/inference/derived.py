@@ -10,6 +10,7 @@ from scl_moa.data.calendar import CYCLES
 from scl_moa.data.derivation import Derivation
 from scl_moa.data.inference.roles import Roles
 from scl_moa.data.spans import Span
+from scl_moa.data.stamps import weights_of
 from scl_moa.data.table import Chunk, Table
 from scl_moa.data.times import Clock, settle_clock
 from scl_moa.errors import InputError
@@ -47,6 +48,12 @@ def settle_derivation(
             chunks(), columns, roles.time_format, dated=dated, argument="label_time"
         )
     daily = len(gaps) > 1 and gaps.min() >= 0.95 * _DAY and not (gaps % (_DAY // 24)).any()
+    weight = _one(roles.columns("weight", table))
+    if (unit := _weight_unit(weight, chunks()) if weight else 1.0) != 1:
+        notes.append(
+            f"The weights in {weight!r} are divided by {unit:g}, since a learner takes a weight "
+            "for so many copies of its row."
+        )
     derivation = Derivation(
         clock,
         dated,
@@ -56,8 +63,9 @@ def settle_derivation(
         _one(roles.columns("by", table)),
         roles.season or _season(step),
         tuple(roles.columns("text", table)),
-        _one(roles.columns("weight", table)),
+        weight,
         label_time,
+        unit,
     )
     return derivation, notes
 
@@ -74,6 +82,20 @@ def _first_times(clock: Clock, chunks: Iterable[tuple[Table, Chunk]]) -> np.ndar
             break
         parts.append(times)
     return np.concatenate(parts)[:_SAMPLE]
+
+
+def _weight_unit(name: str, chunks: Iterable[tuple[Table, Chunk]]) -> float:
+    """The mean of the first weights above 0, if that is far from 1."""
+    sample = np.empty(0)
+    for table, chunk in chunks:
+        table.index(name, f"from {option('weight')}")
+        weights = np.asarray(weights_of(table, chunk, name))
+        sample = np.concatenate([sample, weights[weights > 0]])[:_SAMPLE]
+        if len(sample) == _SAMPLE:
+            break
+    if not len(sample):
+        raise InputError(f"All weights in {name!r} are 0, so no row would count. Correct them.")
+    return 1.0 if 0.1 <= sample.mean() <= 10 else float(f"{sample.mean():.3g}")
 
 
 def _step(gaps: np.ndarray) -> int:

@@ -17,7 +17,7 @@ from scl_moa.data.splitting import test_set
 from scl_moa.data.splitting.holdout import Holdout
 from scl_moa.data.splitting.periods import SplitOptions, all_chunks, split_whole
 from scl_moa.data.splitting.timeline import Timeline
-from scl_moa.data.stamps import early_labels, notes_on_weights, stamps_of, weights_of
+from scl_moa.data.stamps import early_labels, stamps_of, weights_of
 from scl_moa.data.table import Chunk, Derived, Table
 from scl_moa.errors import InputError, listed
 from scl_moa.spellings import in_groups, lookalikes, other_spellings
@@ -38,14 +38,13 @@ class FiniteData:
         self.name, self._tables, self._holdout = name, tables, holdout
         self.delay_column = inference.delay_column
         self.periods = split.cuts_periods(tables)
-        derivation, early, weight = inference.derivation, 0, 0.0
+        derivation, early = inference.derivation, 0
 
         def look(table: Table, chunk: Chunk) -> None:
-            nonlocal early, weight
+            nonlocal early
             inference.add(table, chunk)
             delays_of(table, chunk, self.delay_column)
-            weights = weights_of(table, chunk, derivation.weight)
-            weight += len(chunk) if weights is None else weights.sum()
+            weights_of(table, chunk, derivation.weight)
             if derivation.by or derivation.label_time:
                 early += early_labels(stamps_of(table, chunk, derivation), derivation)
 
@@ -63,8 +62,6 @@ class FiniteData:
             self.notes.append(f"Concepts that look alike, but are kept apart: {in_groups(groups)}.")
         if unlabelled:
             self.notes.append(f"Rows without a label, which are not scored: {unlabelled:,}.")
-        if derivation.weight:
-            self.notes += notes_on_weights(derivation.weight, weight / self._timeline.rows)
         if early:
             self.warnings.append(
                 f"In {early:,} rows the label is known before the row's own time, so it arrives at "
