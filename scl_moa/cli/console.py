@@ -40,7 +40,9 @@ def _shown_once() -> Callable[..., None]:
 
 def print_runs(study: "Study") -> None:
     failures = {"failures": list(map(dataclasses.asdict, study.failures))} if study.failures else {}
-    click.echo(json.dumps({"runs": [result.summary() for result in study.results]} | failures))
+    ranked = {"rank_by": study.rank_by, "ranking": {s: study._order(s) for s in study.groups()}}
+    runs = {"runs": [result.summary() for result in study.results]}
+    click.echo(json.dumps(runs | (ranked if study.rank_by else {}) | failures))
 
 
 def conclude(study: "Study", folder: Path | None) -> None:

@@ -172,11 +172,10 @@ def _check_save(path: Path, out: Path | None) -> None:
 
 
 def _save_best(study: "Study", path: Path) -> bool:
-    first = study.results[0]
-    ranked = study._standings(first.scenario)[1].index
-    if study.rank_by and ranked.empty and len(study.groups()[first.scenario]) > 1:
+    ((scenario, learners),) = study.groups().items()
+    if study.rank_by and study._standings(scenario)[1].empty and len(learners) > 1:
         return False
-    learner = next(iter(ranked), first.learner)
+    learner = study._leader(scenario)
     result = next(result for result in study.results if result.learner == learner)
     with spelled_as({"path": "--save"}):
         result.model.save(path)

@@ -51,5 +51,5 @@ def study(
             f"{len(grid.variants)}; seeds: {len(grid.seeds)}."
         )
         return
-    print_runs(done) if as_json else click.echo(study_table(done))
+    print_runs(done) if as_json else click.echo(study_table(done, further=True))
     conclude(done, out)

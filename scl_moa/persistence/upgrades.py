@@ -144,6 +144,7 @@ JAVA_STEPS: dict[str, list[Step]] = {
         Step(2, added=dict.fromkeys(("gap", "number", "time", "previous", "seasonal"), 0)),
         Step(2, added={"labelTime": 0, "series": 0}),
     ],
+    "moa.tasks.EvaluateSCL": [Step(2, added={"positiveOption": None})],
 }
 
 

@@ -17,13 +17,16 @@ def mean_edges(results: Sequence[RunScores]) -> np.ndarray:
     return np.concatenate(([0], lengths.cumsum()))
 
 
-def rolling_band(results: Sequence[RunScores], edges: np.ndarray) -> pd.DataFrame:
-    """The rolling score, with each run's segments stretched to lie between `edges`.
+def rolling_band(
+    results: Sequence[RunScores], edges: np.ndarray, column: str | None = None
+) -> pd.DataFrame:
+    """A column of the rolling curve, with each run's segments stretched to lie between `edges`.
 
     Boundaries differ from seed to seed; unaligned, a mean would smear the drop at each one.
     """
-    curves = [(result.curve(), _edges(result)) for result in results]
-    parts, metric = [], BY_NAME[results[0].task].main
+    parts, metric = [], column or BY_NAME[results[0].task].main
+    # An earlier release stored fewer columns.
+    curves = [(r.curve().reindex(columns=["segment", "rows", metric]), _edges(r)) for r in results]
     for segment, (start, end) in enumerate(zip(edges, edges[1:], strict=False)):
         runs = []
         for curve, own in curves:

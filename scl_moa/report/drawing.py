@@ -19,6 +19,16 @@ from scl_moa.report.words import short
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
 COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#D55E00", "#56B4E9", "#000000")
 _DASHES = ("-", "--", ":", "-.")
+BASELINE_STYLES: Mapping[str, dict[str, Any]] = {
+    name: {"color": grey, "linestyle": dashes, "linewidth": 1.1}
+    for name, grey, dashes in (
+        ("majority", "0.45", ":"),
+        ("mean", "0.45", ":"),
+        ("class_shares", "0.45", ":"),
+        ("no_change", "0.65", "-"),
+        ("seasonal", "0.35", "-."),
+    )
+}
 _MOST_LABELLED_CELLS = 12
 
 Styles = Mapping[str, dict[str, Any]]

@@ -1,14 +1,19 @@
 """A study of a user's data as text for a terminal."""
 
+import math
 import textwrap
+from collections.abc import Mapping
 
 import pandas as pd
 
+from scl_moa.report.score_tables import heading, pooled_scores
 from scl_moa.report.text import add_abstained, beside, columns, further_tables, sample, spread
-from scl_moa.report.words import capitalised, one_line, short
+from scl_moa.report.verdict import verdict_text
+from scl_moa.report.words import BASELINES, capitalised, one_line, short
+from scl_moa.scores import names
 from scl_moa.scores.run import RunScores
 from scl_moa.scores.study import StudyScores
-from scl_moa.scores.tasks import BY_NAME
+from scl_moa.scores.tasks import Task
 
 _SCORES = {
     "classification": {
@@ -27,37 +32,67 @@ _SCORES = {
         "bwt": "BWT",
     },
 }
-_BASELINES = {"majority": "(majority class)", "mean": "(mean so far)", "no_change": "(no change)"}
 _MOST_CONCEPTS, _MOST_CLASSES = 20, 10
 
 
 def evaluation_table(study: StudyScores[RunScores]) -> str:
     first, table = study.results[0], study.table().droplevel("scenario")
-    runs = table["runs"].iloc[0]
-    task, titles = BY_NAME[first.task], _SCORES[first.task]
-    target = f"{len(first.classes):,} classes" if first.classes else "a numeric target"
-    facts = (
-        f"{first.scenario}: {first.rows:,} rows streamed, {_count(first.features, 'feature')}, "
-        f"{target} in {first.target!r}, "
-        f"{_count(len(first.concepts), 'concept')}; signals: {first.signals}"
-        f"{beside(first.schedule)}."
-    )
-    notes = "\n".join(textwrap.fill(n, 100, subsequent_indent="  ") for n in (facts, *first.notes))
-    lines = [["Learner", "Batch", *titles.values(), "Seconds"]]
-    for learner, row in table.iterrows():
-        scores = [spread(row[score], row[f"{score}_sd"], task.form) for score in titles]
-        lines.append([str(learner), str(row["batch_size"]), *scores, f"{row['seconds']:.1f}"])
-    seeds = pd.concat([result.baselines() for result in study.results[:runs]])
-    for baseline in filter(seeds.index.__contains__, _BASELINES):
-        own = seeds.loc[[baseline]].add_prefix("prequential_")
-        scores = [
-            spread(own[s].mean(), own[s].std(), task.form) if s in own else "" for s in titles
-        ]
-        lines.append([_BASELINES[baseline], "1", *scores, ""])
+    baselines, task = study.baselines().droplevel("scenario"), first._task
+    pooled, remark = pooled_scores(study, first.scenario)
+    pooled = {score: title.replace("²", "2") for score, title in pooled.items()}
+    averaged = {
+        score: title
+        for score, title in _SCORES[first.task].items()
+        if first._holds_out or names.stream_metric(score)
+    }
+    if (score := study.rank_by) and score not in pooled | averaged:
+        if score.startswith("pooled_"):
+            pooled[score] = capitalised(names.title_of(score).removeprefix("pooled "))
+        else:
+            averaged[score] = heading(score)
+    of_runs = f"; {sample(table['runs'])}" if table["runs"].max() > 1 else ""
+
+    blocks = [verdict_text(study), _facts(first)]
+    if first._holds_out:
+        blocks.append(_held_out(first, table["runs"].iloc[0]))
+    lines = _lines(table, baselines, pooled, task)
+    blocks.append(f"Over all streamed rows{remark}{of_runs}\n{columns(lines)}")
+
+    lines = _lines(table, baselines, averaged, task)
+    costs = [(str(row.batch_size), f"{row.seconds:.1f}") for row in table.itertuples()]
+    costs = [("Batch", "Seconds"), *costs, *[("1", "")] * len(baselines)]
+    lines = [[a[0], b[0], *a[1:], b[1]] for a, b in zip(lines, costs, strict=False)]
     add_abstained(lines, table)
-    caption = f"{capitalised(sample(table['runs']))}\n" if table["runs"].max() > 1 else ""
-    blocks = [notes, _held_out(first, runs), caption + columns(lines)]
+    held = ", and over concepts on held-out rows" * first._holds_out
+    blocks.append(f"Means over segments of the stream{held}{of_runs}\n{columns(lines)}")
     return "\n\n".join(blocks + further_tables(table, task))
+
+
+def _facts(result: RunScores) -> str:
+    target = f"{len(result.classes):,} classes" if result.classes else "a numeric target"
+    facts = (
+        f"{result.scenario}: {result.rows:,} rows streamed, {_count(result.features, 'feature')}, "
+        f"{target} in {result.target!r}, "
+        f"{_count(len(result.concepts), 'concept')}; signals: {result.signals}"
+        f"{beside(result.schedule)}."
+    )
+    return "\n".join(textwrap.fill(n, 100, subsequent_indent="  ") for n in (facts, *result.notes))
+
+
+def _lines(
+    table: pd.DataFrame, baselines: pd.DataFrame, titles: Mapping[str, str], task: Task
+) -> list[list[str]]:
+    """A head, the learners, and the baselines that have any of the scores."""
+
+    def cell(row: pd.Series, score: str) -> str:
+        return spread(row[score], row[f"{score}_sd"], names.form_of(score, task))
+
+    lines = [["Learner", *titles.values()]]
+    lines += [[str(name), *(cell(row, s) for s in titles)] for name, row in table.iterrows()]
+    for name, row in baselines.iterrows():
+        cells = ["" if math.isnan(row.get(s, math.nan)) else cell(row, s) for s in titles]
+        lines += [[f"({BASELINES[name]})", *cells]] * any(cells)
+    return lines
 
 
 def _held_out(result: RunScores, runs: int) -> str:

@@ -6,8 +6,9 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from scl_moa.files import inert
-from scl_moa.report import figures, overview_figures, page, tables
+from scl_moa.report import figures, overview_figures, page, score_tables, tables
 from scl_moa.report.drawing import rendered
+from scl_moa.report.trust_figure import trust_figure
 from scl_moa.scores.run import RunScores
 from scl_moa.scores.study import StudyScores
 from scl_moa.scores.tasks import BY_NAME
@@ -15,9 +16,11 @@ from scl_moa.scores.tasks import BY_NAME
 
 def report_files(study: StudyScores[RunScores], title: str) -> dict[str, bytes]:
     contents = {f"{name}.csv": as_csv(frame) for name, frame in _frames(study).items()}
-    means = tables.mean_tables(study)
-    contents["table.md"] = tables.as_markdown(means, tables.MEANS_CAPTION).encode()
-    contents["table.tex"] = tables.as_latex(means, tables.MEANS_CAPTION).encode()
+    means, caption = score_tables.mean_tables(study, further=True), score_tables.MEANS_CAPTION
+    contents["table.md"] = tables.as_markdown(
+        means, f"{caption} {score_tables.KINDS_CAPTION}"
+    ).encode()
+    contents["table.tex"] = tables.as_latex(means, caption).encode()
     images = {}
     for name, figure in _figures(study).items():
         contents[f"{name}.png"] = images[name] = rendered(figure, "png", 150)
@@ -26,36 +29,41 @@ def report_files(study: StudyScores[RunScores], title: str) -> dict[str, bytes]:
 
 
 def _frames(study: StudyScores[RunScores]) -> dict[str, pd.DataFrame]:
+    usual = study.intervals()["score"]
+    further = (s for r in study.results for s in (*r._task.retention, *r._task.pooled))
+    scores = list(dict.fromkeys((*usual, *further)))
     frames = {
         "table": study.table().reset_index(),
         "runs": study.runs(),
-        "intervals": study.intervals(),
-        "tests": study.tests(),
-        "ranks": study.ranks().reset_index(),
+        "intervals": study.intervals(scores),
+        "tests": study.tests(scores),
+        "ranks": study.ranks(scores).reset_index(),
         "segments": _stacked(study, lambda r: r.segments().reset_index()),
         "checkpoints": _stacked(study, _cells),
         "rolling": _stacked(study, RunScores.curve),
-        "baselines": _stacked(study, lambda r: r.baselines().reset_index()),
+        "baselines": _stacked(study, _baselines),
         "held_out": _stacked(study, _held_out),
         "events": _stacked(study, RunScores.events),
     }
+    if trusting := [result for result in study.results if result._has_experts]:
+        frames["trust"] = _stacked(StudyScores(trusting), _trust)
     if _reevaluated(study):
         frames["reevaluation"] = _stacked(study, RunScores.reevaluation)
     return frames | ({"tuning": study.tuning()} if len(study.tuning()) else {})
 
 
 def _figures(study: StudyScores[RunScores]) -> dict[str, Figure]:
-    panels: dict[str, figures.Panel] = {
-        "rolling": figures.rolling_panel,
-        "checkpoints": figures.checkpoint_panel,
-    }
+    drawn = {"rolling": figures.study_figure(study, [figures.rolling_panel])}
+    if trust := trust_figure(study.results):
+        drawn["trust"] = trust
     if _reevaluated(study):
-        panels["reevaluation"] = figures.waiting_panel
-    return {name: figures.study_figure(study, [panel]) for name, panel in panels.items()} | {
-        "tradeoff": overview_figures.tradeoff_figure(study),
-        "matrices": overview_figures.matrices_figure(study),
-        "cost": overview_figures.cost_figure(study),
-    }
+        drawn["reevaluation"] = figures.study_figure(study, [figures.waiting_panel])
+    if measured := [result for result in study.results if result._holds_out]:
+        part = study if len(measured) == len(study.results) else StudyScores(measured)
+        drawn["checkpoints"] = figures.study_figure(part, [figures.checkpoint_panel])
+        drawn["tradeoff"] = overview_figures.tradeoff_figure(part)
+        drawn["matrices"] = overview_figures.matrices_figure(part)
+    return drawn | {"cost": overview_figures.cost_figure(study)}
 
 
 def _reevaluated(study: StudyScores[RunScores]) -> bool:
@@ -63,7 +71,8 @@ def _reevaluated(study: StudyScores[RunScores]) -> bool:
 
 
 def as_csv(frame: pd.DataFrame) -> bytes:
-    return str(frame.map(inert).to_csv(index=False)).encode()
+    texts = frame.select_dtypes(exclude=["floating", "datetime"]).map(inert)
+    return str(frame.assign(**texts).to_csv(index=False)).encode()
 
 
 def _stacked(
@@ -73,6 +82,16 @@ def _stacked(
     keys += ["fold"] if any(result.fold is not None for result in study.results) else []
     places = [tuple(getattr(result, key) for key in keys) for result in study.results]
     return pd.concat(map(table, study.results), keys=places, names=keys).reset_index(keys)
+
+
+def _baselines(result: RunScores) -> pd.DataFrame:
+    return (
+        result.baselines().join(result.baselines(pooled=True).add_prefix("pooled_")).reset_index()
+    )
+
+
+def _trust(result: RunScores) -> pd.DataFrame:
+    return result.trust().stack(future_stack=True).reset_index(name="trust")
 
 
 def _held_out(result: RunScores) -> pd.DataFrame:

@@ -9,7 +9,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from scl_moa.report.drawing import add_legend, frame, heat_map, new_figure, styles_of
-from scl_moa.report.tables import titles
+from scl_moa.report.score_tables import heading
 from scl_moa.report.words import capitalised, short
 from scl_moa.scores.run import RunScores
 from scl_moa.scores.study import StudyScores
@@ -39,8 +39,8 @@ def tradeoff_figure(study: StudyScores[RunScores]) -> Figure:
                 x, y = own.loc[learner, across], own.loc[learner, up]
                 reach = [np.nan_to_num(point["high"] - point["mean"]) for point in (y, x)]
                 axes.errorbar(x["mean"], y["mean"], *reach, elinewidth=1, **marks[learner])
-            axes.set_xlabel(f"Adaptation: {titles(task)[across]}")
-            axes.set_ylabel(f"Retention: {titles(task)[up]}")
+            axes.set_xlabel(f"Adaptation: {heading(across)}")
+            axes.set_ylabel(f"Retention: {heading(up)}")
             frame(axes)
         best = "lower left" if task is REGRESSION else "upper right"
         column[0].set_title(f"{short(scenario)} (best: {best})", parse_math=False)

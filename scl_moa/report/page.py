@@ -8,7 +8,8 @@ from typing import Any
 import jinja2
 import pandas as pd
 
-from scl_moa.report import tables
+from scl_moa.report import score_tables, tables
+from scl_moa.report.verdict import verdicts
 from scl_moa.scores.run import RunScores
 from scl_moa.scores.study import StudyScores
 from scl_moa.scores.tasks import BY_NAME
@@ -30,11 +31,14 @@ def report(study: StudyScores[RunScores], title: str, images: Mapping[str, bytes
     return _TEMPLATES.get_template("report.html").render(
         title=title,
         study=study,
-        means=tables.mean_tables(study),
-        caption=tables.MEANS_CAPTION,
-        tests=tables.test_tables(study),
-        ranks=tables.rank_table(study),
-        cost=tables.cost_table(study),
+        verdicts=verdicts(study),
+        means=score_tables.mean_tables(study, further=True),
+        caption=f"{score_tables.MEANS_CAPTION} {score_tables.KINDS_CAPTION}",
+        holds_out=any(result._holds_out for result in study.results),
+        repeated=study.table()["runs"].max() > 1,
+        tests=score_tables.test_tables(study),
+        ranks=score_tables.rank_table(study),
+        cost=score_tables.cost_table(study),
         tuning=tables.table_of("Tuning", tuning, ".4g") if len(tuning) else None,
         images={name: base64.b64encode(image).decode() for name, image in images.items()},
         cautions=_cautions(study),
@@ -44,23 +48,23 @@ def report(study: StudyScores[RunScores], title: str, images: Mapping[str, bytes
 
 
 def study_fragment(study: StudyScores[RunScores]) -> str:
-    notes = [tables.MEANS_CAPTION, *(f"Failed: {failure}" for failure in study.failures)]
-    return _fragment(tables.mean_tables(study), notes)
+    notes = [score_tables.MEANS_CAPTION, *(f"Failed: {failure}" for failure in study.failures)]
+    return _fragment(score_tables.mean_tables(study), notes, verdicts(study))
 
 
 def result_fragment(result: RunScores) -> str:
-    task, (means,) = BY_NAME[result.task], tables.mean_tables(StudyScores([result]))
+    task, (means,) = BY_NAME[result.task], score_tables.mean_tables(StudyScores([result]))
     title = f"{result.scenario}, seed {result.seed}"
     title += "" if result.fold is None else f", fold {result.fold}"
     shown = [tables.TextTable(title, means.head, means.lines)]
-    if max((matrix := result.matrix()).shape) <= 12:
+    if result._holds_out and max((matrix := result.matrix()).shape) <= 12:
         matrix = matrix.set_axis(pd.RangeIndex(1, len(matrix) + 1, name="segments finished"))
         shown.append(tables.table_of(f"Held-out {task.title} by concept", matrix, task.form))
-    return _fragment(shown, result.warnings)
+    return _fragment(shown, result.warnings, {})
 
 
-def _fragment(shown: list[tables.TextTable], notes: list[str]) -> str:
-    return _TEMPLATES.get_template("fragment.html").render(tables=shown, notes=notes)
+def _fragment(shown: list[tables.TextTable], notes: list[str], said: Mapping[str, str]) -> str:
+    return _TEMPLATES.get_template("fragment.html").render(tables=shown, notes=notes, verdicts=said)
 
 
 def _cautions(study: StudyScores[RunScores]) -> list[dict[str, Any]]:

@@ -1,11 +1,13 @@
 """A study as text for a terminal."""
 
 import math
+import textwrap
 from collections.abc import Iterable, Sequence
 
 import pandas as pd
 
-from scl_moa.report.tables import MEANS_CAPTION, mean_tables
+from scl_moa.report.score_tables import KINDS_CAPTION, MEANS_CAPTION, mean_tables
+from scl_moa.report.verdict import verdict_text
 from scl_moa.report.words import number, percent
 from scl_moa.scores import reference
 from scl_moa.scores.label_schedule import LabelSchedule
@@ -18,6 +20,7 @@ _RECALL = {
     "nearest_neighbour_floor": "1-NN floor",
     "untrained_floor": "Untrained floor",
 }
+_ALARMS = {"alarms": "Alarms"}
 _DETECTION = {
     "detected": "Detected",
     "misses": "Missed",
@@ -65,12 +68,12 @@ def reference_table(study: StudyScores[RunScores]) -> str:
     return "\n\n".join(blocks)
 
 
-def study_table(study: StudyScores[RunScores]) -> str:
-    """A block for each scenario."""
-    blocks = []
-    for table in mean_tables(study):
+def study_table(study: StudyScores[RunScores], *, further: bool = False) -> str:
+    """The verdict, and then each scenario's `mean_tables`."""
+    blocks = [verdict_text(study)]
+    for table in mean_tables(study, further=further):
         blocks.append(f"{table.title}\n{columns([table.head, *table.lines])}")
-    return "\n\n".join([*blocks, MEANS_CAPTION])
+    return "\n\n".join([*blocks, textwrap.fill(f"{MEANS_CAPTION} {KINDS_CAPTION}", 100)])
 
 
 def add_abstained(lines: list[list[str]], table: pd.DataFrame) -> None:
@@ -107,7 +110,10 @@ def further_tables(table: pd.DataFrame, task: Task) -> list[str]:
         scores = {f"recall_{task.average}": f"Recall {task.average_title}", **_RECALL}
         blocks.append(_score_table(caption, table, scores, task.form))
     if "alarms" in table and (alarming := table[table["alarms"].notna()]).size:
-        blocks.append(_score_table("Alarms against the boundaries", alarming, _DETECTION, "z.1f"))
+        caption, scores = "Alarms against the boundaries", _DETECTION
+        if alarming["detected"].isna().all():
+            caption, scores = "Alarms (periods are no known drifts to score them by)", _ALARMS
+        blocks.append(_score_table(caption, alarming, scores, "z.1f"))
     return blocks
 
 

@@ -55,6 +55,8 @@ _LEGEND = {"ncols": 9, "frameon": False, "handletextpad": 0, "columnspacing": 0.
 def _account(detection: pd.Series) -> str:
     if pd.isna(detection["alarms"]):
         return "The first events only"
+    if pd.isna(detection["detected"]):
+        return f"Alarms: {detection['alarms']:,.0f}"
     delay = "" if pd.isna(detection["delay"]) else f", mean delay {detection['delay']:,.0f} rows"
     return (
         f"Boundaries detected: {detection['detected']:,.0f}, missed: {detection['misses']:,.0f}; "

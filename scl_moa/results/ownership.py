@@ -31,12 +31,12 @@ _MARKS = {
 
 
 def report_names(
-    *, tuning: bool = True, reevaluation: bool = True, held_out: bool = True
+    *, tuning: bool = True, reevaluation: bool = True, held_out: bool = True, trust: bool = True
 ) -> list[str]:
-    """Known before the runs, from which the report is then drawn."""
-    waiting = ("reevaluation",) if reevaluation else ()
-    tables = (*_TABLES, *waiting, *(("tuning",) if tuning else ()))
-    figures = (*_FIGURES, *waiting, *(_OF_HELD_OUT if held_out else ()))
+    """All but those of trust are known before the runs."""
+    both = ("reevaluation",) * reevaluation + ("trust",) * trust
+    tables = (*_TABLES, *both, *(("tuning",) if tuning else ()))
+    figures = (*_FIGURES, *both, *(_OF_HELD_OUT if held_out else ()))
     return [
         *(f"{name}.csv" for name in tables),
         *(f"{name}.{form}" for name in figures for form in ("png", "pdf")),

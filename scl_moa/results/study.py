@@ -25,6 +25,12 @@ class Study(StudyScores[Result], Versioned):
         """The results, tables, figures and report.html. `scl.load` reads it back."""
         Store(folder, FLAGS.get().get("out", "folder")).write_report(self)
 
+    def verdict(self) -> str:
+        """Who is best, whether that is beyond chance, and whether it beats baselines or forgets."""
+        from scl_moa.report.verdict import verdict_text
+
+        return verdict_text(self)
+
     def plot(self) -> "Figure":
         """Per scenario, the rolling score and the mean over seen concepts, with a band of runs."""
         from scl_moa.report.figures import study_figure

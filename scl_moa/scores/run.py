@@ -62,7 +62,7 @@ class RunScores:
     @property
     def prequential_kappa(self) -> float:
         """Adaptation: the kappa of the test-then-train predictions, averaged over segments."""
-        return float(self.prequential().get("kappa", NAN))
+        return self._averaged["learner"].get("kappa", NAN)
 
     @property
     def k_avg(self) -> float:
@@ -72,7 +72,7 @@ class RunScores:
     @property
     def prequential_rmse(self) -> float:
         """Adaptation: the RMSE of the test-then-train predictions, averaged over segments."""
-        return float(self.prequential().get("rmse", NAN))
+        return self._averaged["learner"].get("rmse", NAN)
 
     @property
     def rmse_avg(self) -> float:
@@ -134,6 +134,10 @@ class RunScores:
     @property
     def _holds_out(self) -> bool:
         return any(self._record["held_out"])
+
+    @property
+    def _has_experts(self) -> bool:
+        return bool(self._record.get("trust"))
 
     @property
     def _has_true_boundaries(self) -> bool:
@@ -211,12 +215,7 @@ class RunScores:
         They predict the usual label so far (`majority` or `mean`), the last (`no_change`), that of
         one season ago (`seasonal`), or as probabilities, the `class_shares` so far.
         """
-        scores = self._pooled
-        if not pooled:
-            scores = {
-                who: {name: mean([segment[name] for segment in each]) for name in scores[who]}
-                for who, each in self._by_segment.items()
-            }
+        scores = self._pooled if pooled else self._averaged
         rows = {who: scores[who] for who in self._predictors[1:]}
         return pd.DataFrame(rows).T.rename_axis("baseline")
 
@@ -231,6 +230,13 @@ class RunScores:
         return {
             who: [self._stream_scores([each], who, each.get("areas")) for each in counts]
             for who in self._predictors
+        }
+
+    @cached_property
+    def _averaged(self) -> dict[str, dict[str, float]]:
+        return {
+            who: {name: mean([segment[name] for segment in each]) for name in self._pooled[who]}
+            for who, each in self._by_segment.items()
         }
 
     @cached_property

@@ -1,20 +1,23 @@
 """Confidence intervals, paired tests and ranks over the runs of a study."""
 
+from collections import Counter
 from itertools import combinations
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy import stats
+from scipy import special, stats
 
-from scl_moa.scores.metrics import NAN
+from scl_moa.scores.metrics import NAN, mean
 from scl_moa.scores.names import less_is_better
 
 TESTS = ("t", "wilcoxon")
 LEVEL = 0.95
+_ROUNDING = 1e-10
 
 FEWEST_BLOCKS = 8
 # Fewer cosines withstand longer dependence, and more give a sharper test.
-_COSINES = 5
+_COSINES = 4
 
 
 def samples(runs: pd.DataFrame, score: str) -> dict[str, pd.DataFrame]:
@@ -22,23 +25,46 @@ def samples(runs: pd.DataFrame, score: str) -> dict[str, pd.DataFrame]:
 
     A seed's folds share their rows, so they count as one sample; with one seed, each fold counts.
     """
-    runs = runs.assign(fold=runs.get("fold", 0), value=runs[score].astype(float))
-    runs["fold"] = runs["fold"].astype(float).fillna(0)
-    # Runs on a ready scenario share its seed.
-    runs["turn"] = runs.groupby(["scenario", "learner", "seed", "fold"]).cumcount()
-    found = {}
-    for scenario, own in runs.groupby("scenario", sort=False):
-        unit = ["seed", "turn"] if own.groupby(["seed", "turn"]).ngroups > 1 else ["fold"]
-        means = own.groupby([*unit, "learner"])["value"].mean().unstack("learner")
-        found[scenario] = means[own["learner"].unique()]
-    return found
+    folds = runs["fold"].astype(float).fillna(0) if "fold" in runs else [0] * len(runs)
+    keys = zip(runs["scenario"], runs["learner"], runs["seed"], folds, strict=True)
+    turns: Counter[tuple[Any, ...]] = Counter()  # runs on a ready scenario share its seed
+    by_scenario: dict[str, list[_Value]] = {}
+    for key, value in zip(keys, runs[score].astype(float), strict=True):
+        scenario, learner, seed, fold = key
+        by_scenario.setdefault(scenario, []).append(
+            _Value(learner, (seed, turns[key]), fold, value)
+        )
+        turns[key] += 1
+    return {scenario: _by_sample(values) for scenario, values in by_scenario.items()}
+
+
+class _Value(NamedTuple):
+    learner: str
+    seed: tuple[int, int]
+    fold: float
+    value: float
+
+
+def _by_sample(values: list[_Value]) -> pd.DataFrame:
+    by_seed = len({each.seed for each in values}) > 1
+    cells: dict[str, dict[Any, list[float]]] = {}
+    for learner, seed, fold, value in values:
+        cells.setdefault(learner, {}).setdefault(seed if by_seed else fold, []).append(value)
+    units = sorted({unit for own in cells.values() for unit in own})
+    means = [[mean(own.get(unit, ())) for own in cells.values()] for unit in units]
+    index = pd.Index(units, tupleize_cols=False)
+    return pd.DataFrame(np.array(means), index, list(cells)).rename_axis(columns="learner")
 
 
 def interval(values: pd.Series) -> dict[str, float]:
     """Student's, for the mean of those that are defined."""
-    count, mean = values.count(), values.mean()
-    reach = stats.t.ppf((1 + LEVEL) / 2, count - 1) * values.sem() if count > 1 else NAN
-    return {"samples": count, "mean": mean, "low": mean - reach, "high": mean + reach}
+    numbers = values.to_numpy(float)
+    count, centre, reach = int(np.count_nonzero(~np.isnan(numbers))), mean(numbers), NAN
+    if count > 1:
+        reach = (
+            special.stdtrit(count - 1, (1 + LEVEL) / 2) * np.nanstd(numbers, ddof=1) / count**0.5
+        )
+    return {"samples": count, "mean": centre, "low": centre - reach, "high": centre + reach}
 
 
 def intervals(runs: pd.DataFrame, score: str) -> pd.DataFrame:
@@ -65,7 +91,7 @@ def paired_tests(runs: pd.DataFrame, score: str, test: str) -> pd.DataFrame:
 
 def _chance(differences: pd.Series, test: str) -> float:
     """Undefined if all are the same: then the runs are repeats, and no evidence."""
-    if differences.nunique() < 2:
+    if not differences.max() - differences.min() > _ROUNDING * differences.abs().max():
         return NAN
     found = stats.ttest_1samp(differences, 0) if test == "t" else stats.wilcoxon(differences)
     return float(found.pvalue)

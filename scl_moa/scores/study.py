@@ -103,15 +103,16 @@ class StudyScores(Generic[Run]):
             | {s: "float" for s in (*HEADLINES, *_FURTHER, *RECALL, *DETECTION) if s in frame}
         )
         unused = [] if frame["probe"].any() else ["probe", *RECALL]
-        return frame.drop(columns=unused, errors="ignore")
+        return frame.drop(columns=unused, errors="ignore").copy()  # in one block, for speed
 
     def _comparable(self) -> pd.DataFrame:
         """`runs`, without the scores of a positive class that is not the same in all."""
         return self._of_one_class(self.runs())
 
     def _of_one_class(self, runs: pd.DataFrame) -> pd.DataFrame:
-        scores = list(filter(runs.__contains__, _OF_POSITIVE))
-        runs.loc[runs["scenario"].isin(self._mixed_positives()), scores] = float("nan")
+        if mixed := self._mixed_positives():
+            scores = list(filter(runs.__contains__, _OF_POSITIVE))
+            runs.loc[runs["scenario"].isin(mixed), scores] = float("nan")
         return runs
 
     def _mixed_positives(self) -> list[str]:
@@ -122,28 +123,43 @@ class StudyScores(Generic[Run]):
             if len({result.positive for runs in learners.values() for result in runs}) > 1
         ]
 
-    def _baselines(self, scenario: str, learner: str) -> pd.DataFrame:
-        """As `runs`, with each baseline of that learner's runs in the place of a learner."""
+    def baselines(self) -> pd.DataFrame:
+        """As `table`, for the trivial rules that `Result.baselines` describes."""
+        runs = pd.concat(map(self._baselines, self.groups())).drop(columns=["seed", "fold"])
+        table = _mean_and_sd(runs.groupby(["scenario", "learner"], sort=False))
+        return table.rename_axis(["scenario", "baseline"])
+
+    def _baselines(self, scenario: str) -> pd.DataFrame:
+        """As `runs`, with each baseline of the leader's runs in the place of a learner."""
         rows = []
-        for result in self.groups()[scenario][learner]:
-            pooled = result.baselines(pooled=True)
+        for result in self.groups()[scenario][self._leader(scenario)]:
             rows += [
                 {"scenario": scenario, "learner": name, "seed": result.seed, "fold": result.fold}
-                | stream_scores(averaged, pooled.loc[name], result._task)
-                for name, averaged in result.baselines().iterrows()
+                | stream_scores(result._averaged[name], result._pooled[name], result._task)
+                for name in result._predictors[1:]
             ]
         return self._of_one_class(pd.DataFrame(rows))
 
-    def _standings(self, scenario: str) -> tuple[str, pd.Series]:
-        """The score that decides, and the means of the learners that have it, the best first."""
+    def _means(self, scenario: str, score: str) -> pd.Series:
+        """Of the learners that have the score, the best first."""
         runs = self._comparable()
-        runs = runs[runs["scenario"] == scenario]
-        main = BY_NAME[runs["task"].iloc[0]].main
-        # Segments of one class each have no kappa, but the whole stream has.
-        usual = "prequential" if runs[f"prequential_{main}"].notna().any() else "pooled"
-        score = self.rank_by or f"{usual}_{main}"
-        means = runs.groupby("learner", sort=False)[score].mean().dropna()
-        return score, means.sort_values(ascending=names.less_is_better(score), kind="stable")
+        means = runs[runs["scenario"] == scenario].groupby("learner", sort=False)[score].mean()
+        return means.dropna().sort_values(ascending=names.less_is_better(score), kind="stable")
+
+    def _usual_score(self, scenario: str) -> str:
+        """Segments of one class each have no kappa, but the whole stream has."""
+        main = next(r._task.main for r in self.results if r.scenario == scenario)
+        defined = len(self._means(scenario, f"prequential_{main}"))
+        return f"{'prequential' if defined else 'pooled'}_{main}"
+
+    def _standings(self, scenario: str) -> tuple[str, pd.Series]:
+        """The score that decides, and the learners' means."""
+        score = self.rank_by or self._usual_score(scenario)
+        return score, self._means(scenario, score)
+
+    def _leader(self, scenario: str) -> str:
+        """The best learner; or the first, if none has the score."""
+        return str([*self._standings(scenario)[1].index, *self.groups()[scenario]][0])
 
     def _order(self, scenario: str) -> list[str]:
         """Its learners: by `rank_by`, and otherwise as they were given."""
@@ -155,17 +171,14 @@ class StudyScores(Generic[Run]):
 
         With `rank_by`, each scenario's best learner comes first.
         """
-        columns = {"runs": ("seed", "size")}
-        for setting in ("signals", "batch_size"):
-            columns[setting] = (setting, "first")
         runs = self._comparable()
-        for setting in filter(runs.__contains__, ("probe", "schedule")):
-            columns[setting] = (setting, "first")
+        settings = list(filter(runs.__contains__, ("signals", "batch_size", "probe", "schedule")))
         abstained = ["abstained"] if runs["abstained"].max() > FEW_ABSTENTIONS else []
         scores = (*HEADLINES, *RECALL, *DETECTION, *abstained, *_FURTHER)
-        for score in filter(runs.__contains__, scores):
-            columns |= {score: (score, "mean"), f"{score}_sd": (score, "std")}
-        table = runs.groupby(["scenario", "learner"], sort=False).agg(**columns).copy()
+        groups = runs.groupby(["scenario", "learner"], sort=False)
+        means = _mean_and_sd(groups[list(filter(runs.__contains__, scores))])
+        parts = [groups.size().rename("runs"), groups[settings].first(), means]
+        table = pd.concat(parts, axis="columns").copy()
         if not self.rank_by:
             return table
         return table.loc[[(name, each) for name in self.groups() for each in self._order(name)]]
@@ -236,6 +249,12 @@ class StudyScores(Generic[Run]):
         for result in self.results:
             groups.setdefault(result.scenario, {}).setdefault(result.learner, []).append(result)
         return groups
+
+
+def _mean_and_sd(groups: Any) -> pd.DataFrame:
+    means = groups.mean()
+    both = means.join(groups.std().add_suffix("_sd"))
+    return both[[name for score in means for name in (score, f"{score}_sd")]]
 
 
 def mixed_positives() -> str:

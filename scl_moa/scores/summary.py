@@ -24,7 +24,7 @@ _FACTS = (
 
 def summary(result: RunScores) -> dict[str, Any]:
     task = BY_NAME[result.task]
-    recall, pooled = f"recall_{task.average}", result.baselines(pooled=True)
+    recall, averaged, pooled = f"recall_{task.average}", result._averaged, result._pooled
     return {
         **{name: getattr(result, name) for name in _FACTS},
         "schedule": dataclasses.asdict(result.schedule),
@@ -36,11 +36,11 @@ def summary(result: RunScores) -> dict[str, Any]:
         "abstentions": result.abstentions,
         "abstained": result.abstained,
         **(_of_classification if result.classes else _of_regression)(result),
-        **_named(stream_scores(result.prequential(), result.prequential(pooled=True), task)),
+        **_named(stream_scores(averaged["learner"], pooled["learner"], task)),
         **_of_retention(result),
         "baselines": {
-            name: _named(pd.concat([scores, pooled.loc[name].add_prefix("pooled_")]))
-            for name, scores in result.baselines().iterrows()
+            name: _named(averaged[name] | {f"pooled_{k}": v for k, v in pooled[name].items()})
+            for name in result._predictors[1:]
         },
         **{
             f"{metric}_matrix": _nested(result.matrix(metric))
@@ -69,7 +69,9 @@ def summary(result: RunScores) -> dict[str, Any]:
     }
 
 
-def stream_scores(averaged: pd.Series, pooled: pd.Series, task: Task) -> dict[str, float]:
+def stream_scores(
+    averaged: dict[str, float], pooled: dict[str, float], task: Task
+) -> dict[str, float]:
     """A learner's or a baseline's, by their names in a study."""
     both = {"prequential": averaged, "pooled": pooled}
     return {f"{kind}_{name}": own[name] for kind, own in both.items() for name in task.stream}
@@ -89,7 +91,7 @@ def _of_classification(result: RunScores) -> dict[str, float | None]:
         "prequential_kappa": _or_none(result.prequential_kappa),
         "k_avg": _or_none(result.k_avg),
         "bwt": _or_none(result.bwt),
-        "prequential_accuracy": _or_none(result.prequential()["accuracy"]),
+        "prequential_accuracy": _or_none(result._averaged["learner"]["accuracy"]),
         "next_concept_kappa": _or_none(result.next_concept_kappa),
     }
 

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import pandas as pd
 
@@ -22,8 +22,8 @@ class Rival:
     value: float
     lead: float
     """Positive if the best learner is the better."""
-    p: float = NAN
-    samples: str = ""
+    p: float
+    samples: str
     """What the test paired, such as "20 blocks of the stream"."""
 
     @property
@@ -31,67 +31,70 @@ class Rival:
         return self.p < LEVEL
 
 
-@dataclass(frozen=True)
-class Verdict:
-    score: str
-    best: str | None = None
-    """None if no learner has the score."""
-    value: float = NAN
-    runner_up: Rival | None = None
-    baselines: Sequence[Rival] = ()
-    """Those that have the score, the strongest first."""
+class Match:
+    """One learner against others on a scenario, by one score."""
 
+    def __init__(self, study: StudyScores[RunScores], scenario: str, learner: str, score: str):
+        self._study, self._scenario, self._learner = study, scenario, learner
+        self._runs = study.groups()[scenario]
+        self._score, self._metric = score, names.stream_metric(score)
+        self._means = study._means(scenario, score)
+        self._seeds = statistics.samples(study._comparable(), score)[scenario]
+        self.value = float(self._means.get(learner, NAN))
 
-def verdict_on(study: StudyScores[RunScores], scenario: str) -> Verdict:
-    score, means = study._standings(scenario)
-    if means.empty:
-        return Verdict(score)
-    runs, (best, *others) = study.groups()[scenario], means.index
-    sign, metric = -1 if names.less_is_better(score) else 1, names.stream_metric(score)
-    by_seed = statistics.samples(study._comparable(), score)[scenario]
-
-    def rival(name: str, value: float, seeds: pd.Series, blocks: list[pd.Series]) -> Rival:
-        lead = sign * (means[best] - value)
-        toward = sign * math.copysign(1, lead)
-        p, samples = NAN, ""
-        # Seeds on a user's data stream the same rows, so they say nothing of other rows.
-        if metric is None or not (runs[best][0].holdout or _one_stream(runs[best])):
-            differences = (toward * (by_seed[best] - seeds)).dropna()
-            p, samples = statistics.seed_chance(differences), f"{len(differences)} runs"
-        if math.isnan(p) and blocks:
-            differences = toward * pd.concat(blocks, axis="columns").mean(axis="columns").dropna()
-            p = statistics.block_chance(differences.to_numpy())
-            samples = f"{len(differences)} blocks of the stream"
-        return Rival(name, value, lead, p, samples)
-
-    runner_up = None
-    for other in others[:1]:
+    def against(self, other: str) -> Rival:
         blocks = [
-            _block_differences(own, theirs, "learner", metric)
-            for own in runs[best]
-            for theirs in runs[other]
-            if metric and (own.seed, own.fold, own.rows) == (theirs.seed, theirs.fold, theirs.rows)
+            _block_differences(own, theirs, "learner", self._metric)
+            for own in self._runs[self._learner]
+            for theirs in self._runs[other]
+            if (own.seed, own.fold, own.rows) == (theirs.seed, theirs.fold, theirs.rows)
         ]
-        runner_up = rival(other, means[other], by_seed[other], blocks)
+        return self._rival(other, self._means[other], self._seeds[other], blocks)
 
-    baselines = []
-    table = study._baselines(scenario, best)
-    for name, seeds in statistics.samples(table, score)[scenario].items() if metric else ():
-        if seeds.notna().any() and metric:
-            blocks = [_block_differences(run, run, name, metric) for run in runs[best]]
-            found = rival(name, mean(seeds), seeds, blocks)
-            # The best of several would now and then beat a baseline by luck.
-            p = found.p * (len(means) if found.lead > 0 else 1)
-            baselines.append(Rival(name, found.value, found.lead, min(p, 1), found.samples))
-    return Verdict(score, best, means[best], runner_up, sorted(baselines, key=lambda b: b.lead))
+    def against_baselines(self) -> list[Rival]:
+        """Those that have the score, the strongest first."""
+        if self._metric is None or math.isnan(self.value):
+            return []
+        found, table = [], self._study._baselines(self._scenario)
+        for name, seeds in statistics.samples(table, self._score)[self._scenario].items():
+            runs = self._runs[self._learner]
+            blocks = [_block_differences(run, run, name, self._metric) for run in runs]
+            value = mean(table[self._score][table["learner"] == name])
+            if not math.isnan(value):
+                rival = self._rival(name, value, seeds, blocks)
+                # The best of several would now and then beat a baseline by luck.
+                found.append(replace(rival, p=min(rival.p * len(self._means), 1)))
+        return sorted(found, key=lambda rival: rival.lead)
+
+    def _rival(self, name: str, value: float, seeds: pd.Series, blocks: list[pd.Series]) -> Rival:
+        sign, runs = -1 if names.less_is_better(self._score) else 1, self._runs[self._learner]
+        p, samples = NAN, ""
+        # Runs that stream the same rows, as on a user's data, say nothing of other rows.
+        if self._metric is None or not runs[0].holdout and len({run.seed for run in runs}) > 1:
+            leads = sign * (self._seeds[self._learner] - seeds).dropna()
+            p, samples = statistics.seed_chance(leads), f"{len(leads)} runs"
+        if math.isnan(p) and blocks:
+            leads = sign * pd.concat(blocks, axis="columns").mean(axis="columns").dropna()
+            p = statistics.block_chance(leads.to_numpy(float))
+            samples = f"{len(leads)} blocks of the stream"
+        return Rival(name, value, sign * (self.value - value), p, samples)
 
 
-def _one_stream(runs: Sequence[RunScores]) -> bool:
-    return len({run.seed for run in runs}) == 1
+def backward_transfer(runs: Sequence[RunScores]) -> tuple[str, dict[str, float]]:
+    """A metric, and the interval of its BWT. Accuracy stands in where kappa is undefined."""
+    for metric in runs[0]._task.metrics:
+        values = pd.DataFrame([(r.seed, r.scores(metric)["bwt"]) for r in runs])
+        # A seed's folds are one sample.
+        samples = values[1] if runs[0].fold is None else values.groupby(0)[1].mean()
+        if samples.notna().any():
+            break
+    return metric, statistics.interval(samples)
 
 
-def _block_differences(own: RunScores, theirs: RunScores, who: str, metric: str) -> pd.Series:
-    """Empty unless both have blocks, and the same ones."""
+def _block_differences(
+    own: RunScores, theirs: RunScores, who: str, metric: str | None
+) -> pd.Series:
+    """Empty unless both have blocks with that score, and the same ones."""
     first, second = own._blocks, theirs._blocks
     if first.empty or f"{who}_{metric}" not in second or not first["rows"].equals(second["rows"]):
         return pd.Series(dtype=float)

@@ -113,7 +113,9 @@ def run_study(grid: Grid, runner: Runner, tuning: Tuning | None = None) -> Study
         tuning.check_for(grid)
     store = None if runner.out is None else Store(runner.out)
     waits = all(entry.options.reevaluate for entry in grid.entries)
-    report = report_names(tuning=bool(tuning), reevaluation=waits, held_out=grid.holds_out)
+    report = report_names(
+        tuning=bool(tuning), reevaluation=waits, held_out=grid.holds_out, trust=False
+    )
     if store:
         store.check(report)
     chosen, tried = tuning.choose(grid, runner) if tuning else ({}, [])

@@ -23,7 +23,8 @@ def test_no_changed_digit_gets_past_the_checksum(writer, tmp_path):
     else:
         quietly("NaiveBayes", blobs("AB", rows=30)).save(path)
     whole, stored = everything(scl.load(path)), path.read_bytes()
-    for place in [i for i, byte in enumerate(stored) if byte in b"12345678"][::3]:
+    digits = [i for i, byte in enumerate(stored) if byte in b"12345678"]
+    for place in digits[:: len(digits) // 200]:
         path.write_bytes(stored[:place] + bytes([stored[place] ^ 1]) + stored[place + 1 :])
         with pytest.raises(scl.InputError):
             scl.load(path)

@@ -47,10 +47,10 @@ def test_changing_a_returned_matrix_changes_no_score(result):
 
 def test_the_plot_shows_the_curve_the_boundaries_and_the_matrix(result):
     rolling, _, matrix = result.plot().axes[:3]
-    drawn = [line for line in rolling.lines if line.get_linestyle() == "-"]
-    assert [y for line in drawn for y in line.get_ydata()] == pytest.approx(result.curve()["kappa"])
-    marks = [line.get_xdata()[0] for line in rolling.lines if line not in drawn]
-    assert marks == [205, 410]
+    curves = result.curve()[["kappa", "majority_kappa", "no_change_kappa"]].to_numpy().T.ravel()
+    drawn = [y for line in rolling.lines[:-2] for y in line.get_ydata()]
+    assert drawn == pytest.approx(curves, nan_ok=True)
+    assert [line.get_xdata()[0] for line in rolling.lines[-2:]] == [205, 410]
     assert (matrix.images[0].get_array() == result.matrix().to_numpy()).all()
 
 
@@ -72,5 +72,5 @@ def test_users_text_stays_text(tmp_path, draft_figures):
     study.save(tmp_path)
     assert pd.read_csv(tmp_path / "runs.csv")["learner"].tolist() == ["'=SUM(1)", *names[1:]]
     assert len(list((tmp_path / "runs").iterdir())) == 3
-    assert [text.get_text() for text in study.plot().legends[0].get_texts()] == names
+    assert [text.get_text() for text in study.plot().legends[0].get_texts()][:3] == names
     assert study.results[1].plot()._repr_png_().startswith(b"\x89PNG")

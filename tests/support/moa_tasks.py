@@ -144,6 +144,7 @@ def sea(seed=0):
 
 def as_columns(result):
     kappa, accuracy = result.scores(), result.scores("accuracy")
+    pooled = result.prequential(pooled=True)
     return {
         "K_avg": result.k_avg,
         "BWT": result.bwt,
@@ -155,6 +156,8 @@ def as_columns(result):
         "next-concept kappa": kappa["next_concept"],
         "anytime accuracy": accuracy["anytime"],
         "abstentions": result.abstentions,
+        "average incremental accuracy": accuracy["incremental"],
+        **{f"pooled {name.replace('_', ' ')}": pooled[name] for name in result._task.stream},
     }
 
 

@@ -4,7 +4,9 @@ import com.github.javacliparser.FileOption;
 import com.github.javacliparser.FloatOption;
 import com.github.javacliparser.IntOption;
 import com.github.javacliparser.MultiChoiceOption;
+import com.github.javacliparser.StringOption;
 import java.io.File;
+import java.util.List;
 import moa.capabilities.ImmutableCapabilities;
 import moa.classifiers.Classifier;
 import moa.core.ObjectRepository;
@@ -22,6 +24,7 @@ import moa.scl.loop.LabelSchedule;
 import moa.scl.loop.Probe;
 import moa.scl.loop.RunRecord;
 import moa.scl.loop.Settings;
+import moa.scl.source.Layout;
 import moa.scl.source.PlainSource;
 import moa.scl.source.ScenarioStream;
 import moa.scl.source.Source;
@@ -113,6 +116,9 @@ public final class EvaluateSCL extends ClassificationMainTask {
                     0);
 
     public IntOption foldOption = new IntOption("fold", 'n', "This task's fold, counted from 0.", 0, 0, 999);
+
+    public StringOption positiveOption =
+            new StringOption("positive", 'P', "The class of interest, for precision and the like. If empty, the rarer of two.", "");
 
     public FileOption dumpFileOption =
             new FileOption("dumpFile", 'd', "A file to append the table to, as CSV.", null, "csv", true);
@@ -207,8 +213,24 @@ public final class EvaluateSCL extends ClassificationMainTask {
         settings.anytimeEvery = anytimeOption.getValue();
         settings.probe = probeOption.getValue();
         settings.maxRows = Math.max(0, instanceLimitOption.getValue());
+        settings.positive = positiveOf(source);
         setSchedule(settings);
         return settings;
+    }
+
+    private String positiveOf(Source source) {
+        String label = positiveOption == null ? null : positiveOption.getValue();
+        if (label == null || label.isEmpty()) {
+            return null;
+        }
+        if (Layout.isNumeric(source.header())) {
+            throw new Mistake("A numeric target has no classes. Drop -P.");
+        }
+        List<String> classes = source.header().classAttribute().getAttributeValues();
+        if (!classes.contains(label)) {
+            throw new Mistake("-P must be a class, such as " + classes.subList(0, Math.min(10, classes.size())) + "; got " + label + ".");
+        }
+        return label;
     }
 
     private void setSchedule(Settings settings) {

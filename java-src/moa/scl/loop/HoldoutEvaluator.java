@@ -20,6 +20,9 @@ final class HoldoutEvaluator {
 
     /** A tally for each concept that is wanted; none at all if the learner would be disturbed. */
     double[][][] evaluate(LoopLearner learner, List<Concept> concepts, IntPredicate wanted) {
+        if (concepts.stream().allMatch(concept -> concept.heldOut.isEmpty())) {
+            return tallies(learner, concepts, wanted); // which asks it nothing
+        }
         try (LoopLearner copy = learner.copy()) {
             return tallies(copy, concepts, wanted);
         } catch (CannotCopy reason) {
@@ -48,7 +51,7 @@ final class HoldoutEvaluator {
     Tally tally(LoopLearner learner, List<Row> heldOut) {
         Tally tally = state.scoring.newTally();
         int step = learner.checkpointBatchSize();
-        if (learner.readsSeries()) {
+        if (learner.readsSeries() && !heldOut.isEmpty()) {
             learner.seriesStarts();
         }
         for (int start = 0; start < heldOut.size(); start += step) {

@@ -3,10 +3,13 @@ package moa.scl.task;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import moa.scl.loop.RunRecord;
+import moa.scl.score.Pooled;
 
 /**
  * The scores that MOA shows, from a run's counts. Python computes its own from the same counts,
@@ -125,6 +128,19 @@ public final class Scores {
         }
         double[] accuracy = scored(record.checkpoints.subList(end, end + 1), ScoreMetric.ACCURACY)[0];
         return mean(concepts(end, true).mapToDouble(j -> accuracy[j]));
+    }
+
+    /** The mean over checkpoints of the mean over the concepts seen by then. */
+    public double incremental() {
+        return mean(checkpoints().mapToDouble(this::averageAt));
+    }
+
+    /** The scores of all test-then-train predictions, by their names in a study. */
+    public Map<String, Double> pooled() {
+        List<Map<String, double[][]>> counts = record.segments.stream().map(s -> s.counts).collect(Collectors.toList());
+        return record.isRegression()
+                ? Pooled.ofNumbers(counts)
+                : Pooled.ofClasses(counts, record.areas, record.classes.size(), record.positive);
     }
 
     /** For a metric on which more is better. */

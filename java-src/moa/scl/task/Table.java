@@ -50,6 +50,10 @@ public final class Table {
         List<Measurement> ours = scores(record);
         ours.add(new Measurement("checkpoints", record.checkpoints.size()));
         ours.add(new Measurement("abstentions", record.abstentions));
+        ours.addAll(further(record));
+        if (!record.isRegression()) {
+            ours.add(new Measurement("positive class index", record.positive == null ? Double.NaN : record.positive));
+        }
         curve.insertEntry(row(usual, ours));
         if (dump != null) {
             int entry = curve.numEntries() - 1;
@@ -64,7 +68,9 @@ public final class Table {
      */
     public void writeForSummary(RunRecord record, File file) {
         List<Measurement> finals = new ArrayList<>();
-        for (Measurement score : scores(record)) {
+        List<Measurement> scores = scores(record);
+        scores.addAll(further(record));
+        for (Measurement score : scores) {
             if (!Double.isNaN(score.getValue())) {
                 String name = "final " + score.getName();
                 finals.add(
@@ -89,6 +95,15 @@ public final class Table {
             all.add(new Measurement("1-NN floor", recall[2]));
             all.add(new Measurement("untrained floor", recall[3]));
         }
+        return all;
+    }
+
+    private static List<Measurement> further(RunRecord record) {
+        List<Measurement> all = new ArrayList<>();
+        if (!record.isRegression()) {
+            all.add(new Measurement("average incremental accuracy", new Scores(record, ScoreMetric.ACCURACY).incremental()));
+        }
+        new Scores(record).pooled().forEach((name, value) -> all.add(new Measurement(name.replace('_', ' '), value)));
         return all;
     }
 
