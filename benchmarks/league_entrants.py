@@ -45,7 +45,7 @@ _MOST_BOOSTED_CLASSES = 10
 _SCALED = "river.preprocessing:StandardScaler | river.linear_model:{}"
 _LOGISTIC = "LogisticRegression(optimizer=river.optim:SGD(lr=0.5), intercept_lr=0.5)"
 _SOFTMAX = "SoftmaxRegression(optimizer=river.optim:SGD(lr=0.5))"
-_LINEAR = "LinearRegression(optimizer=river.optim:SGD(lr=0.001), intercept_lr=0.1)"
+_LINEAR = "LinearRegression(optimizer=river.optim:AdaGrad(lr=1), intercept_lr=0.3)"
 _BOOSTER = (
     "Refit(learner=sklearn.ensemble:HistGradientBoosting{}(early_stopping=False), "
     "window=5000, every=500)"
@@ -60,7 +60,7 @@ _FOR_NUMBERS = {
 _FOR_TEXT = {
     "ER": "ER",
     "FastSlow": "FastSlow",
-    "River linear": "river.linear_model:SoftmaxRegression(optimizer=river.optim:SGD(lr=0.1))",
+    "River linear": "river.linear_model:SoftmaxRegression(optimizer=river.optim:AdaGrad(lr=0.3))",
 }
 
 

@@ -57,7 +57,7 @@ def test_its_figures_equal_a_plain_loop(league, monkeypatch):
     bike, weather = (pd.read_csv(league.RUNS.with_name(f"{n}.csv.gz")) for n in ("bike", "weather"))
     for delay in (0, 48):
         for lags in (False, True):
-            model = linear_model.LinearRegression(optim.SGD(0.001), intercept_lr=0.1)
+            model = linear_model.LinearRegression(optim.AdaGrad(1), intercept_lr=0.3)
             errors = by_hand(model, bike, delay, lags, "predict_one") - bike["target"]
             found = runs.loc["River linear", lags, "bike", delay]["rmse"]
             assert found == pytest.approx(np.sqrt(np.mean(errors[30:] ** 2)), 1e-5)
