@@ -7,8 +7,13 @@ import sys
 from pathlib import Path
 
 PAGE = Path(__file__).parents[2] / "docs" / "tutorial.md"
-# A time, or a network's score, differs between machines.
-VARYING = re.compile(r"^ER .*|  [\d.]+$", re.MULTILINE)
+
+
+def steady(text):
+    """The words, without the times and the network's scores, which differ between machines."""
+    timed_table = r"(?<=Seconds\n)(?:\w.*\n)+"
+    text = re.sub(timed_table, lambda rows: re.sub(r"\S+\n", "\n", rows[0]), text)
+    return re.sub(r"(?m)^ER .*", "", text).split()
 
 
 def test_the_tutorial_prints_what_it_shows(tmp_path):
@@ -18,7 +23,8 @@ def test_the_tutorial_prints_what_it_shows(tmp_path):
         if kind == "python":
             script.append(text)
         elif text.startswith("scl-moa"):
-            command = [sys.executable, "-m", "scl_moa", *shlex.split(text)[1:]]
+            arguments = shlex.split(text.replace("\\\n", ""))[1:]
+            command = [sys.executable, "-m", "scl_moa", *arguments]
             script.append(f"subprocess.run({command!r}, check=True)")
         elif kind == "text":
             shown.append(text)
@@ -29,8 +35,5 @@ def test_the_tutorial_prints_what_it_shows(tmp_path):
         text=True,
     )
     assert done.returncode == 0, done.stderr
-    head, _, rest = done.stdout.partition("Alarms")
-    shown_head, _, shown_rest = "".join(shown).partition("Alarms")
-    assert VARYING.sub("", head) == VARYING.sub("", shown_head)
-    assert rest.split() == shown_rest.split()
+    assert steady(done.stdout) == steady("".join(shown))
     assert (tmp_path / "pump.png").read_bytes().startswith(b"\x89PNG")
