@@ -172,7 +172,7 @@ def study_figure(study: StudyScores[RunScores], panels: Sequence[Panel] = ()) ->
 def result_figure(result: RunScores) -> Figure:
     last = ["checkpoints", "matrix", *(["recall"] if result.probe else [])] * result._holds_out
     last += ["waiting"] if result.schedule.reevaluate else []
-    wide = {"rolling": 3.75, "events": 2 * result.reports_events, "trust": 3 * result._has_experts}
+    wide = {"rolling": 3.75, "events": 2 * result.reports_events, "trust": 4 * result._has_experts}
     mosaic: Any = [[name] * max(1, len(last)) for name, height in wide.items() if height]
     heights = [*filter(None, wide.values()), *[3.75] * bool(last)]
     figure = new_figure(5 + 3 * max(2, len(last)), sum(heights) + 0.8 * (not last))

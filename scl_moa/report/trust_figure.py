@@ -14,7 +14,7 @@ from scl_moa.report.stream_axis import label_stream
 from scl_moa.report.words import one_line, short
 from scl_moa.scores.run import RunScores
 
-_LEGEND_LINES = 14
+_LEGEND_COLUMNS = 5
 
 
 def trust_figure(results: Iterable[RunScores]) -> Figure | None:
@@ -24,16 +24,15 @@ def trust_figure(results: Iterable[RunScores]) -> Figure | None:
         firsts.setdefault((result.scenario, result.learner), result)
     if not firsts:
         return None
-    figure = new_figure(10, 3.8 * len(firsts))
+    figure = new_figure(10, 4.4 * len(firsts))
     grid = figure.subplots(len(firsts), squeeze=False).flat
     for axes, result in zip(grid, firsts.values(), strict=True):
-        trust_panel(axes, result)
         title = f"{short(result.learner)} on {short(result.scenario)} (seed {result.seed})"
-        axes.set_title(title, parse_math=False)
+        trust_panel(axes, result, title)
     return figure
 
 
-def trust_panel(axes: Axes, result: RunScores) -> None:
+def trust_panel(axes: Axes, result: RunScores, title: str = "") -> None:
     trust = result.trust().dropna()
     paired = matplotlib.colormaps["tab20"](np.r_[0:20:2, 1:20:2])  # the strong shades first
     rows = trust.index.get_level_values("rows")
@@ -42,14 +41,17 @@ def trust_panel(axes: Axes, result: RunScores) -> None:
     axes.set(ylim=(0, 1), ylabel="Share of the trust")
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     legend = axes.legend(
-        areas[::-1],
+        areas,
         [""] * len(areas),
-        loc="center left",
-        bbox_to_anchor=(1, 0.5),
-        ncols=-(-len(areas) // _LEGEND_LINES),
+        loc="lower center",
+        bbox_to_anchor=(0.5, 1),
+        ncols=_LEGEND_COLUMNS,
         frameon=False,
         fontsize=9,
+        title=title or None,
+        title_fontsize=12,
     )
+    legend.get_title().set_parse_math(False)
     # Set afterwards, since a legend drops names that start with an underscore.
-    for text, name in zip(legend.get_texts(), trust.columns[::-1], strict=True):
-        text.set(text=short(one_line(name), 28), parse_math=False)
+    for text, name in zip(legend.get_texts(), trust.columns, strict=True):
+        text.set(text=short(one_line(name), 22), parse_math=False)

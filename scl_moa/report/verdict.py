@@ -46,6 +46,8 @@ def _sentences(study: StudyScores[RunScores], scenario: str) -> Iterable[str]:
         yield f"{best} scores {match.value:{form}} by {by}."
     if lacking := [learner for learner in runs if learner not in means]:
         yield f"That score is undefined for {_joined(lacking)}."
+    if failed := dict.fromkeys(f.learner for f in study.failures if f.scenario == scenario):
+        yield f"Runs of {_joined(list(failed))} failed and are left out, which may change that."
     subject = best
     if names.stream_metric(score) is None:  # baselines are not scored on held-out rows
         score = study._usual_score(scenario)
@@ -67,7 +69,7 @@ def _of_runner_up(best: str, value: float, rival: Rival, by: str, form: str) -> 
 
 def _standing(rival: Rival) -> str:
     if math.isnan(rival.p):
-        more = "runs" if rival.samples.endswith("runs") else "rows"
+        more = "runs" if rival.samples.endswith(" runs") else "rows or runs"
         return f"could be chance; a test needs more {more}"
     return f"{'is beyond' if rival.is_clear else 'could be'} chance {_evidence(rival)}"
 
