@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 
 from scl_moa.report.words import BASELINES, chance, one_line, positive_class
 from scl_moa.scores import names
+from scl_moa.scores.metrics import NAN
 from scl_moa.scores.run import RunScores
 from scl_moa.scores.study import StudyScores
 from scl_moa.scores.verdict import Match, Rival, backward_transfer
@@ -56,6 +57,10 @@ def _sentences(study: StudyScores[RunScores], scenario: str) -> Iterable[str]:
     if baselines := match.against_baselines():
         yield _of_baselines(subject, baselines, form)
     yield _of_forgetting(runs[best])
+    if first.probe and not math.isnan(
+        recall := study._means(scenario, "recall_bwt").get(best, NAN)
+    ):
+        yield f"After a probe of {first.probe} rows, its BWT is {recall:{first._task.form}}."
 
 
 def _of_runner_up(best: str, value: float, rival: Rival, by: str, form: str) -> Iterable[str]:

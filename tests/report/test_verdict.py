@@ -110,11 +110,12 @@ def test_the_page_begins_with_the_verdict_and_its_tables_have_baselines(study):
 
 
 def test_forgetting_is_told():
-    def said(learner, scenario):
-        return verdict(quietly(learner, scenario))
+    def said(learner, scenario, **options):
+        return verdict(quietly(learner, scenario, **options))
 
     assert "appears to forget: on held-out rows of earlier" in said("KNN(window_size=50)", blobs())
     assert "no earlier concept has a score" in said("KNN", blobs("A"))
+    assert "After a probe of 5 rows, its BWT is" in said("NaiveBayes", blobs(), probe=5)
 
 
 def test_tuning_takes_the_least_loss():
