@@ -83,11 +83,19 @@ final class Duet implements Serializable {
             }
             if (Votes.winner(rowVotes.slow) != Votes.winner(rowVotes.fast)) {
                 // The fast learner has earned its share on the latest rows, and keeps it only among them.
-                double say = (near(rowVotes).presentShare() - NO_SAY) / (FULL_SAY - NO_SAY);
-                rowVotes.gated = Votes.mix(rowVotes.fast, Math.max(0, Math.min(1, say)), rowVotes.slow);
+                rowVotes.gated = Votes.mix(rowVotes.fast, say(rowVotes), rowVotes.slow);
             }
         }
         return latest = rowVotes;
+    }
+
+    private double say(RowVotes rowVotes) {
+        return Math.max(0, Math.min(1, (near(rowVotes).presentShare() - NO_SAY) / (FULL_SAY - NO_SAY)));
+    }
+
+    double presentSay(Instance instance) {
+        RowVotes rowVotes = rowVotes(Row.featuresOf(instance));
+        return Votes.winner(rowVotes.slow) < 0 ? 1 : say(rowVotes);
     }
 
     private Neighbourhood near(RowVotes rowVotes) {

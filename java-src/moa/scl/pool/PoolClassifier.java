@@ -83,6 +83,11 @@ public abstract class PoolClassifier extends AbstractClassifier implements Multi
         return duet == null ? new double[0] : duet.vote(instance);
     }
 
+    /** The say of a learner of the present on this row: from 0 where only old rows lie, to 1 among the latest. */
+    public double presentSay(Instance instance) {
+        return duet == null ? 1 : duet.presentSay(instance);
+    }
+
     @Override
     public EventLog eventLog() {
         return log;

@@ -3,14 +3,14 @@ package moa.scl.pool;
 import moa.scl.score.ClassificationScoring;
 
 /** Sums on votes that are shares of 1, or all 0 for an abstention. */
-final class Votes {
+public final class Votes {
     /** The share of doubt added to every vote, so that one label cannot rule a model out. */
     private static final double DOUBT = 0.05;
 
     private Votes() {}
 
     /** Votes that are no weights, being negative or infinite, give all to the winner. */
-    static double[] shares(double[] vote, int classes) {
+    public static double[] shares(double[] vote, int classes) {
         double[] shares = new double[classes];
         int winner = vote == null ? -1 : ClassificationScoring.winner(vote);
         if (winner < 0 || winner >= classes) {
