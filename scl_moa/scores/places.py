@@ -13,7 +13,8 @@ def place_columns(stored: Mapping[str, Any], settings: Mapping[str, Any]) -> dic
     """`file_row` and `time`, of those that are stored."""
     columns: dict[str, Any] = {}
     if "file_row" in stored:
-        columns["file_row"] = pd.array(np.array(stored["file_row"], float), dtype="Int64")
+        rows = np.array(stored["file_row"], float)
+        columns["file_row"] = pd.array(rows, "Int64") if np.isnan(rows).any() else rows.astype(int)
     if "time" in stored:
         times = np.array(stored["time"], float)
         if settings.get("dated"):

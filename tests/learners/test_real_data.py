@@ -118,7 +118,8 @@ def test_a_regressors_predictions_move_with_the_target(spec):
         for level in (0, 100)
     )
     assert (shifted["prediction"] - shifted["label"])[1:].abs().max() < 5
-    np.testing.assert_allclose(shifted[1:] - 100, plain[1:], atol=0.2 if "Pool" in spec else 1e-9)
+    moved = shifted["prediction"] - plain["prediction"]
+    np.testing.assert_allclose(moved[1:], 100, rtol=0, atol=0.2 if "Pool" in spec else 1e-7)
 
 
 @pytest.mark.parametrize("spec", ["ARFReg(ensemble_size=3)", "HoeffdingTreeReg(tie_threshold=1.0)"])

@@ -23,6 +23,15 @@ def shop(rows=600, seed=0):
     return frame
 
 
+def dated(rows=900):
+    """The label follows x, and the other way round from the middle."""
+    rng = np.random.default_rng(0)
+    x, minutes = rng.normal(size=rows), rng.integers(1, 200, rows).cumsum()
+    time = pd.Timestamp("2021-03-01") + pd.to_timedelta(minutes, "min")
+    y = np.where((x > 0) == (np.arange(rows) < rows / 2), "up", "down")
+    return pd.DataFrame({"time": time, "x": x, "y": y})
+
+
 def whole(data, **options):
     """All rows in one segment, with none held out."""
     return scl.scenarios.from_data(data, periods=1, holdout_share=0, **options)

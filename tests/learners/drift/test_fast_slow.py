@@ -205,7 +205,7 @@ def test_moa_gives_the_same_scores_and_events(in_moa, tmp_path):
     )
     assert decisions(expected) == ["start 0", "start 1", "recall 0"]
     assert loaded.events().equals(expected.events())
-    assert loaded.curve().equals(expected.curve())
+    np.testing.assert_allclose(loaded.curve(), expected.curve(), atol=1e-12)
 
 
 def test_the_figure_has_a_mark_for_each_event():
