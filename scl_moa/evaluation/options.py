@@ -168,6 +168,8 @@ def _delay_span(given: str | timedelta | np.timedelta64) -> str | int:
             f"delay must be a number of rows, or a length of time such as 6h; got {given!r}. "
             "For a column, give the data a label_time or a delay_column."
         )
+    if re.fullmatch(r"[0-9]+-[0-9]+", str(given)):
+        raise InputError(f"Write a range of rows as a pair, such as [50, 150]; got {given!r}.")
     span = Span.of(given, "delay")
     return span.rows or str(span)
 
