@@ -44,6 +44,30 @@ def test_a_fast_learner_that_is_better_at_present_has_no_say_on_old_ground():
     assert lost < 0.1 < 0.7 < kept
 
 
+@pytest.mark.parametrize("fast", ["ARF(ensemble_size=3)", "moa:functions.MajorityClass"])
+def test_old_ground_is_kept_while_a_trial_is_open(fast):
+    """The trial's model leads on the last island, and has seen no other."""
+    scenario = islands("a0", "b1", "c2", rows=400)
+    learner = FastSlow(scenario.schema, fast=fast, slow="MemoryForest(ensemble_size=8)", window=100)
+    rows = instances(scenario)
+    for row in rows[:880]:
+        learner.train(row)
+    assert learner.events()["kind"].iloc[-1] == "alarm"
+    assert accuracy(learner, scenario, 0) > 0.85
+    assert accuracy(learner, scenario, 2) > 0.75
+    say = [learner.moa_learner.presentSay(rows[i].java_instance.getData()) for i in (0, 880)]
+    assert say == [0, 1]
+
+
+def test_a_trial_on_the_same_ground_votes_before_it_ends():
+    scenario = islands("a0", "a1", rows=400)
+    learner = FastSlow(scenario.schema, fast="moa:functions.MajorityClass")
+    for row in instances(scenario)[:500]:
+        learner.train(row)
+    assert learner.events()["kind"].iloc[-1] == "alarm"
+    assert accuracy(learner, scenario, 1) > 0.85
+
+
 def test_a_probe_brings_back_the_era_that_settles_an_overlap():
     """Class 1 of A and class 0 of B overlap; the others are far off."""
     rng = np.random.default_rng(0)

@@ -76,6 +76,9 @@ final class Duet implements Serializable {
             return latest;
         }
         RowVotes rowVotes = memory.rowVotes(x);
+        if (design.territory) {
+            memory.confineCandidate(rowVotes, metric);
+        }
         rowVotes.fast = rowVotes.gated = fast.vote(x);
         if (design.territory && Votes.winner(rowVotes.slow) >= 0) {
             if (context.hasGoneBack()) {
@@ -100,7 +103,7 @@ final class Duet implements Serializable {
 
     private Neighbourhood near(RowVotes rowVotes) {
         if (rowVotes.near == null) {
-            rowVotes.near = new Neighbourhood(rowVotes.x, ground, rowVotes.likeliest().past(metric.features()), metric);
+            rowVotes.near = new Neighbourhood(rowVotes.x, ground, memory.likeliest().past(metric.features()), metric);
         }
         return rowVotes.near;
     }

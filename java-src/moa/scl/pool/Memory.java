@@ -2,6 +2,8 @@ package moa.scl.pool;
 
 import java.io.Serializable;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Random;
 import moa.scl.learner.EventLog;
@@ -18,6 +20,9 @@ final class Memory implements Serializable {
     private static final double CHANGE = 1e-3;
 
     private static final double BELIEF_IN_CANDIDATE = 0.01;
+
+    /** A belief that is too small to sway a vote. */
+    private static final double NEGLIGIBLE = 0.01;
 
     /** The longest trial, and the time that new ground takes to settle, in windows. */
     private static final int PATIENCE = 4;
@@ -78,6 +83,19 @@ final class Memory implements Serializable {
             rivals.add(trial.candidate);
         }
         return new RowVotes(x, rivals, columns);
+    }
+
+    /** A candidate wins its belief on the trial's rows, and knows no others. Elsewhere the active concept votes for it. */
+    void confineCandidate(RowVotes rowVotes, Metric metric) {
+        if (trial != null && trial.candidate.belief > NEGLIGIBLE) {
+            rowVotes.handOver(trial.candidate, pool.active, 1 - trial.say(rowVotes.x, pool.active, metric));
+        }
+    }
+
+    /** The likeliest stored concept. A candidate has no past but the active concept's, so it counts for that. */
+    Stored likeliest() {
+        double extra = trial == null ? 0 : trial.candidate.belief;
+        return Collections.max(pool.concepts, Comparator.comparingDouble(c -> c.belief + (c == pool.active ? extra : 0)));
     }
 
     /** The rows that no stored concept has learned yet. */

@@ -9,6 +9,9 @@ final class Neighbourhood {
     private static final int CLOSE = 12;
     private static final int WIDE = 48;
 
+    /** A sparse present is measured by this share of its rows, and by at most half of CLOSE. */
+    private static final double SPARSE = 0.125;
+
     private final Past past;
     private final Points present;
     private final double[] toPresent;
@@ -23,7 +26,15 @@ final class Neighbourhood {
 
     /** The present's share of the two densities: 1/2 where both are as dense, 1 where the past has no rows. */
     double presentShare() {
-        double reach = reach(CLOSE, toPresent, toPast);
+        return presentShare(reach(CLOSE, toPresent, toPast));
+    }
+
+    /** The same for a present with so few rows that, even on its own ground, none may be among the nearest. */
+    double sparsePresentShare() {
+        return presentShare(reach((int) Math.max(1, Math.min(CLOSE / 2, SPARSE * toPresent.length)), toPresent));
+    }
+
+    private double presentShare(double reach) {
         double own = density(toPresent, 0, toPresent.length, reach);
         return toPast.length == 0 ? 1 : own / (own + density(toPast, 0, toPast.length, reach));
     }

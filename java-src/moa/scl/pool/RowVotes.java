@@ -12,7 +12,7 @@ final class RowVotes {
     final double[][] votes;
 
     /** Those votes, weighted by the belief in each concept. */
-    final double[] slow;
+    double[] slow;
 
     double[] fast;
 
@@ -25,15 +25,23 @@ final class RowVotes {
     /** Null until it is needed. */
     Neighbourhood near;
 
+    private final double[] beliefs;
+    private final Columns columns;
+
     RowVotes(double[] x, List<Stored> rivals, Columns columns) {
         this.x = x;
         this.rivals = rivals;
+        this.columns = columns;
         votes = new double[rivals.size()][];
-        double[] beliefs = new double[votes.length];
+        beliefs = new double[votes.length];
         for (int i = 0; i < votes.length; i++) {
             votes[i] = rivals.get(i).model.vote(x);
             beliefs[i] = rivals.get(i).belief;
         }
+        weigh();
+    }
+
+    private void weigh() {
         slow = columns.isNumeric() ? Votes.meanOfNumbers(votes, beliefs) : Votes.meanOfShares(votes, beliefs, columns.outputs());
     }
 
@@ -41,11 +49,10 @@ final class RowVotes {
         return votes[rivals.indexOf(concept)];
     }
 
-    Stored likeliest() {
-        Stored likeliest = rivals.get(0);
-        for (Stored rival : rivals) {
-            likeliest = rival.belief > likeliest.belief ? rival : likeliest;
-        }
-        return likeliest;
+    /** For this row alone, gives a share of the belief in one concept to another. */
+    void handOver(Stored from, Stored to, double share) {
+        beliefs[rivals.indexOf(from)] -= share * from.belief;
+        beliefs[rivals.indexOf(to)] += share * from.belief;
+        weigh();
     }
 }

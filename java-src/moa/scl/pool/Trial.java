@@ -4,10 +4,16 @@ import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
+import moa.scl.space.Metric;
 
 /** The rows since a suspected change, and how well each concept, and a new one, predicted them. */
 final class Trial implements Serializable {
     private static final long serialVersionUID = 1L;
+
+    /** The trial's share of the density up to which its candidate has no say, and from which it has all. */
+    private static final double NO_SAY = 0.2;
+
+    private static final double FULL_SAY = 0.4;
 
     private static final class Score implements Serializable {
         private static final long serialVersionUID = 1L;
@@ -41,6 +47,13 @@ final class Trial implements Serializable {
         rows.add(row);
         row.note(rowVotes.of(candidate));
         candidate.learn(row, 1);
+    }
+
+    /** The candidate's say on a row: from 0 where only the concept's rows lie, to 1 among the trial's. */
+    double say(double[] x, Stored concept, Metric metric) {
+        int features = metric.features();
+        double share = new Neighbourhood(x, candidate.past(features).points, concept.past(features), metric).sparsePresentShare();
+        return Math.max(0, Math.min(1, (share - NO_SAY) / (FULL_SAY - NO_SAY)));
     }
 
     void drop(Stored concept) {
