@@ -12,6 +12,9 @@ final class Neighbourhood {
     /** A sparse present is measured by this share of its rows, and by at most half of CLOSE. */
     private static final double SPARSE = 0.125;
 
+    /** Added to a distance. Labels come in no order, so a table is faster than a branch. */
+    private static final double[] UNLIKE = {0, Double.NaN};
+
     private final Past past;
     private final Points present;
     private final double[] toPresent;
@@ -41,10 +44,8 @@ final class Neighbourhood {
 
     /** The density of rows with this label, in each era of the past and, last, in the present. */
     double[] densities(int label) {
-        double[] presentAlike = new double[toPresent.length];
-        double[] pastAlike = new double[toPast.length];
-        Arrays.setAll(presentAlike, i -> present.label(i) == label ? toPresent[i] : Double.NaN);
-        Arrays.setAll(pastAlike, i -> past.points.label(i) == label ? toPast[i] : Double.NaN);
+        double[] presentAlike = alike(toPresent, present, label);
+        double[] pastAlike = alike(toPast, past.points, label);
         double reach = reach(CLOSE, presentAlike, pastAlike);
         double[] densities = new double[Past.ERAS + 1];
         for (int era = 0; era < Past.ERAS; era++) {
@@ -52,6 +53,15 @@ final class Neighbourhood {
         }
         densities[Past.ERAS] = density(presentAlike, 0, toPresent.length, reach);
         return densities;
+    }
+
+    /** The distances, with NaN for the rows of other labels. */
+    private static double[] alike(double[] distances, Points points, int label) {
+        double[] alike = new double[distances.length];
+        for (int i = 0; i < alike.length; i++) {
+            alike[i] = distances[i] + UNLIKE[points.label(i) == label ? 0 : 1];
+        }
+        return alike;
     }
 
     /** For each era and class, how many of the nearest rows of the past it has. */

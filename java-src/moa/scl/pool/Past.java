@@ -10,9 +10,29 @@ final class Past {
 
     final Points points;
 
-    Past(List<Sample> sample, int features) {
-        sample.sort(Comparator.comparingLong(row -> row.position));
-        points = Sample.points(sample, features);
+    private final List<Sample> rows;
+
+    /** Keeps the list. */
+    Past(List<Sample> sample, int features, int capacity) {
+        rows = sample;
+        rows.sort(Comparator.comparingLong(row -> row.position));
+        points = new Points(features, capacity);
+        rows.forEach(row -> points.add(row.x, row.label));
+    }
+
+    /** @param gone the row that it replaces in the sample, or null */
+    void add(Sample row, Sample gone) {
+        if (gone != null) {
+            int slot = rows.indexOf(gone);
+            rows.remove(slot);
+            points.remove(slot);
+        }
+        int slot = rows.size();
+        while (slot > 0 && rows.get(slot - 1).position > row.position) {
+            slot--;
+        }
+        rows.add(slot, row);
+        points.insert(slot, row.x, row.label);
     }
 
     int start(int era) {

@@ -53,13 +53,13 @@ final class Stored implements Serializable {
     }
 
     Past past(int features) {
-        return past = past == null ? new Past(sample(), features) : past;
+        return past = past == null ? new Past(sample(), features, SAMPLE_ROWS) : past;
     }
 
     void learn(Sample row, double emphasis) {
         if (row.isLabelled()) {
             model.train(row, emphasis);
-            past = sample.offer(row, 1, random) ? null : past;
+            offer(row, 1);
             rows++;
             represented++;
             usualRows = Math.min(USUAL_ROWS, usualRows + 1);
@@ -68,6 +68,13 @@ final class Stored implements Serializable {
                 tolerance = tolerance == null ? new Tolerance() : tolerance;
                 tolerance.add(((Measured) row).error);
             }
+        }
+    }
+
+    private void offer(Sample row, double weight) {
+        Sample gone = sample.nextToGo();
+        if (sample.offer(row, weight, random) && past != null) {
+            past.add(row, gone);
         }
     }
 
@@ -81,7 +88,7 @@ final class Stored implements Serializable {
         double standsFor = other.represented / other.sample.size();
         for (Sample row : chosen) {
             model.train(row, emphasis);
-            past = sample.offer(row, standsFor, random) ? null : past;
+            offer(row, standsFor);
             represented += standsFor;
         }
     }

@@ -24,6 +24,9 @@ public final class Metric implements Serializable {
     private final double[] mean;
     private final double[] squares;
 
+    /** Null until they are needed after a row is learned. */
+    private transient double[] knownScales;
+
     public Metric(Instances header) {
         nominal = nominalFeatures(header);
         values = new int[nominal.length];
@@ -47,6 +50,7 @@ public final class Metric implements Serializable {
 
     /** Welford's update. */
     public void learn(double[] x) {
+        knownScales = null;
         for (int j = 0; j < x.length; j++) {
             if (!nominal[j] && Double.isFinite(x[j])) {
                 double gap = x[j] - mean[j];
@@ -58,11 +62,14 @@ public final class Metric implements Serializable {
 
     /** What each squared gap is multiplied by; 1 until a row has been shown, and 0 if constant. */
     private double[] scales() {
+        if (knownScales != null) {
+            return knownScales;
+        }
         double[] scales = new double[nominal.length];
         for (int j = 0; j < scales.length; j++) {
             scales[j] = count[j] == 0 ? 1 : squares[j] > 0 ? count[j] / squares[j] : 0;
         }
-        return scales;
+        return knownScales = scales;
     }
 
     /** The row as numbers alone: standardised, with 0 for missing, and a column per nominal value. */

@@ -8,7 +8,7 @@ public final class Points implements Serializable {
 
     final double[][] columns;
 
-    /** Whether a column has ever had a value that is not finite. */
+    /** Whether a column may have a value that is not finite. */
     final boolean[] gaps;
 
     private final int[] labels;
@@ -21,7 +21,30 @@ public final class Points implements Serializable {
     }
 
     public void add(double[] x, int label) {
-        int slot = (int) (added++ % labels.length);
+        set((int) (added++ % labels.length), x, label);
+    }
+
+    /** Puts a row in this slot, and moves the later ones up. There must be room. */
+    public void insert(int slot, double[] x, int label) {
+        move(slot, slot + 1);
+        added++;
+        set(slot, x, label);
+    }
+
+    /** Moves the later rows down. Only for points that {@link #add} has not taken beyond their capacity. */
+    public void remove(int slot) {
+        move(slot + 1, slot);
+        added--;
+    }
+
+    private void move(int from, int to) {
+        System.arraycopy(labels, from, labels, to, size() - from);
+        for (double[] column : columns) {
+            System.arraycopy(column, from, column, to, size() - from);
+        }
+    }
+
+    private void set(int slot, double[] x, int label) {
         labels[slot] = label;
         for (int j = 0; j < x.length; j++) {
             columns[j][slot] = x[j];

@@ -43,6 +43,11 @@ public final class Reservoir<T extends Serializable> implements Serializable {
         return entries.add(entry);
     }
 
+    /** The item that the next one to be taken will replace; null while there is room. */
+    public T nextToGo() {
+        return entries.size() == capacity ? entries.element().item : null;
+    }
+
     public int size() {
         return entries.size();
     }
