@@ -16,8 +16,8 @@ from scl_moa.files import check_output, check_writable
 if TYPE_CHECKING:
     from scl_moa.results import Study
 
-LEARNERS = ("NaiveBayes", "HAT", "ARF", "Naive", "ER")
-REGRESSORS = ("HoeffdingTreeReg", "FIMTDD", "ARFReg", "Naive", "ER")
+LEARNERS = ("NaiveBayes", "HAT", "ARF", "Naive", "ER", "Stacked")
+REGRESSORS = ("HoeffdingTreeReg", "FIMTDD", "ARFReg", "Naive", "ER", "Stacked")
 
 # Below this many rows in all runs together, starting workers takes longer than it saves.
 _WORTH_WORKERS = 200_000

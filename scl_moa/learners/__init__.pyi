@@ -45,6 +45,7 @@ from .stream.regressors import HoeffdingTreeReg as HoeffdingTreeReg
 from .stream.regressors import KNNReg as KNNReg
 from .stream.samknn import SAMKNN as SAMKNN
 from .stream.slda import SLDA as SLDA
+from .stream.stacked import Stacked as Stacked
 from .stream.trees import HAT as HAT
 from .stream.trees import HoeffdingTree as HoeffdingTree
 from .wrappers.detected import Detected as Detected

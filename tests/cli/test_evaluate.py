@@ -33,8 +33,9 @@ def test_a_file_needs_no_option():
     lines = run("evaluate shop.csv").stdout.splitlines()
     assert "No concepts are marked, so the stream is cut into 5 periods of equal length." in lines
     assert "Held-out rows by class (random)" in lines
-    assert "Next-concept kappa" in lines[-8]
-    rows = {line.split("  ")[0]: line.split() for line in lines[-7:]}
+    table = lines[-len(LEARNERS) - 3 :]
+    assert "Next-concept kappa" in table[0]
+    rows = {line.split("  ")[0]: line.split() for line in table[1:]}
     assert list(rows) == [*LEARNERS, "(majority class)", "(no change)"]
     result = scl.evaluate("ER", scl.scenarios.from_data("shop.csv"))
     scores = result.prequential_kappa, result.next_concept_kappa, result.k_avg, result.bwt

@@ -38,6 +38,7 @@ def relabelled(scenario, change):
         "ARF",
         "ER",
         "FastSlow",
+        "Stacked",
         "ConceptPool(recognition='similarity', window=50)",
         "Detected(watch='inputs')",
         "CLSTM(hidden=4, batch_size=20, epochs=1)",

@@ -26,6 +26,7 @@ from scl_moa.report import folder as reports
     "spec",
     [
         small_spec("FastSlow"),
+        "Stacked",
         "SelfTraining(learner=ER(hidden=32))",
         "Detected(learner=EWC(hidden=32, fisher_rows=50))",
     ],

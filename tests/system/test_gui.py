@@ -108,7 +108,7 @@ def check_moas_own_tabs(seen):
 
     assert ours("tasks", "EvaluateSCL") <= set(seen["tasks"])
     typed = ["AGEM", "ARF", "ConceptPool", "Detected", "ER", "FastSlow", "MemoryForest", "Naive"]
-    assert ours("classifiers.scl", *typed, "Disagreement", "SAMkNN", "Python") <= set(
+    assert ours("classifiers.scl", *typed, "Disagreement", "SAMkNN", "Stacked", "Python") <= set(
         seen["learners"]
     )
     assert ours("streams.scl", "ArffConcepts", "Concepts", "Scenario") <= set(seen["streams"])

@@ -73,6 +73,9 @@ public interface LoopLearner extends AutoCloseable {
         return this instanceof Trusting ? (Trusting) this : null;
     }
 
+    /** From now on it answers for a model. Rows come in the order of time, and do not follow those of its run. */
+    default void startService() {}
+
     /** From now on rows have this header, which adds classes or nominal values to the last. */
     void grow(InstancesHeader header);
 

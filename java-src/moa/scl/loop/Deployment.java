@@ -24,6 +24,7 @@ public final class Deployment {
         this.learner = learner;
         this.header = header;
         this.history = history;
+        learner.startService();
     }
 
     public void train(Block block) {

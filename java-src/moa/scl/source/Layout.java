@@ -93,6 +93,13 @@ public final class Layout {
         names.add(name);
     }
 
+    /** Drops the features that are hashed words. */
+    public Layout withoutWords() {
+        names.subList(names.size() - hashed, names.size()).clear();
+        hashed = 0;
+        return this;
+    }
+
     /** Whether a row means the same under both, whatever its features are called. */
     public boolean fits(Layout other) {
         return names.size() == other.names.size()
