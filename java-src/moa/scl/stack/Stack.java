@@ -25,7 +25,7 @@ public final class Stack implements Serializable {
     /** A mixer with history answers once it has learned so many rows. */
     private static final int READY = 10;
 
-    /** The mixer's most say on a class without history. Its weights favour experts that had just seen the rows before. */
+    /** The mixer's most say on a class without history: it favours experts that had just seen the last rows. */
     private static final double MOST_SAY = 0.75;
 
     /** Trust is a mean over about so many rows. */
