@@ -15,21 +15,20 @@ from pathlib import Path
 
 import pandas as pd
 from filelock import FileLock
-from league_entrants import DELAYS, RIVALS, STACKED, STREAMS, is_slow, spec_of
+from league_entrants import DELAYS, RIVALS, STACKED, STREAMS, WITHOUT, is_slow, spec_of
 from league_scoring import scored
 from league_tables import tables, written_into
 from league_targets import findings
 
 from scl_moa.errors import InputError, JavaError
 from scl_moa.files import replacing
-from scl_moa.registry import LEARNERS
 from scl_moa.report.text import columns
 
 RUNS = Path(__file__).with_suffix(".csv")
 PAGE = Path(__file__).parents[1] / "docs" / "league.md"
 KEYS = {"learner": str, "lags": bool, "stream": str, "delay": int}
 COLUMNS = KEYS | dict.fromkeys(("kappa", "rmse", "log_loss", "seconds"), float)
-ENTRANTS = [*RIVALS, *[STACKED] * (STACKED in LEARNERS)]
+ENTRANTS = [*RIVALS, STACKED]
 
 
 def read(*paths):
@@ -55,7 +54,10 @@ def complete(given):
     """Does the missing runs, and returns how many failed."""
     failed, settings = 0, (False, True) if given.lags is None else (given.lags,)
     wanted = itertools.product(
-        settings, given.learner or ENTRANTS, given.stream or STREAMS, given.delay or DELAYS
+        settings,
+        given.learner or [*ENTRANTS, *WITHOUT],
+        given.stream or STREAMS,
+        given.delay or DELAYS,
     )
     for lags, learner, name, delay in sorted(wanted, key=lambda w: is_slow(w[1], STREAMS[w[2]])):
         key, spec = (learner, lags, name, delay), spec_of(learner, STREAMS[name], lags)
@@ -82,7 +84,7 @@ def report(given):
         PAGE.write_text(written_into(PAGE.read_text("utf-8"), tables(runs, ENTRANTS)), "utf-8")
     for name, table in tables(runs, [*ENTRANTS, *others]).items():
         print(f"{name}; in brackets, with labels {DELAYS[1]} rows late\n\n{table}\n")
-    for learner in others or ENTRANTS[len(RIVALS) :]:
+    for learner in others or [STACKED]:
         found = list(findings(runs, learner))
         lines = [[what, f"{own:.4f}", f"{bound:.4f}", state] for what, own, bound, state in found]
         print(columns([[f"Target for {learner}", "Figure", "Bound", ""], *lines]))

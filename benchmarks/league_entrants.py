@@ -41,6 +41,12 @@ RIVALS = (
 )
 """In the order that they are run, with the dearest last."""
 
+WITHOUT = {
+    f"Stacked(without={expert})": expert
+    for expert in ("slow", "labels", "neighbours", "forest", "network", "linear", "words")
+}
+"""The ablation. Words are left out on text, and the others on the rest."""
+
 _MOST_BOOSTED_CLASSES = 10
 _SCALED = "river.preprocessing:StandardScaler | river.linear_model:{}"
 _LOGISTIC = "LogisticRegression(optimizer=river.optim:SGD(lr=0.5), intercept_lr=0.5)"
@@ -55,7 +61,7 @@ _FOR_NUMBERS = {
     "ARF": "ARFReg",
     "River linear": _SCALED.format(_LINEAR),
     "Booster": _BOOSTER.format("Regressor"),
-    "River forest": "river.forest:ARFRegressor",
+    "River forest": "river.preprocessing:StandardScaler | river.forest:ARFRegressor",
 }
 _FOR_TEXT = {
     "ER": "ER",
@@ -74,6 +80,8 @@ def spec_of(learner, stream, lags):
     if learner in (LAST, SHARES):
         return None if lags or (learner == SHARES and not stream.classes) else learner
     if lags and stream.text_target:
+        return None
+    if learner in WITHOUT and (lags or (WITHOUT[learner] == "words") != bool(stream.text_target)):
         return None
     if learner not in RIVALS:
         return learner

@@ -3,7 +3,7 @@
 import re
 
 import numpy as np
-from league_entrants import DELAYS, LAST, STREAMS, spec_of
+from league_entrants import DELAYS, LAST, STACKED, STREAMS, WITHOUT, spec_of
 
 PROTOTYPE = "Prototype"
 _TITLES = {"kappa": "Kappa", "rmse": "RMSE", "log_loss": "Log loss", "seconds": "CPU seconds"}
@@ -16,7 +16,7 @@ def tables(runs, learners):
         f"{score}{' with lags' * lags}": _table(lines, learners, score, lags)
         for lags in (False, True)
         for score in _TITLES
-    }
+    } | {"ablation": _ablation(runs)}
 
 
 def written_into(page, tables):
@@ -60,6 +60,39 @@ def _table(lines, learners, score, lags):
         ]
         entered = [spec_of(who, STREAMS[name], False) for who in figures]
         rows.append([f"`{name}`", *(c if e else "–" for c, e in zip(cells, entered, strict=True))])
+    return _markdown(rows)
+
+
+def _ablation(runs):
+    """How the scores change when each expert is left out."""
+    plain = runs[~runs["lags"]].set_index(["learner", "stream", "delay"])[list(_TITLES)]
+    done = set(plain.index.get_level_values("learner"))
+    rows = [["Without", "Mean kappa", "Largest fall in kappa", "Log loss", "RMSE", "Time"]]
+    rows.append(["---", "---:", "---", *["---:"] * 3])
+    for variant in (variant for variant in WITHOUT if {variant, STACKED} <= done):
+        own = plain.loc[variant]
+        whole = plain.loc[STACKED].reindex(own.index)
+        kappa, logs = (own - whole)["kappa"].dropna(), np.log(own / whole)
+        stream, delay = kappa.idxmin()
+        cells = [
+            _by_delay(kappa, lambda mean: f"{mean:+z.3f}"),
+            f"{-kappa.min():z.3f} on `{stream}`{', late' * bool(delay)}",
+            *(
+                _by_delay(logs[score], lambda mean: f"{np.expm1(mean):+z.1%}")
+                for score in ("log_loss", "rmse")
+            ),
+            f"{own['seconds'].sum() / whole['seconds'].sum() - 1:+z.0%}",
+        ]
+        rows.append([f"`{WITHOUT[variant]}`", *(cell.replace("-", "−") for cell in cells)])
+    return _markdown(rows)
+
+
+def _by_delay(changes, written):
+    means = changes.groupby("delay").mean().reindex(DELAYS)
+    return "–" if means.isna().any() else "{} ({})".format(*map(written, means))
+
+
+def _markdown(rows):
     return "\n".join(f"| {' | '.join(row)} |" for row in rows)
 
 
