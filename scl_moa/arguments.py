@@ -70,7 +70,8 @@ def suggests_arguments(function: Callable[P, T]) -> Callable[P, T]:
 
     @functools.wraps(function)
     def checked(*leading: P.args, **given: P.kwargs) -> T:
-        check_arguments(function.__name__, given, _names(function))
+        if given and not all(map(_names(function).__contains__, given)):
+            check_arguments(function.__name__, given, _names(function))
         return function(*leading, **given)
 
     return checked

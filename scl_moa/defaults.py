@@ -28,6 +28,10 @@ BATCH_SIZE: Final = 1
 PREPROCESS: Final = True
 DIMENSIONS: Final = 30
 
+# A model
+MAX_WAITING: Final = 100_000
+EXPIRY: Final = 1_000_000
+
 # Learners
 RANDOM_SEED: Final = 1
 ENSEMBLE_SIZE: Final = 10

@@ -1,7 +1,9 @@
 """The errors and warnings that scl_moa raises, and pieces of their messages."""
 
 import difflib
+import sys
 import traceback
+import warnings
 from collections.abc import Iterable
 
 
@@ -19,6 +21,14 @@ class JavaError(RuntimeError):
 
 class ScoreWarning(UserWarning):
     """A score is undefined, or may not mean what it seems to."""
+
+
+def warn(message: str) -> None:
+    """A `ScoreWarning` at the caller's own line, however deep in the package it arises."""
+    frame, level = sys._getframe(), 1
+    while frame.f_back and frame.f_globals.get("__name__", "").startswith("scl_moa."):
+        frame, level = frame.f_back, level + 1
+    warnings.warn(message, ScoreWarning, stacklevel=level)
 
 
 def listed(names: Iterable[object], most: int = 10) -> str:

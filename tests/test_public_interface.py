@@ -43,7 +43,7 @@ def test_every_released_command_keeps_its_flags_and_defaults():
 
 def test_no_parameter_hides():
     functions = [getattr(scl.scenarios, name) for name in scl.scenarios.__all__]
-    functions += [scl.evaluate, scl.compare, *LEARNERS]
+    functions += [scl.evaluate, scl.compare, scl.new_model, *LEARNERS]
     for kind in (scl.Model, scl.Result, scl.Study, scl.scenarios.Dataset, scl.scenarios.Scenario):
         functions += [f for n, f in inspect.getmembers(kind, inspect.isfunction) if n[0] != "_"]
     for function in functions:

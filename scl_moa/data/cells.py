@@ -65,9 +65,19 @@ def numbers(column: pa.Array, spelling: Spelling) -> tuple[np.ndarray, int | Non
 
 
 def without_sentinels(values: np.ndarray, spelling: Spelling) -> np.ndarray:
-    written = (marker.replace(spelling.decimal, ".") for marker in spelling.missing)
-    sentinels = [float(text) for text in written if NUMBER.fullmatch(text) or "inf" in text[:4]]
+    sentinels = sentinels_of(spelling)
     return np.where(np.isin(values, sentinels), np.nan, values) if sentinels else values
+
+
+def sentinels_of(spelling: Spelling) -> list[float]:
+    """The numbers that stand for a missing value."""
+    written = (marker.replace(spelling.decimal, ".") for marker in spelling.missing)
+    return [float(text) for text in written if NUMBER.fullmatch(text) or "inf" in text[:4]]
+
+
+def markers_of(spelling: Spelling) -> list[str]:
+    """The words that do so among numbers, in lower case."""
+    return [*BLANKS, *NOT_NUMBERS, *(marker.lower() for marker in spelling.missing)]
 
 
 def _parsed(text: pa.Array, spelling: Spelling) -> tuple[pa.Array, int | None]:
@@ -76,8 +86,7 @@ def _parsed(text: pa.Array, spelling: Spelling) -> tuple[pa.Array, int | None]:
         return plain.cast(pa.float64()), None
     except pa.ArrowInvalid:
         pass
-    markers = [*BLANKS, *NOT_NUMBERS, *(marker.lower() for marker in spelling.missing)]
-    absent = pc.is_in(pc.utf8_lower(pc.utf8_trim_whitespace(text)), pa.array(markers))
+    absent = pc.is_in(pc.utf8_lower(pc.utf8_trim_whitespace(text)), pa.array(markers_of(spelling)))
     plain = pc.replace_substring(pc.utf8_trim_whitespace(plain), "−", "-")
     good = pc.match_substring_regex(plain, f"^(?:{_PLAIN}|[+-]?(?i:inf|infinity))$")
     stray = pc.index(pc.or_(good, absent), False).as_py()

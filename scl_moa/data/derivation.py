@@ -33,6 +33,11 @@ class Derivation:
         return bool(self.calendar) or any(lag.microseconds for lag in self.lags)
 
     @property
+    def stamps_rows(self) -> bool:
+        """Whether a row has a time or a series."""
+        return bool(self.clock or self.by or self.lags or self.season)
+
+    @property
     def columns(self) -> tuple[str, ...]:
         """Those that features are made of."""
         times = self.clock.columns if self.clock and self.needs_time else ()
@@ -51,6 +56,7 @@ class Derivation:
         fields, clock = _with_tuples(stored), stored["clock"]
         fields["clock"] = clock and Clock(**_with_tuples(clock))
         fields["lags"] = tuple(Span(**lag) for lag in stored["lags"])
+        fields["season"] = stored["season"] and Span(**stored["season"])
         return cls(**fields)
 
 

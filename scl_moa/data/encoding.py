@@ -41,9 +41,12 @@ class RowEncoder:
         self._vocabularies[_TARGET] = Vocabulary(layout.classes)
         self._table: Table | None = None
 
-    def rows(self, table: Table, chunk: Chunk, *, with_labels: bool = True) -> Rows:
+    def rows(
+        self, table: Table, chunk: Chunk, *, with_labels: bool = True, with_weights: bool = False
+    ) -> Rows:
+        """Rows with labels always have their weights."""
         if table is not self._table:
-            self._table, self._positions = table, np.array(_positions(self.layout, table), int)
+            self._table, self._positions = table, np.array(positions_of(self.layout, table), int)
         derivation = self.layout.derivation
         stamps = stamps_of(table, chunk, derivation)
         x = self._plain_features(table, chunk)
@@ -53,18 +56,19 @@ class RowEncoder:
         if derivation.lags:
             x = np.hstack([x, np.full((len(x), len(derivation.lags)), np.nan)])
         texts = [chunk.column(table.index(name, "its text")) for name in derivation.text]
-        y, weight = np.full(len(chunk), np.nan), None
-        if with_labels:
-            position = _target_position(self.layout, table)
-            if self.layout.is_regression:
-                y = numeric_labels(table, chunk, position)
-            else:
-                y = self._indices(_TARGET, table, chunk, position)
+        y, weight = self.labels(table, chunk) if with_labels else np.full(len(chunk), np.nan), None
+        if with_labels or with_weights:
             weight = weights_of(table, chunk, derivation.weight, derivation.weight_unit)
         delay = delays_of(table, chunk, self._delay_column)
         return Rows(
             x, y, weight, delay=delay, stamps=stamps, words=words_of(texts) if texts else None
         )
+
+    def labels(self, table: Table, chunk: Chunk) -> np.ndarray:
+        position = target_position(self.layout.target, table)
+        if self.layout.is_regression:
+            return numeric_labels(table, chunk, position)
+        return self._indices(_TARGET, table, chunk, position)
 
     def _plain_features(self, table: Table, chunk: Chunk) -> np.ndarray:
         x = np.empty((len(chunk), len(self._positions)))
@@ -135,7 +139,7 @@ def _like(labels: list[Any], value: Any, untyped: bool) -> Any:
     return cells.spelled(value) if untyped else value
 
 
-def _positions(layout: Layout, table: Table) -> list[int]:
+def positions_of(layout: Layout, table: Table) -> list[int]:
     names = layout.feature_names[: layout.plain]
     if layout.plain < layout.features:  # the other columns are no features to count
         return [table.index(name, "a feature") for name in names]
@@ -161,6 +165,6 @@ def _positions(layout: Layout, table: Table) -> list[int]:
     )
 
 
-def _target_position(layout: Layout, table: Table) -> int:
-    given_apart = table.target is not None and table.find(layout.target) is None
-    return table.index(table.target if given_apart else layout.target, "the labels")
+def target_position(target: str, table: Table) -> int:
+    given_apart = table.target is not None and table.find(target) is None
+    return table.index(table.target if given_apart else target, "the labels")

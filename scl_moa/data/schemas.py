@@ -6,7 +6,9 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from scl_moa.data.derivation import Derivation
 from scl_moa.data.rows import Layout, Rows
+from scl_moa.data.spans import Span
 from scl_moa.jvm.runtime import java_class
 
 if TYPE_CHECKING:
@@ -30,3 +32,18 @@ def java_block(rows: Rows, packed: np.ndarray) -> Any:
     stamps = None if rows.stamps is None else rows.stamps.ravel()
     make = java_class("moa.scl.source.Block")
     return make(packed, rows.delay, rows.gap, stamps, rows.packed_words())
+
+
+def describe_data(settings: Any, derivation: Derivation) -> None:
+    """Tells a moa.scl.loop.Settings of the rows' times, series and lags."""
+
+    def java(span: Span) -> Any:
+        return java_class("moa.scl.loop.Span")(str(span), span.rows, span.microseconds)
+
+    settings.time = derivation.clock and " ".join(derivation.clock.columns)
+    settings.labelTime = derivation.label_time and " ".join(derivation.label_time.columns)
+    settings.dated, settings.step, settings.by = derivation.dated, derivation.step, derivation.by
+    settings.lags = list(map(java, derivation.lags)) or None
+    if season := derivation.season:
+        settings.season = f"{season.rows} rows" if season.rows else str(season)
+        settings.seasonLength = java(season)

@@ -1,5 +1,6 @@
 """What a row has beside its features and its label: its times, its series and its weight."""
 
+import functools
 import hashlib
 
 import numpy as np
@@ -19,7 +20,7 @@ _LARGEST_TIME = 4e12
 def stamps_of(table: Table, chunk: Chunk, derivation: Derivation) -> np.ndarray | None:
     """The rows have no number yet. A column that no feature needs may be absent."""
     clock, by = derivation.clock, derivation.by
-    if not (clock or by or derivation.lags or derivation.season):
+    if not derivation.stamps_rows:
         return None
     stamps = np.zeros((len(chunk), 4))
     stamps[:, NUMBER] = -1
@@ -72,8 +73,12 @@ def _series(table: Table, chunk: Chunk, name: str) -> np.ndarray:
             f"The column {name!r} is empty in {table.place(chunk, int(absent.argmax()))}. Give "
             "every row its series."
         )
-    texts = (cells.meaning(cells.spelled(value)).encode() for value in values)
-    return np.array([int(hashlib.sha256(text).hexdigest()[:13], 16) for text in texts])[codes]
+    return np.array([series_of(cells.spelled(value)) for value in values])[codes]
+
+
+@functools.lru_cache(4096)
+def series_of(text: str) -> int:
+    return int(hashlib.sha256(cells.meaning(text).encode()).hexdigest()[:13], 16)
 
 
 def weights_of(table: Table, chunk: Chunk, name: str | None, unit: float = 1) -> np.ndarray | None:

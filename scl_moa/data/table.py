@@ -123,6 +123,30 @@ class Derived(Table):
         return iter(self._source())
 
 
+class Padded(Derived):
+    """A table with an empty column for each of the names that it lacks."""
+
+    def __init__(self, source: Table, names: Iterable[object]) -> None:
+        absent = [*dict.fromkeys(str(name) for name in names if source.find(name) is None)]
+
+        def read() -> Iterator[Chunk]:
+            for chunk in source.chunks():
+                yield replace(
+                    chunk, columns=[*chunk.columns, *[pa.nulls(len(chunk))] * len(absent)]
+                )
+
+        super().__init__(source, read, source.unbounded)
+        self.names = [*source.names, *absent]
+        self.place = source.place  # type: ignore[method-assign]
+
+
+class Names(Table):
+    """Columns without rows, to be matched by name."""
+
+    def _read(self) -> Iterator[Chunk]:
+        return iter(())
+
+
 def chunk_rows(columns: int) -> int:
     return max(16, min(1 << 16, _CHUNK_CELLS // max(1, columns)))
 

@@ -26,10 +26,15 @@ def words_of(columns: Sequence[pa.Array]) -> np.ndarray:
     """For each row, the sorted codes of its words. A word has another code in each column."""
     words = np.empty(len(columns[0]), object)
     for row, texts in enumerate(zip(*(as_text(c).to_pylist() for c in columns), strict=True)):
-        codes = {
-            zlib.crc32(word.encode(), column) % WORD_CODES
-            for column, text in enumerate(texts)
-            for word in _WORD.findall(unicodedata.normalize("NFKC", text or "").casefold())
-        }
-        words[row] = np.array(sorted(codes), np.int32)
+        words[row] = np.array(codes_of(texts), np.int32)
     return words
+
+
+def codes_of(texts: Sequence[str | None]) -> list[int]:
+    """Those of one row."""
+    codes = {
+        zlib.crc32(word.encode(), column) % WORD_CODES
+        for column, text in enumerate(texts)
+        for word in _WORD.findall(unicodedata.normalize("NFKC", text or "").casefold())
+    }
+    return sorted(codes)

@@ -12,7 +12,6 @@ from scl_moa.arguments import name_of, option
 from scl_moa.choices import SIGNALS, VALIDATIONS
 from scl_moa.data import cells
 from scl_moa.data.delays import MOST_DELAY
-from scl_moa.data.derivation import Derivation
 from scl_moa.data.spans import Span
 from scl_moa.data.vocabulary import Vocabulary
 from scl_moa.errors import InputError, listed
@@ -142,21 +141,6 @@ class RunOptions:
         settings.folds, settings.fold = self.folds or 0, self.fold or 0
         settings.validation = self.validation
         return settings
-
-
-def describe_data(settings: Any, derivation: Derivation) -> None:
-    """Tells a moa.scl.loop.Settings of the rows' times, series and lags."""
-
-    def java(span: Span) -> Any:
-        return java_class("moa.scl.loop.Span")(str(span), span.rows, span.microseconds)
-
-    settings.time = derivation.clock and " ".join(derivation.clock.columns)
-    settings.labelTime = derivation.label_time and " ".join(derivation.label_time.columns)
-    settings.dated, settings.step, settings.by = derivation.dated, derivation.step, derivation.by
-    settings.lags = list(map(java, derivation.lags)) or None
-    if season := derivation.season:
-        settings.season = f"{season.rows} rows" if season.rows else str(season)
-        settings.seasonLength = java(season)
 
 
 def _delay_span(given: str | timedelta | np.timedelta64) -> str | int:

@@ -3,14 +3,12 @@
 import json
 import sys
 import warnings
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-import torch
 from capymoa.stream import Schema
 from tqdm import tqdm
 
@@ -19,11 +17,12 @@ from scl_moa.arguments import arguments_of
 from scl_moa.bridge.kinds import Predictor
 from scl_moa.bridge.new_classes import NewClasses
 from scl_moa.bridge.preprocessing import add_preprocessing, wants_preprocessing
-from scl_moa.data.schemas import schema_for
+from scl_moa.bridge.threads import TorchThreads
+from scl_moa.data.schemas import describe_data, schema_for
 from scl_moa.errors import InputError, ScoreWarning
 from scl_moa.evaluation.feed import Feed
 from scl_moa.evaluation.identity import DataDigest, settings_of
-from scl_moa.evaluation.options import Delay, RunOptions, describe_data
+from scl_moa.evaluation.options import Delay, RunOptions
 from scl_moa.evaluation.saving import Saved, StateFile
 from scl_moa.files import PathLike, check_writable
 from scl_moa.jvm.callbacks import implement, reraising
@@ -192,7 +191,7 @@ class Run:
         reclaim_interrupt()
         saved = state.read() if state else None
         with ExitStack() as stack:
-            stack.enter_context(_torch_threads(self.options.threads))
+            stack.enter_context(TorchThreads(self.options.threads))
             if self._global_seed is not None:
                 stack.enter_context(kept_generators(self._global_seed))
             bar = stack.enter_context(self._bar()) if progress else None
@@ -211,10 +210,9 @@ class Run:
                         self._save(state, loop, str(digest))
                 record = json.loads(str(loop.record().toJson()))
         record["versions"] |= library_versions()
-        metadata = Metadata(
-            self.name, feed.layout, str(self._settings.signals), (*record["concepts"],)
-        )
-        return Result(record, Model(self.learner, metadata, loop.history()))
+        signals, concepts = str(self._settings.signals), (*record["concepts"],)
+        metadata = Metadata(self.name, feed.layout, signals, concepts, threads=self.options.threads)
+        return Result(record, Model(self.learner, metadata, loop.service()))
 
     def _enter(self, learner: Predictor) -> None:
         signals, size = self._settings.signals, self.options.batch_size or 0
@@ -285,13 +283,3 @@ def _tick(bar: tqdm | None, rows: int) -> None:
     check_heap()
     if bar is not None:
         bar.update(rows - bar.n)
-
-
-@contextmanager
-def _torch_threads(count: int) -> Iterator[None]:
-    before = torch.get_num_threads()
-    torch.set_num_threads(count)
-    try:
-        yield
-    finally:
-        torch.set_num_threads(before)

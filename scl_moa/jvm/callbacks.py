@@ -10,7 +10,7 @@ from typing import Any
 import jpype
 
 from scl_moa.errors import InputError, JavaError, explain
-from scl_moa.jvm.runtime import java_class, lack_of_memory
+from scl_moa.jvm.runtime import java_class, java_errors, lack_of_memory
 
 
 class _Pending(threading.local):
@@ -64,6 +64,25 @@ def reraising() -> Iterator[None]:
         error, _pending.error, _pending.interrupted = _pending.error, None, False
     if error is not None:
         raise error
+
+
+def briefly(what: str, method: Callable[..., Any], *arguments: Any) -> Any:
+    """One short call, as under `reraising` and `java_errors`, which would take longer than it does.
+
+    The method itself must reserve and check the heap.
+    """
+    try:
+        answer = method(*arguments)
+    except BaseException as raised:
+        error, _pending.error = _pending.error, None
+        if error is None:
+            with java_errors(what, reserve=False):
+                raise raised
+    else:
+        error, _pending.error = _pending.error, None
+    if error is not None:
+        raise error
+    return answer
 
 
 @contextmanager

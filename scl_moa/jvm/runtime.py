@@ -101,11 +101,12 @@ def reclaim_interrupt() -> None:
 
 
 @contextmanager
-def java_errors(what: str) -> Iterator[None]:
+def java_errors(what: str, *, reserve: bool = True) -> Iterator[None]:
     """Turn a Java exception into one that says what failed and can cross between processes."""
     mistakes = java_class("moa.scl.Mistake")
     try:
-        _heap().reserve()
+        if reserve:
+            _heap().reserve()
         yield
         check_heap()
     except mistakes as mistake:

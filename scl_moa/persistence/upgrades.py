@@ -83,6 +83,10 @@ PYTHON_STEPS: dict[str, list[Step]] = {
     "learners.neural.regularisation.quadratic_penalty:QuadraticPenalty": [
         Step(2, renamed={"stiffness": "importance"})
     ],
+    "models.storage:Metadata": [
+        Step(2, added={"threads": 1, "max_waiting": 100_000, "expiry": "1000000"}),
+        Step(2, added={"began_empty": False, "unused": None, "notes": ()}),
+    ],
     "results.study:Study": [Step(2, added={"rank_by": None}, convert=_keeps_no_table)],
 }
 

@@ -1,6 +1,7 @@
 """Scores of predicted probabilities, from what moa.scl.score has stored. NaN means undefined."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 
@@ -12,6 +13,14 @@ Rows = Sequence[Sequence[float]] | None
 def brier_scale(classes: int) -> float:
     """As in scikit-learn, two classes count their one error once."""
     return 0.5 if classes == 2 else 1.0
+
+
+def with_brier(stored: Mapping[str, Any], classes: int) -> dict[str, np.ndarray]:
+    """The columns of a curve or of blocks, whose squared errors become Brier scores."""
+    columns = {name: np.array(values, np.float64) for name, values in stored.items()}
+    for name in [name for name in columns if name.endswith("_squared_error")]:
+        columns[name.replace("squared_error", "brier")] = columns.pop(name) * brier_scale(classes)
+    return columns
 
 
 def losses(sums: Rows, classes: int) -> dict[str, float]:

@@ -15,7 +15,7 @@ from scl_moa.scores.label_schedule import LabelSchedule
 from scl_moa.scores.metrics import NAN, mean
 from scl_moa.scores.places import place_columns
 from scl_moa.scores.prequential import prequential_scores, recovery
-from scl_moa.scores.probabilities import brier_scale
+from scl_moa.scores.probabilities import with_brier
 from scl_moa.scores.tasks import BY_NAME
 from scl_moa.scores.transfer import Transfer
 from scl_moa.validation import one_of, whole_number
@@ -250,17 +250,9 @@ class RunScores:
     @cached_property
     def _blocks(self) -> pd.DataFrame:
         """The scores in equal blocks of the scored rows. A last one under half full is left out."""
-        blocks = self._columns(self._record.get("blocks") or {"rows": []})
+        blocks = with_brier(self._record.get("blocks") or {"rows": []}, len(self.classes))
         frame = pd.DataFrame(blocks)
         return frame[2 * frame["rows"] >= frame["rows"].max()]
-
-    def _columns(self, stored: dict[str, Any]) -> dict[str, np.ndarray]:
-        """Of the curves or the blocks, whose squared errors become Brier scores."""
-        columns = {name: np.array(values, np.float64) for name, values in stored.items()}
-        for name in [name for name in columns if name.endswith("_squared_error")]:
-            brier = columns.pop(name) * brier_scale(len(self.classes))
-            columns[name.replace("squared_error", "brier")] = brier
-        return columns
 
     def held_out_counts(self) -> pd.DataFrame:
         """The held-out rows of each concept (rows) in each class (columns), or in all."""
@@ -282,7 +274,7 @@ class RunScores:
             not), "cumulative" or "fading".
         """
         kind = one_of("kind", kind, _CURVES)
-        stored = self._columns(self._record["curve"])
+        stored = with_brier(self._record["curve"], len(self.classes))
         rows = stored["rows"].astype(int)
         columns: dict[str, Any] = {"rows": rows, "segment": np.searchsorted(self._ends, rows)}
         columns |= {metric: stored.get(f"{kind}_{metric}", NAN) for metric in self._task.stream}

@@ -29,6 +29,8 @@ ELSEWHERE = [
     "learners.neural.core.factory:build_network",
     "learners.neural.core.memory:ConceptBalancedMemory.note_boundary",
     "learners.neural.core.memory:ConceptBalancedMemory.note_ids",
+    "models.blueprint:Blueprint",
+    "models.first_rows:FirstRows",
     "models.model:_unpickled",
     "models.storage:Metadata",
     "persistence.pickling:_from_java_bytes",

@@ -57,14 +57,16 @@ def open_and_split(
     if tables[0].unbounded:
         table, first = look_ahead(tables[0], max_rows)
         if table.unbounded:
-            _settle(inference, roles, split, lambda: ((table, chunk) for chunk in first))
+            settle_derived(inference, roles, split, lambda: ((table, chunk) for chunk in first))
             return EndlessData(name, table, first, tests, inference, split, holdout, max_rows)
         tables = [table]
-    _settle(inference, roles, split, lambda: all_chunks(tables))
+    settle_derived(inference, roles, split, lambda: all_chunks(tables))
     return FiniteData(name, tables, tests, inference, split, holdout)
 
 
-def _settle(inference: LayoutInference, roles: Roles, split: SplitOptions, chunks: Chunks) -> None:
+def settle_derived(
+    inference: LayoutInference, roles: Roles, split: SplitOptions, chunks: Chunks
+) -> None:
     inference.notes += split.settle(chunks(), dated=bool(roles.needing_dates()))
     inference.derivation, notes = settle_derivation(roles, split.clock, chunks)
     inference.notes += notes

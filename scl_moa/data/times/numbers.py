@@ -21,7 +21,7 @@ TIME_UNITS = {
     "hh.mm": "hours and minutes, as in 18.30",
 }
 
-_MICROSECONDS = {"unix": 1e6, "unix-ms": 1e3, "unix-us": 1, "unix-ns": 1e-3}
+MICROSECONDS = {"unix": 1e6, "unix-ms": 1e3, "unix-us": 1, "unix-ns": 1e-3}
 _EXCEL_1970 = 25_569
 _DAY = 86_400
 
@@ -32,7 +32,7 @@ def dates_of(numbers: np.ndarray, unit: str) -> np.ndarray:
     if unit == "excel":  # to the second, since 2:00 is saved as 0.083333
         since = np.round((numbers - _EXCEL_1970) * _DAY) * SECOND
     else:
-        since = np.round(numbers * _MICROSECONDS[unit])
+        since = np.round(numbers * MICROSECONDS[unit])
     good = abs(since) < 2e17
     return np.where(good, np.where(good, since, 0).astype(np.int64).astype("M8[us]"), NO_TIME)
 

@@ -79,6 +79,11 @@ public interface LoopLearner extends AutoCloseable {
     /** From now on rows have this header, which adds classes or nominal values to the last. */
     void grow(InstancesHeader header);
 
+    /** In service: the number of a row that comes with an id. It may be higher if rows have passed without one. */
+    default long numberInService(Row row, long least) {
+        return least;
+    }
+
     /** What it holds apart from its model, for a run that is saved. */
     default Serializable pending() {
         return null;

@@ -24,7 +24,7 @@ final class Arrivals implements Serializable {
         /** How often the learner gets it with its label. With 0, it only holds its place in the order. */
         final int times;
 
-        /** In its series, if the run has a history. */
+        /** Its ticket in its series, if the run has a history. */
         long place;
 
         /** Null unless it is re-evaluated. */

@@ -30,9 +30,11 @@ public final class History implements Serializable {
     private final long[] present;
 
     /** Null without a seasonal baseline. */
-    private Span season;
+    private final Span season;
 
+    /** Whether its run has ended. A model that began empty had none, and its history stays open. */
     private boolean closed;
+
     private long rows;
     private long mostRows;
     private long longest;
@@ -42,17 +44,7 @@ public final class History implements Serializable {
         by = settings.by;
         step = settings.step;
         present = new long[lags.length];
-        reachBack(settings.seasonLength);
-    }
-
-    /** Null if the run needs none. */
-    static History of(Settings settings) {
-        boolean needed = settings.lags != null || settings.seasonLength != null || settings.by != null;
-        return needed ? new History(settings) : null;
-    }
-
-    private void reachBack(Span given) {
-        season = given;
+        season = settings.seasonLength;
         mostRows = season == null ? 0 : SEASONS * season.rows;
         longest = season == null ? 0 : SEASONS * season.microseconds;
         for (Span lag : lags) {
@@ -61,76 +53,107 @@ public final class History implements Serializable {
         }
     }
 
-    /** Gives a streamed row its lags and its baselines' predictions, and returns its place in its series. */
+    /** Null if the run needs none. */
+    public static History of(Settings settings) {
+        boolean needed = settings.lags != null || settings.seasonLength != null || settings.by != null;
+        return needed ? new History(settings) : null;
+    }
+
+    boolean hasSeries() {
+        return by != null;
+    }
+
+    boolean hasSeason() {
+        return season != null;
+    }
+
+    /** Makes a new row the latest of its series, and returns its ticket there. */
     long admit(Row row) {
+        return enter(row, describe(row));
+    }
+
+    /** Gives a new row its lags and its baselines' predictions, and returns the lags. */
+    double[] describe(Row row) {
         Series own = seriesOf(row);
-        double[] values = lagsOf(row, own, 0);
+        double[] values = asInRun(lagsOf(row, own, 0, true));
         row.setLags(values);
-        rows++;
-        for (int i = 0; i < values.length; i++) {
-            present[i] += Double.isNaN(values[i]) ? 0 : 1;
-        }
         row.previous = own.latest;
         row.seasonal = Double.NaN;
-        for (int i = 1; season != null && i <= SEASONS && Double.isNaN(row.seasonal); i++) {
-            row.seasonal = before(own, own.end(), timeOf(row, own), season, i);
+        boolean seasonal = season != null && (season.rows > 0 || !Double.isNaN(row.time));
+        for (int i = 1; seasonal && i <= SEASONS && Double.isNaN(row.seasonal); i++) {
+            row.seasonal = before(own, placeOf(row, own, 0, true), timeOf(row, own), season, i);
         }
         row.seasonal = Double.isNaN(row.seasonal) ? own.latest : row.seasonal;
-        return add(row, own);
+        return values;
+    }
+
+    /** The second half of {@link #admit}. */
+    long enter(Row row, double[] values) {
+        rows += closed ? 0 : 1;
+        for (int i = 0; !closed && i < values.length; i++) {
+            present[i] += Double.isNaN(values[i]) ? 0 : 1;
+        }
+        return add(row, seriesOf(row));
     }
 
     /** A row whose label never arrives. Returns the lags that it had. */
     double[] pass(Row row) {
         Series own = seriesOf(row);
-        double[] values = lagsOf(row, own, 0);
+        double[] values = lagsOf(row, own, 0, true);
         add(row, own);
         return values;
     }
 
-    void arrives(Row row, long place) {
-        seriesOf(row).label(place, row.label());
+    void arrives(Row row, long ticket) {
+        seriesOf(row).label(ticket, row.label());
     }
 
-    /** After the run: a row comes with its label. */
+    /** In a model: a row comes with its label. */
     void learn(Row row) {
         Series own = seriesOf(row);
-        row.setLags(asInRun(lagsOf(row, own, 0)));
-        long place = own.placeOf(row.time, row.label());
-        place = place < 0 ? add(row, own) : place;
+        long ticket = own.ticketOf(row.time, row.label(), closed);
+        double[] values = asInRun(lagsOf(row, own, 0, !closed && ticket < 0));
+        row.setLags(values);
+        ticket = ticket < 0 ? enter(row, values) : ticket;
         if (row.counts()) {
-            own.label(place, row.label());
+            own.label(ticket, row.label());
         }
     }
 
-    /** After the run: gives lags to rows that follow each other, and changes nothing. */
+    /** In a model: gives lags to rows that follow each other, and changes nothing. */
     final class Reader {
         private final Map<Double, Integer> passed = new HashMap<>();
 
         /** @return whether the row lacks a lag that most rows of the run had */
         boolean fill(Row row) {
             Series own = series.getOrDefault(row.series, new Series());
-            double[] values = asInRun(lagsOf(row, own, passed.getOrDefault(row.series, 0)));
-            if (follows(row, own)) {
+            double[] values = asInRun(lagsOf(row, own, passed.getOrDefault(row.series, 0), !closed));
+            if (own.isFollowedBy(row.time, !closed)) {
                 passed.merge(row.series, 1, Integer::sum);
             }
             row.setLags(values);
-            boolean lacks = false;
-            for (int i = 0; i < values.length; i++) {
-                lacks |= Double.isNaN(values[i]) && 2 * present[i] > rows;
-            }
-            return lacks;
+            return lacksUsual(values);
         }
+    }
+
+    /** Whether a lag is missing that most rows of the run had. */
+    boolean lacksUsual(double[] values) {
+        boolean lacks = false;
+        for (int i = 0; closed && i < values.length; i++) {
+            lacks |= Double.isNaN(values[i]) && 2 * present[i] > rows;
+        }
+        return lacks;
     }
 
     /** A learner that never had a lag must not get it now. */
     private double[] asInRun(double[] values) {
-        Arrays.setAll(values, i -> present[i] == 0 ? Double.NaN : values[i]);
+        Arrays.setAll(values, i -> closed && present[i] == 0 ? Double.NaN : values[i]);
         return values;
     }
 
-    private double[] lagsOf(Row row, Series own, long passed) {
+    private double[] lagsOf(Row row, Series own, long passed, boolean isNew) {
         long time = timeOf(row, own);
-        long place = follows(row, own) ? own.end() + passed : own.after(time - 1);
+        long place = placeOf(row, own, passed, isNew);
         double[] values = new double[lags.length];
         for (int i = 0; i < values.length; i++) {
             values[i] = before(own, place, time, lags[i], 1);
@@ -138,9 +161,8 @@ public final class History implements Serializable {
         return values;
     }
 
-    /** In a run, each row is a new one. */
-    private boolean follows(Row row, Series own) {
-        return !closed || own.isFollowedBy(row.time);
+    private static long placeOf(Row row, Series own, long passed, boolean isNew) {
+        return own.isFollowedBy(row.time, isNew) ? own.end() + passed : own.after(timeOf(row, own) - 1);
     }
 
     private double before(Series own, long place, long time, Span span, int times) {
@@ -173,7 +195,6 @@ public final class History implements Serializable {
     /** Ends the run, and says which lags were of little use in it. */
     List<String> close() {
         closed = true;
-        reachBack(null);
         List<String> notes = new ArrayList<>();
         for (int i = 0; i < lags.length; i++) {
             if (2 * present[i] < rows) {

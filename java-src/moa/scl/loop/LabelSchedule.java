@@ -60,13 +60,22 @@ public final class LabelSchedule implements Serializable {
     private final HeldOutLags heldOut;
 
     LabelSchedule(Settings settings, LoopLearner learner, Reevaluation reevaluation) {
+        this(settings, learner, reevaluation, History.of(settings));
+    }
+
+    /** For a model, whose caller says when a label arrives. */
+    LabelSchedule(LoopLearner learner, History history) {
+        this(new Settings(), learner, null, history);
+    }
+
+    private LabelSchedule(Settings settings, LoopLearner learner, Reevaluation reevaluation, History history) {
         this.reevaluation = reevaluation;
         draws = new Draws(settings);
         countsGaps = true;
         clockDelay = settings.timesLabels() ? settings.delayMicroseconds : null;
         readsLabelTimes = settings.labelTime != null;
         lastDue = Long.MIN_VALUE;
-        history = History.of(settings);
+        this.history = history;
         heldOut = history == null ? null : new HeldOutLags(history);
         series = learner.readsSeries();
         takesUnlabelled = learner.takesUnlabelled();
@@ -101,14 +110,12 @@ public final class LabelSchedule implements Serializable {
         long place = history == null ? 0 : history.admit(row);
         if (series) {
             due = lastDue = Math.max(due, lastDue);
-            unlearned.add(row.unlabelledAt(row.position));
         }
-        for (int i = 0; takesEarly && !(labelled && due == time) && i < times; i++) {
-            ready.add(row.unlabelledAt(row.position));
+        expect(row);
+        for (int i = 0; !(labelled && due == time) && i < times; i++) {
+            offerEarly(row);
         }
-        // Any other learner gets a row without a label in its place among the late ones.
-        boolean holdsPlace = series || takesUnlabelled && !takesEarly && times > 0;
-        if (labelled && times > 0 || holdsPlace) {
+        if (labelled && times > 0 || holdsPlace(times)) {
             Awaited awaited = new Awaited(row, time, due, labelled ? times : 0);
             awaited.place = place;
             arrivals.add(awaited);
@@ -117,6 +124,25 @@ public final class LabelSchedule implements Serializable {
             }
         }
         return release(time, row.position);
+    }
+
+    /** A learner that reads a series must be told of every row, and be given each later in the same order. */
+    void expect(Row row) {
+        if (series) {
+            unlearned.add(row.unlabelledAt(row.position));
+        }
+    }
+
+    /** For a row whose label has not come with it. */
+    void offerEarly(Row row) {
+        if (takesEarly) {
+            ready.add(row.unlabelledAt(row.position));
+        }
+    }
+
+    /** Whether the learner gets a row that has no label in its place among the late ones. */
+    boolean holdsPlace(int times) {
+        return series || takesUnlabelled && !takesEarly && times > 0;
     }
 
     private long dueTime(Row row, long time, long rows) {
@@ -170,16 +196,21 @@ public final class LabelSchedule implements Serializable {
     private List<Awaited> release(long time, long position) {
         List<Awaited> due = arrivals.takeDue(time);
         for (Awaited awaited : due) {
-            if (awaited.times == 0) {
-                ready.add(awaited.row.unlabelledAt(position));
-            } else if (history != null) {
-                history.arrives(awaited.row, awaited.place);
-            }
-            for (int i = 0; i < awaited.times; i++) {
-                ready.add(awaited.row.at(position));
-            }
+            deliver(awaited.row, awaited.place, awaited.times, position);
         }
         return due;
+    }
+
+    /** @param times how often the learner gets the row with its label. With 0, it gets it once without. */
+    void deliver(Row row, long ticket, int times, long position) {
+        if (times == 0) {
+            ready.add(row.unlabelledAt(position));
+        } else if (history != null) {
+            history.arrives(row, ticket);
+        }
+        for (int i = 0; i < times; i++) {
+            ready.add(row.at(position));
+        }
     }
 
     /** Whether labels arrive between the latest row and the next, which is null after the stream's last. */

@@ -279,9 +279,12 @@ public final class Loop {
                         + " Build a new one for a run from scratch.");
     }
 
-    /** What a model needs for its lags; null without any. */
-    public History history() {
-        return settings.lags == null ? null : schedule.history;
+    /** What a model takes over from its run: the history for any lags, and what the baselines know. */
+    public ServiceState service() {
+        History history = settings.lags == null ? null : schedule.history;
+        ServiceState service = new ServiceState(header, history, settings.window, settings.positive);
+        service.scoring.inherit(state.scoring);
+        return service;
     }
 
     public long rows() {

@@ -2,6 +2,7 @@ package moa.scl.loop;
 
 import java.io.Serializable;
 import java.util.Arrays;
+import java.util.stream.LongStream;
 
 /** The latest rows of one series: each one's time, and its label once that has arrived. Places count from its first row ever. */
 final class Series implements Serializable {
@@ -9,6 +10,12 @@ final class Series implements Serializable {
 
     private long[] times = new long[2];
     private double[] labels = new double[2];
+
+    /**
+     * Each row's ticket, which counts the rows that were added before it. That is its place, unless it
+     * or a later row came out of order. Null until one has.
+     */
+    private long[] tickets;
 
     /** The place of the arrays' first cell, and the one after the latest row. */
     private long first;
@@ -30,7 +37,7 @@ final class Series implements Serializable {
      *
      * @param rows how many of the latest rows are still needed
      * @param since rows after this time are needed too
-     * @return its place
+     * @return its ticket
      */
     long add(long time, long rows, long since) {
         if (end - first == times.length) {
@@ -39,20 +46,32 @@ final class Series implements Serializable {
             int to = from + 2 * (int) (end - kept + 1);
             times = Arrays.copyOfRange(times, from, to);
             labels = Arrays.copyOfRange(labels, from, to);
+            tickets = tickets == null ? null : Arrays.copyOfRange(tickets, from, to);
             first = kept;
         }
         tied |= time == latestTime();
         long place = after(time);
         int at = (int) (place - first);
+        if (tickets == null && place < end) {
+            tickets = LongStream.range(first, first + times.length).toArray();
+        }
+        if (tickets != null) {
+            System.arraycopy(tickets, at, tickets, at + 1, (int) (end - place));
+            tickets[at] = end;
+        }
         System.arraycopy(times, at, times, at + 1, (int) (end - place));
-        System.arraycopy(labels, at, labels, at + 1, (int) (end++ - place));
+        System.arraycopy(labels, at, labels, at + 1, (int) (end - place));
         times[at] = time;
         labels[at] = Double.NaN;
-        return place;
+        return end++;
     }
 
-    void label(long place, double label) {
+    void label(long ticket, double label) {
         latest = label;
+        long place = tickets == null ? ticket : end - 1;
+        while (tickets != null && place >= first && tickets[(int) (place - first)] != ticket) {
+            place--;
+        }
         if (place >= first) {
             labels[(int) (place - first)] = label;
         }
@@ -86,20 +105,27 @@ final class Series implements Serializable {
         return first + low;
     }
 
-    /** Whether a row of this time would be its latest. Where times are never shared, one of the latest time is that row again. */
-    boolean isFollowedBy(double time) {
-        return Double.isNaN(time) || Span.microsecondsOf(time) > latestTime() - (tied ? 1 : 0);
+    /**
+     * Whether a row of this time would be its latest.
+     *
+     * @param isNew otherwise, where times are never shared, one of the latest time is that row again
+     */
+    boolean isFollowedBy(double time, boolean isNew) {
+        return Double.isNaN(time) || Span.microsecondsOf(time) > latestTime() - (tied || isNew ? 1 : 0);
     }
 
-    /** Where times are never shared, the place of a row that comes again, as it does with its late label. Otherwise -1. */
-    long placeOf(double time, double label) {
+    /** Where times are never shared, the ticket of a row that comes again, as it does with its late label. Otherwise -1. */
+    long ticketOf(double time, double label, boolean mayBeLabelled) {
         if (tied || Double.isNaN(time)) {
             return -1;
         }
         long place = after(Span.microsecondsOf(time)) - 1;
         boolean found = place >= first && times[(int) (place - first)] == Span.microsecondsOf(time);
         boolean differs = Math.abs(labelAt(place) - label) > 0; // not if either is missing
-        return found && !differs ? place : -1;
+        if (!found || differs || !(mayBeLabelled || Double.isNaN(labelAt(place)))) {
+            return -1;
+        }
+        return tickets == null ? place : tickets[(int) (place - first)];
     }
 
     long latestTime() {

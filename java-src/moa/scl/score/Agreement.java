@@ -76,6 +76,10 @@ public final class Agreement implements Sums {
         total *= factor;
     }
 
+    int classes() {
+        return actual.length;
+    }
+
     double weightOf(int label) {
         return label < actual.length ? actual[label] : 0;
     }

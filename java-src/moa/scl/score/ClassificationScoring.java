@@ -19,6 +19,9 @@ public final class ClassificationScoring implements Scoring {
     /** Where the sums of labels start among them. */
     private static final int OF_LABELS = 3;
 
+    /** The places in {@link #known}. Each class's share of the labels comes last, counted in rows. */
+    private static final int MAJORITY = 0, LAST = 1, LABELS = 2, CLASSES = 3;
+
     private final Window window;
     private final Window noChangeWindow;
 
@@ -146,13 +149,25 @@ public final class ClassificationScoring implements Scoring {
         return shares;
     }
 
-    /** Each class starts with one row of the mean weight, so that none is ever ruled out. */
-    private double[] classShares() {
-        double[] shares = new double[classes];
-        double unit = 1.0 / (labels + classes);
+    @Override
+    public double[] known() {
+        double[] known = new double[CLASSES + revealed.classes()];
+        known[MAJORITY] = majorityLabel;
+        known[LAST] = lastLabel;
+        known[LABELS] = labels;
         double perWeight = labels == 0 ? 0 : labels / revealed.total();
+        for (int c = 0; c < revealed.classes(); c++) {
+            known[CLASSES + c] = revealed.weightOf(c) * perWeight;
+        }
+        return known;
+    }
+
+    /** Each class starts with one row of the mean weight, so that none is ever ruled out. */
+    private double[] classShares(double[] known) {
+        double[] shares = new double[classes];
+        double unit = 1.0 / (known[LABELS] + classes);
         for (int c = 0; c < classes; c++) {
-            shares[c] = (1 + revealed.weightOf(c) * perWeight) * unit;
+            shares[c] = (1 + (CLASSES + c < known.length ? known[CLASSES + c] : 0)) * unit;
         }
         return shares;
     }
@@ -180,18 +195,19 @@ public final class ClassificationScoring implements Scoring {
     }
 
     @Override
-    public void add(Row row, double[] vote) {
+    public void add(Row row, double[] vote, double[] known) {
+        int usual = (int) known[MAJORITY];
         int label = (int) row.label();
         int prediction = winner(vote);
         double weight = row.weight();
-        int previous = bySeries && !Double.isNaN(row.previous) ? (int) row.previous : lastLabel;
+        int previous = bySeries && !Double.isNaN(row.previous) ? (int) row.previous : (int) known[LAST];
         int seasonAgo = Double.isNaN(row.seasonal) ? previous : (int) row.seasonal;
         learner.add(label, prediction, weight);
-        majority.add(label, majorityLabel, weight);
+        majority.add(label, usual, weight);
         noChange.add(label, previous, weight);
         errors.add(label != prediction);
         window.add(label, prediction, weight);
-        majorityWindow.add(label, majorityLabel, weight);
+        majorityWindow.add(label, usual, weight);
         noChangeWindow.add(label, previous, weight);
         if (seasonal != null) {
             seasonal.add(label, seasonAgo, weight);
@@ -208,8 +224,8 @@ public final class ClassificationScoring implements Scoring {
         fading.add(label, prediction, weight * emphasis);
 
         if (probabilities != null) {
-            probabilities.add(label, sharesOf(row, vote), classShares(), weight);
-            int[] answers = {prediction, majorityLabel, previous, seasonAgo};
+            probabilities.add(label, sharesOf(row, vote), classShares(known), weight);
+            int[] answers = {prediction, usual, previous, seasonAgo};
             Sums[] block = blocks.open();
             for (int i = OF_LABELS; i < block.length; i++) {
                 ((Agreement) block[i]).add(label, answers[i - OF_LABELS], weight);
@@ -229,6 +245,17 @@ public final class ClassificationScoring implements Scoring {
         if (majorityLabel == Confusion.ABSTAINED || outnumbersMajority(label)) {
             majorityLabel = label;
         }
+    }
+
+    @Override
+    public void inherit(Scoring scoring) {
+        ClassificationScoring earlier = (ClassificationScoring) scoring;
+        for (int c = 0; c < earlier.revealed.classes(); c++) {
+            revealed.add(c, c, earlier.revealed.weightOf(c));
+        }
+        majorityLabel = earlier.majorityLabel;
+        lastLabel = earlier.lastLabel;
+        labels = earlier.labels;
     }
 
     private boolean outnumbersMajority(int label) {

@@ -100,17 +100,23 @@ public final class RegressionScoring implements Scoring {
     }
 
     @Override
-    public void add(Row row, double[] vote) {
+    public double[] known() {
+        return new double[] {revealed.mean(), lastLabel};
+    }
+
+    @Override
+    public void add(Row row, double[] vote, double[] known) {
+        double meanLabel = known[0];
         double label = row.label();
         double weight = row.weight();
-        double prediction = predictionOf(vote);
-        double previous = bySeries && !Double.isNaN(row.previous) ? row.previous : lastLabel;
+        double prediction = abstains(vote) ? meanLabel : valueOf(vote);
+        double previous = bySeries && !Double.isNaN(row.previous) ? row.previous : known[1];
         double seasonAgo = Double.isNaN(row.seasonal) ? previous : row.seasonal;
         if (Math.abs(label) > LARGEST) {
             throw new Mistake("A label is " + label + ", beyond the limit of 1e100. Rescale the target, or mark it missing.");
         }
         learner.add(label, prediction, weight);
-        mean.add(label, revealed.mean(), weight);
+        mean.add(label, meanLabel, weight);
         noChange.add(label, previous, weight);
         if (seasonal != null) {
             seasonal.add(label, seasonAgo, weight);
@@ -125,7 +131,7 @@ public final class RegressionScoring implements Scoring {
         fading.add(label, prediction, weight);
         if (blocks != null) {
             ((Errors) blocks.open()[0]).add(label, prediction, weight);
-            double[] baselines = {revealed.mean(), previous, seasonAgo};
+            double[] baselines = {meanLabel, previous, seasonAgo};
             for (int i = 0; i < baselineWindows.length; i++) {
                 baselineWindows[i].add(label, baselines[i], weight);
                 ((Errors) blocks.open()[1 + i]).add(label, baselines[i], weight);
@@ -141,6 +147,14 @@ public final class RegressionScoring implements Scoring {
         revealed.add(label, label, weight);
         lastLabel = label;
         labels++;
+    }
+
+    @Override
+    public void inherit(Scoring scoring) {
+        RegressionScoring earlier = (RegressionScoring) scoring;
+        revealed.absorb(earlier.revealed);
+        lastLabel = earlier.lastLabel;
+        labels = earlier.labels;
     }
 
     @Override

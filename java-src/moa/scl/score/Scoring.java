@@ -34,8 +34,15 @@ public interface Scoring extends Serializable {
 
     void startSegment();
 
-    /** Counts one test-then-train prediction. */
-    void add(Row row, double[] vote);
+    /** What the baselines know now, for a prediction that is counted once its label has come. */
+    double[] known();
+
+    /** Counts one test-then-train prediction, beside what the baselines made of what they knew at the time. */
+    void add(Row row, double[] vote, double[] known);
+
+    default void add(Row row, double[] vote) {
+        add(row, vote, known());
+    }
 
     /** The probabilities that the vote is scored as. Null for a number, and in an earlier release's run. */
     default double[] sharesOf(Row row, double[] vote) {
@@ -44,6 +51,9 @@ public interface Scoring extends Serializable {
 
     /** A label has reached the learner, and so may be known to the baselines. */
     void reveal(double label, double weight);
+
+    /** For a new scoring: its baselines know what those of an earlier one of its kind do. */
+    void inherit(Scoring earlier);
 
     /** The current segment's counts, by name. */
     Map<String, double[][]> segmentCounts();

@@ -1,6 +1,7 @@
 package moa.scl.source;
 
 import com.yahoo.labs.samoa.instances.Instance;
+import com.yahoo.labs.samoa.instances.InstancesHeader;
 import java.io.Serializable;
 
 /** One example. Learners get copies of its instance, so none can change what is scored. */
@@ -8,6 +9,9 @@ public final class Row implements Serializable {
     private static final long serialVersionUID = 1L;
 
     public static final int UNKNOWN_CONCEPT = -1;
+
+    /** The number of a row that is given to a model without an id. */
+    public static final long UNNUMBERED = -1;
 
     private final Instance instance;
 
@@ -81,6 +85,18 @@ public final class Row implements Serializable {
 
     public Row unlabelledAt(long later) {
         return placed(withoutLabel(), later);
+    }
+
+    /** The row with a label that has come apart from it, under the latest header. */
+    public Row labelled(double label, InstancesHeader header) {
+        Instance copy = instance.copy();
+        copy.setDataset(header);
+        copy.setClassValue(label);
+        Row row = placed(copy, position);
+        row.series = series;
+        row.previous = previous;
+        row.seasonal = seasonal;
+        return row;
     }
 
     private Row placed(Instance given, long place) {

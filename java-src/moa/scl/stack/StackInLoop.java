@@ -37,6 +37,9 @@ public final class StackInLoop implements LoopLearner, Trusting, Serializable {
     /** The number of the first row that it has answered in service since it last learned. */
     private long firstSinceLabel;
 
+    /** In service: the number of the latest row that came with an id. */
+    private long numbered = -1;
+
     public StackInLoop(Stacked learner, int batchSize) {
         this.learner = learner;
         this.batchSize = batchSize;
@@ -56,6 +59,25 @@ public final class StackInLoop implements LoopLearner, Trusting, Serializable {
     @Override
     public void startService() {
         served = served == null ? new Recent() : served;
+        offset = 0;
+    }
+
+    /** A row that has just been answered without an id keeps its place. */
+    @Override
+    public long numberInService(Row row, long least) {
+        long next = Math.max(least, served.passed + 1);
+        boolean mayBeAgain = next > least && served.passed >= firstSinceLabel;
+        boolean again = mayBeAgain && waiting.placeOf(served.passed, matching(row)) >= 0;
+        return numbered = again ? served.passed : next;
+    }
+
+    private Predicate<Query> matching(Row row) {
+        return learner.stack().matching(current(row.withoutLabel()));
+    }
+
+    /** In service, a row without an id is taken to follow all others, and is known by its features. */
+    private boolean isUnnumbered(Row row) {
+        return served != null && row.number == Row.UNNUMBERED;
     }
 
     @Override
@@ -70,9 +92,9 @@ public final class StackInLoop implements LoopLearner, Trusting, Serializable {
             return Stacked.guess(instance);
         }
         Recent series = seriesOf(row);
-        long number = served != null ? served.passed + 1 : offset + row.number;
+        long number = isUnnumbered(row) ? Math.max(served.passed, numbered) + 1 : offset + row.number;
         int place = -1;
-        if (served != null) { // asked twice with no label between, it gives one answer
+        if (isUnnumbered(row)) { // asked twice with no label between, it gives one answer
             place = waiting.placeOf(firstSinceLabel, stack.matching(instance));
         } else if (series != null) {
             place = waiting.placeOf(number);
@@ -106,7 +128,7 @@ public final class StackInLoop implements LoopLearner, Trusting, Serializable {
     private void learn(Stack stack, Row row, Instance instance) {
         Recent series = seriesOf(row);
         Query asked = null;
-        if (served != null) {
+        if (isUnnumbered(row)) {
             asked = waiting.take(placeInService(stack.matching(instance)));
         } else if (series != null) {
             asked = waiting.take(waiting.placeOf(offset + row.number));
@@ -116,7 +138,7 @@ public final class StackInLoop implements LoopLearner, Trusting, Serializable {
         firstSinceLabel = served == null ? 0 : served.passed + 1;
     }
 
-    /** A row in service is known by its features. Of several such, it is taken for the first since the last label. */
+    /** Of several rows with the same features, it is taken for the first since the last label. */
     private int placeInService(Predicate<Query> matching) {
         int place = waiting.placeOf(served.labelled + 1, matching);
         return place < 0 ? waiting.placeOf(0, matching) : place;
@@ -136,7 +158,7 @@ public final class StackInLoop implements LoopLearner, Trusting, Serializable {
 
     @Override
     public Serializable pending() {
-        return new Serializable[] {grown, waiting, offset};
+        return new Serializable[] {grown, waiting, offset, served, firstSinceLabel, numbered};
     }
 
     @Override
@@ -145,6 +167,9 @@ public final class StackInLoop implements LoopLearner, Trusting, Serializable {
         grown = (InstancesHeader) parts[0];
         waiting = (Waiting) parts[1];
         offset = (Long) parts[2];
+        served = (Recent) parts[3];
+        firstSinceLabel = (Long) parts[4];
+        numbered = (Long) parts[5];
     }
 
     @Override

@@ -1,0 +1,257 @@
+"""Encodes one dict without making a table of it.
+
+It reads the usual cells and gives up on any other. Such a row goes to `RowEncoder`, which alone
+adds values to the layout and says what is wrong with a row.
+"""
+
+import math
+from array import array
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import date, datetime
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from scl_moa.data import cells
+from scl_moa.data.calendar import calendar_at
+from scl_moa.data.encoding import positions_of
+from scl_moa.data.limits import LARGEST_LABEL
+from scl_moa.data.rows import Layout
+from scl_moa.data.stamps import series_of
+from scl_moa.data.table import Names, Table
+from scl_moa.data.times.single import moment_of
+from scl_moa.data.vocabulary import Vocabulary
+from scl_moa.data.words import codes_of
+from scl_moa.errors import InputError
+
+_NUMBERS = {float, int, bool, np.float64, np.float32, np.int64, np.int32, np.bool_}
+_VALUES = {*_NUMBERS, str, np.str_, type(None)}
+SCALARS = frozenset({*_VALUES, date, datetime, pd.Timestamp})
+"""A dict with only these is surely one row."""
+_MOST_PLANS = 256
+_MOST_REMEMBERED = 20_000
+
+
+class _UnusualError(Exception):
+    pass
+
+
+class PackedRow(NamedTuple):
+    """The arrays of a moa.scl.source.Block."""
+
+    values: "array[float]"
+    stamps: "array[float] | None"
+    words: "array[int] | None"
+
+
+@dataclass(frozen=True)
+class _Plan:
+    """Where a dict with certain keys has each thing. Past its end is a missing value."""
+
+    features: list[int]
+    text: list[int]
+    time: list[int] | None
+    series: int | None
+    weight: int | None
+    target: int | None
+    gaps: tuple[None, ...]
+
+
+class _Indices:
+    """The index of each value of a nominal column."""
+
+    def __init__(self, texts: tuple[str, ...], spelling: cells.Spelling) -> None:
+        self._vocabulary, self._spelling = Vocabulary(texts), spelling
+        self._met: dict[tuple[type, Any], float | None] = {}
+
+    def of(self, value: Any) -> float | None:
+        """NaN if it is missing, and None if it is new."""
+        if (key := (type(value), value)) in self._met:
+            return self._met[key]
+        if type(value) not in _VALUES:
+            raise _UnusualError
+        value = value.item() if isinstance(value, np.generic) else value
+        if cells.is_missing(value, self._spelling):
+            index: float | None = math.nan
+        elif (index := self._vocabulary.find(value)) is None:
+            index = math.nan if cells.spelled(value).lower() in cells.NOT_NUMBERS else None
+        if len(self._met) < _MOST_REMEMBERED and value == value:
+            self._met[key] = index
+        return index
+
+
+class SingleRowEncoder:
+    """:param completed: Takes a dict's keys as a table, and may add the columns that it lacks."""
+
+    def __init__(self, layout: Layout, completed: Callable[[Table], Table]) -> None:
+        spelling = cells.Spelling(missing=layout.missing)
+        self._layout, self._completed = layout, completed
+        self._derivation = layout.derivation
+        self._nominal = [
+            (i, _Indices(texts, spelling))
+            for i, texts in sorted(layout.nominal.items())
+            if i < layout.plain
+        ]
+        self._classes = _Indices(layout.classes, spelling) if layout.classes else None
+        self._sentinels = set(cells.sentinels_of(spelling))
+        self._markers = set(cells.markers_of(spelling))
+        self._lags = [math.nan] * len(layout.derivation.lags)
+        self._plans: dict[tuple[Any, ...], _Plan | None] = {}
+
+    def row(
+        self,
+        row: dict[Any, Any],
+        concept: int,
+        *,
+        labelled: bool = False,
+        y: Any = None,
+        weighted: bool = False,
+        unknown: dict[str, str] | None = None,
+    ) -> PackedRow | None:
+        """None for a row that it cannot vouch for.
+
+        :param labelled: The row must have a label: `y`, or else one of its own.
+        :param unknown: If given, a new value counts as missing, and is noted here.
+        """
+        keys = tuple(row)
+        plan = self._plans[keys] if keys in self._plans else self._plan(keys)
+        if plan is None or not SCALARS.issuperset(map(type, row.values())):
+            return None
+        given = (*row.values(), *plan.gaps)
+        label, weight = math.nan, 1.0
+        try:
+            if labelled:
+                own = None if plan.target is None else given[plan.target]
+                label = self._label(own if y is None else y)
+            if weighted and plan.weight is not None:
+                weight = self._number(given[plan.weight]) / self._derivation.weight_unit
+            if not weight >= 0:
+                return None
+            values = self._features([given[i] for i in plan.features], unknown)
+            stamps = self._stamps(given, plan, values) if self._derivation.stamps_rows else None
+            values.extend((*self._lags, label, weight, concept))
+            return PackedRow(values, stamps, self._words(given, plan) if plan.text else None)
+        except (_UnusualError, OverflowError, UnicodeError):
+            return None
+
+    def label(self, y: Any) -> float | None:
+        """As a row holds it. None if it is missing, new or unusual."""
+        try:
+            return self._label(y)
+        except (_UnusualError, OverflowError):
+            return None
+
+    def has_new_value(self, row: dict[Any, Any]) -> bool:
+        names = self._layout.feature_names
+        cells_of = ((row.get(names[i]), indices) for i, indices in self._nominal)
+        return any(type(cell) in _VALUES and each.of(cell) is None for cell, each in cells_of)
+
+    def _plan(self, keys: tuple[Any, ...]) -> _Plan | None:
+        if len(self._plans) == _MOST_PLANS:
+            self._plans.clear()
+        plan = None
+        if all(type(key) is str for key in keys):  # 1 and 1.0 would be one key, and two names
+            plan = self._planned(self._completed(Names("the data", keys)), len(keys))
+        self._plans[keys] = plan
+        return plan
+
+    def _planned(self, table: Table, keys: int) -> _Plan | None:
+        derivation = self._derivation
+        columns = derivation.clock.columns if derivation.clock else ()
+        time = [at for name in columns if (at := table.find(name)) is not None]
+        try:
+            for name in derivation.columns:
+                table.index(name, "a feature")
+            features = positions_of(self._layout, table)
+        except InputError:
+            return None
+        if not table.names:
+            return None
+        return _Plan(
+            features,
+            [table.index(name, "its text") for name in derivation.text],
+            time if time and len(time) == len(columns) else None,
+            table.find(derivation.by) if derivation.by else None,
+            table.find(derivation.weight) if derivation.weight else None,
+            table.find(self._layout.target),
+            (None,) * (len(table.names) - keys),
+        )
+
+    def _features(self, values: list[Any], unknown: dict[str, str] | None) -> "array[float]":
+        nominal = []
+        for i, indices in self._nominal:
+            index = indices.of(values[i])
+            if index is None and unknown is None:
+                raise _UnusualError
+            if index is None and unknown is not None:
+                unknown.setdefault(self._layout.feature_names[i], cells.spelled(values[i]))
+            nominal.append(math.nan if index is None else index)
+            values[i] = 0.0
+        try:
+            numbers = array("d", values)
+            plain = math.isfinite(sum(numbers)) and not self._sentinels.intersection(numbers)
+        except TypeError:
+            plain = False
+        if not plain:
+            numbers = array("d", map(self._number, values))
+        for (i, _), index in zip(self._nominal, nominal, strict=True):
+            numbers[i] = index
+        return numbers
+
+    def _number(self, cell: Any) -> float:
+        if cell is None:
+            return math.nan
+        if type(cell) not in _NUMBERS:
+            if not isinstance(cell, str):
+                raise _UnusualError
+            if not cells.NUMBER.fullmatch(cell):
+                if cell.lower() in self._markers and "inf" not in cell.lower():
+                    return math.nan
+                raise _UnusualError
+        number = float(cell)
+        if number in self._sentinels:
+            return math.nan
+        if math.isinf(number):
+            raise _UnusualError
+        return number
+
+    def _label(self, y: Any) -> float:
+        if type(y) not in _VALUES:
+            raise _UnusualError
+        label = self._number(y) if self._classes is None else self._classes.of(y)
+        if label is None or not abs(label) <= LARGEST_LABEL:
+            raise _UnusualError
+        return label
+
+    def _stamps(
+        self, given: tuple[Any, ...], plan: _Plan, values: "array[float]"
+    ) -> "array[float]":
+        """Adds any calendar to the values."""
+        derivation, clock = self._derivation, self._derivation.clock
+        time, series = math.nan, 0
+        if clock and plan.time and clock.dated:
+            moment = moment_of(clock, [given[i] for i in plan.time])
+            if moment is None or given[plan.time[0]] in self._sentinels:
+                raise _UnusualError
+            time = moment[0] / 1e6
+            if derivation.calendar:
+                values.extend(calendar_at(moment[1], derivation.calendar))
+        elif plan.time and math.isnan(time := self._number(given[plan.time[0]])):
+            raise _UnusualError
+        if plan.series is not None:
+            name = given[plan.series]
+            name = name.item() if isinstance(name, np.generic) else name
+            spelling = cells.Spelling(missing=self._layout.missing)
+            if type(name) not in _VALUES or cells.is_missing(name, spelling):
+                raise _UnusualError
+            series = series_of(cells.spelled(name))
+        return array("d", (-1, time, series, 0))
+
+    def _words(self, given: tuple[Any, ...], plan: _Plan) -> "array[int]":
+        texts = [None if given[i] != given[i] else given[i] for i in plan.text]
+        if not all(text is None or isinstance(text, str) for text in texts):
+            raise _UnusualError
+        codes = codes_of(texts)
+        return array("i", (len(codes), *codes))
