@@ -68,6 +68,7 @@ nav:
       - Your own data: data.md
       - Time, lags and text: time.md
       - Scores: scores.md
+      - What changed in the inputs: input-drift.md
       - Building scenarios: scenarios.md
       - Late and missing labels: labels.md
       - Regression: regression.md

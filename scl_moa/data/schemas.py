@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from scl_moa.data.derivation import Derivation
 from scl_moa.data.rows import Layout, Rows
 from scl_moa.data.spans import Span
 from scl_moa.jvm.runtime import java_class
@@ -34,8 +33,9 @@ def java_block(rows: Rows, packed: np.ndarray) -> Any:
     return make(packed, rows.delay, rows.gap, stamps, rows.packed_words())
 
 
-def describe_data(settings: Any, derivation: Derivation) -> None:
-    """Tells a moa.scl.loop.Settings of the rows' times, series and lags."""
+def describe_data(settings: Any, layout: Layout) -> None:
+    """Tells a moa.scl.loop.Settings of the rows' times, series, lags and text."""
+    derivation = layout.derivation
 
     def java(span: Span) -> Any:
         return java_class("moa.scl.loop.Span")(str(span), span.rows, span.microseconds)
@@ -44,6 +44,8 @@ def describe_data(settings: Any, derivation: Derivation) -> None:
     settings.labelTime = derivation.label_time and " ".join(derivation.label_time.columns)
     settings.dated, settings.step, settings.by = derivation.dated, derivation.step, derivation.by
     settings.lags = list(map(java, derivation.lags)) or None
+    settings.derived = layout.unhashed - layout.plain
+    settings.text = ", ".join(derivation.text) or None
     if season := derivation.season:
         settings.season = f"{season.rows} rows" if season.rows else str(season)
         settings.seasonLength = java(season)

@@ -248,7 +248,7 @@ class Run:
         settings.holdout = self.scenario.holdout
         settings.delayColumn = self.scenario.delay_column
         settings.periods = self.scenario.periods
-        describe_data(settings, self.scenario.layout.derivation)
+        describe_data(settings, self.scenario.layout)
         settings.dataNotes = list(self.scenario.notes)
         if isinstance(seed := getattr(self.learner, "random_seed", None), int) and seed < 2**63:
             settings.learnerSeed = java_class("java.lang.Long")(seed)

@@ -301,7 +301,7 @@ class Deployed:
 def new_state(layout: Layout, window: int) -> Any:
     """The moa.scl.loop.ServiceState of a model that has had no run."""
     settings = java_class("moa.scl.loop.Settings")()
-    describe_data(settings, layout.derivation)
+    describe_data(settings, layout)
     header = schema_for(layout, "stream").get_moa_header()
     history = java_class("moa.scl.loop.History").of(settings)
     return java_class("moa.scl.loop.ServiceState")(header, history, window, None)

@@ -119,18 +119,18 @@ JAVA_STEPS: dict[str, list[Step]] = {
     "moa.scl.loop.Paused": [Step(2, renamed={"ledger": "state"})],
     "moa.scl.loop.RunRecord": [
         Step(2, added={"unscored": 0} | dict.fromkeys(("blocks", "positive", "areas", "trust"))),
-        Step(2, added=dict.fromkeys(("start", "probabilities", "places"))),
+        Step(2, added=dict.fromkeys(("start", "probabilities", "places", "drift"))),
     ],
     "moa.scl.loop.RunState": [
         Step(2, added={"unscored": 0, "located": 0}),
-        Step(2, added=dict.fromkeys(("places", "keptPlaces", "keptShares"))),
+        Step(2, added=dict.fromkeys(("places", "keptPlaces", "keptShares", "monitor"))),
     ],
     "moa.scl.loop.Settings": [
         Step(
             2, added=dict.fromkeys(("labelTime", "delayTime", "time", "by", "season", "positive"))
         ),
         Step(2, added={"dated": False, "periods": False, "step": 0, "delayMicroseconds": 0}),
-        Step(2, added=dict.fromkeys(("lags", "seasonLength"))),
+        Step(2, added={"derived": 0} | dict.fromkeys(("lags", "seasonLength", "text"))),
     ],
     "moa.scl.score.Agreement": [Step(2, added={"hits": None})],
     "moa.scl.score.ClassificationScoring": [

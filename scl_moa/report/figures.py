@@ -21,6 +21,7 @@ from scl_moa.report.drawing import (
     new_figure,
     styles_of,
 )
+from scl_moa.report.drift import drift_height, drift_panel
 from scl_moa.report.stream_axis import label_stream
 from scl_moa.report.text import beside, sample
 from scl_moa.report.timeline import mark_alarms, timeline_panel
@@ -173,6 +174,7 @@ def result_figure(result: RunScores) -> Figure:
     last = ["checkpoints", "matrix", *(["recall"] if result.probe else [])] * result._holds_out
     last += ["waiting"] if result.schedule.reevaluate else []
     wide = {"rolling": 3.75, "events": 2 * result.reports_events, "trust": 4 * result._has_experts}
+    wide["drift"] = drift_height(result) if result.holdout else 0  # on a user's data
     mosaic: Any = [[name] * max(1, len(last)) for name, height in wide.items() if height]
     heights = [*filter(None, wide.values()), *[3.75] * bool(last)]
     figure = new_figure(5 + 3 * max(2, len(last)), sum(heights) + 0.8 * (not last))
@@ -192,6 +194,8 @@ def result_figure(result: RunScores) -> Figure:
         grid["events"].sharex(grid["rolling"])
     if result._has_experts:
         trust_panel(grid["trust"], result)
+    if "drift" in grid:
+        drift_panel(grid["drift"], result)
     if result.schedule.reevaluate:
         waiting_panel(grid["waiting"], runs, look)
     if "recall" in grid:

@@ -8,6 +8,7 @@ from matplotlib.figure import Figure
 from scl_moa.files import inert
 from scl_moa.report import figures, overview_figures, page, score_tables, tables
 from scl_moa.report.drawing import rendered
+from scl_moa.report.drift import drift_figure, first_runs
 from scl_moa.report.trust_figure import trust_figure
 from scl_moa.scores.run import RunScores
 from scl_moa.scores.study import StudyScores
@@ -47,6 +48,8 @@ def _frames(study: StudyScores[RunScores]) -> dict[str, pd.DataFrame]:
     }
     if trusting := [result for result in study.results if result._has_experts]:
         frames["trust"] = _stacked(StudyScores(trusting), _trust)
+    if shifted := [result for result in first_runs(study.results) if len(result._shifts)]:
+        frames["drift"] = _stacked(StudyScores(shifted), lambda result: result._shifts)
     if _reevaluated(study):
         frames["reevaluation"] = _stacked(study, RunScores.reevaluation)
     return frames | ({"tuning": study.tuning()} if len(study.tuning()) else {})
@@ -56,6 +59,8 @@ def _figures(study: StudyScores[RunScores]) -> dict[str, Figure]:
     drawn = {"rolling": figures.study_figure(study, [figures.rolling_panel])}
     if trust := trust_figure(study.results):
         drawn["trust"] = trust
+    if drift := drift_figure(study.results):
+        drawn["drift"] = drift
     if _reevaluated(study):
         drawn["reevaluation"] = figures.study_figure(study, [figures.waiting_panel])
     if measured := [result for result in study.results if result._holds_out]:

@@ -31,10 +31,10 @@ _MARKS = {
 
 
 def report_names(
-    *, tuning: bool = True, reevaluation: bool = True, held_out: bool = True, trust: bool = True
+    *, tuning: bool = True, reevaluation: bool = True, held_out: bool = True, found: bool = True
 ) -> list[str]:
-    """All but those of trust are known before the runs."""
-    both = ("reevaluation",) * reevaluation + ("trust",) * trust
+    """:param found: With the files that depend on what the runs find."""
+    both = ("reevaluation",) * reevaluation + ("trust", "drift") * found
     tables = (*_TABLES, *both, *(("tuning",) if tuning else ()))
     figures = (*_FIGURES, *both, *(_OF_HELD_OUT if held_out else ()))
     return [

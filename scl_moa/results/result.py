@@ -57,7 +57,7 @@ class Result(RunScores):
         return summary(self)
 
     def plot(self) -> "Figure":
-        """The rolling score, and any scores on held-out rows, events, trust and recall."""
+        """The rolling score, and any scores on held-out rows, events, trust, shifts and recall."""
         from scl_moa.report.figures import result_figure
 
         return result_figure(self)

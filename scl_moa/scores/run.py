@@ -1,6 +1,7 @@
 """The scores of one run."""
 
 import math
+import warnings
 from functools import cached_property
 from typing import Any
 
@@ -8,8 +9,9 @@ import numpy as np
 import pandas as pd
 
 from scl_moa.arguments import option
-from scl_moa.errors import InputError
+from scl_moa.errors import InputError, ScoreWarning
 from scl_moa.scores import cautions
+from scl_moa.scores.drift import drift_cautions, drift_frame
 from scl_moa.scores.events import detection_scores, event_frame
 from scl_moa.scores.label_schedule import LabelSchedule
 from scl_moa.scores.metrics import NAN, mean
@@ -316,9 +318,34 @@ class RunScores:
         counts the streamed rows; on your own data, `file_row` counts all, and `time` is that row's.
         """
         events = self._record.get("events") or []
-        known = filter(self._record["curve"].__contains__, ("file_row", "time"))
-        places = {key: [event.get(key) for event in events] for key in known}
+        places = {key: [event.get(key) for event in events] for key in self._places}
         return event_frame(events).assign(**place_columns(places, self._record["settings"]))
+
+    def drift(self) -> pd.DataFrame:
+        """When the inputs shifted, in which `column` and how, largest first. It uses no label.
+
+        The `change` is "mean", "spread", "missing", "new categories", "share" (of a `category`) or
+        "new words". `after` is its value in the streamed rows from `row` to `noticed`, and `before`
+        in as many before those. `size` runs from 0 to 1. On your own data, `file_row` and `time`
+        are those of `row`.
+        """
+        if not self._record.get("drift"):
+            raise InputError(
+                "This result has no record of shifts in its inputs, since an earlier release began "
+                "its run. Run it again, in a new folder if it is part of a study."
+            )
+        for message in drift_cautions(self._record["drift"]):
+            warnings.warn(message, ScoreWarning, stacklevel=2)
+        return self._shifts
+
+    @property
+    def _shifts(self) -> pd.DataFrame:
+        dated = self._record["settings"].get("dated")
+        return drift_frame(self._record.get("drift") or {"shifts": []}, self._places, dated)
+
+    @property
+    def _places(self) -> list[str]:
+        return [key for key in ("file_row", "time") if key in self._record["curve"]]
 
     def detection(self, *, early: int = 0, within: int | None = None) -> pd.Series:
         """The learner's alarms against the true boundaries.

@@ -114,7 +114,7 @@ def run_study(grid: Grid, runner: Runner, tuning: Tuning | None = None) -> Study
     store = None if runner.out is None else Store(runner.out)
     waits = all(entry.options.reevaluate for entry in grid.entries)
     report = report_names(
-        tuning=bool(tuning), reevaluation=waits, held_out=grid.holds_out, trust=False
+        tuning=bool(tuning), reevaluation=waits, held_out=grid.holds_out, found=False
     )
     if store:
         store.check(report)

@@ -39,7 +39,7 @@ def test_every_file_of_a_report_is_foreseen_and_known_without_its_checksum(
     monkeypatch.setattr(reports, "rendered", lambda _, form, dpi=1: rendered(Figure(), form, 1))
     study.save(tmp_path)
     written = {path.name for path in tmp_path.iterdir()} - {"runs", "study.json", ".lock"}
-    assert written == set(report_names(trust=False)) == set(recognised(tmp_path))
+    assert written == set(report_names(found=False)) == set(recognised(tmp_path))
     optional = written - set(report_names(tuning=False, reevaluation=False))
     assert {name.partition(".")[0] for name in optional} == {"tuning", "reevaluation"}
 

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.function.IntPredicate;
 import java.util.function.LongConsumer;
 import java.util.stream.Collectors;
+import moa.scl.drift.InputMonitor;
 import moa.scl.learner.LoopLearner;
 import moa.scl.learner.Signals;
 import moa.scl.loop.Arrivals.Awaited;
@@ -45,7 +46,7 @@ public final class Loop {
      */
     public Loop(
             Source source, LoopLearner learner, Scoring scoring, Settings settings, LongConsumer listener) {
-        this(source, learner, newState(learner, scoring, settings), listener);
+        this(source, learner, newState(source, learner, scoring, settings), listener);
         state.notes.addAll(learner.cautions());
         if (learner.readsSeries() && "random".equals(settings.holdout)) {
             state.notes.add(
@@ -94,9 +95,10 @@ public final class Loop {
         state.follow(learner.trusting());
     }
 
-    private static RunState newState(LoopLearner learner, Scoring scoring, Settings settings) {
+    private static RunState newState(Source source, LoopLearner learner, Scoring scoring, Settings settings) {
         Reevaluation reevaluation = settings.reevaluate > 0 ? new Reevaluation(scoring, settings.reevaluate) : null;
-        return new RunState(settings, scoring, new LabelSchedule(settings, learner, reevaluation));
+        InputMonitor monitor = new InputMonitor(source.header(), settings.derived, settings.text);
+        return new RunState(settings, scoring, new LabelSchedule(settings, learner, reevaluation), monitor);
     }
 
     /** To be serialised at once, after {@link #advance} has returned true. */

@@ -9,6 +9,7 @@ import com.google.gson.JsonSerializer;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
+import moa.scl.drift.InputMonitor;
 import moa.scl.learner.Event;
 import moa.scl.learner.Signals;
 
@@ -100,6 +101,9 @@ public final class RunRecord implements Serializable {
 
     /** Events past the limit on those that are kept. */
     public long eventsDropped;
+
+    /** The shifts in the inputs; null if an earlier release began the run. */
+    public InputMonitor.Findings drift;
 
     /** Label and prediction of each row, when they were asked for. */
     public List<double[]> predictions;

@@ -7,6 +7,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import moa.scl.drift.InputMonitor;
 import moa.scl.learner.Event;
 import moa.scl.learner.Trusting;
 import moa.scl.loop.Arrivals.Awaited;
@@ -40,6 +41,7 @@ final class RunState implements Serializable {
     private final Places places;
     private final ArrayList<double[]> keptPlaces;
     private final ArrayList<double[]> keptShares;
+    final InputMonitor monitor;
 
     /** The events that have been given their places. Some are told before their row is counted. */
     private int located;
@@ -56,7 +58,8 @@ final class RunState implements Serializable {
     private long labelsGiven;
     private long eventsDropped;
 
-    RunState(Settings settings, Scoring scoring, LabelSchedule schedule) {
+    RunState(Settings settings, Scoring scoring, LabelSchedule schedule, InputMonitor monitor) {
+        this.monitor = monitor;
         this.schedule = schedule;
         this.settings = settings;
         this.scoring = scoring;
@@ -101,6 +104,9 @@ final class RunState implements Serializable {
         }
         if (places != null) {
             places.add(row, learnerReports);
+        }
+        if (monitor != null) {
+            monitor.add(row, places != null, settings.time != null);
         }
         if (schedule.reevaluation != null) {
             schedule.reevaluation.first(row.position, vote);
@@ -189,6 +195,7 @@ final class RunState implements Serializable {
         }
         record.events = learnerReports ? new ArrayList<>(events) : null;
         record.eventsDropped = eventsDropped;
+        record.drift = monitor == null ? null : monitor.findings();
         record.predictions = settings.keepPredictions ? new ArrayList<>(predictions) : null;
         record.places = keptPlaces == null ? null : new ArrayList<>(keptPlaces);
         record.probabilities = keptShares == null || keptShares.isEmpty() ? null : new ArrayList<>(keptShares);

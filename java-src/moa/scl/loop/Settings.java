@@ -63,6 +63,12 @@ public final class Settings implements Serializable {
     /** Whether the concepts are periods that were cut from a user's data, which marks none. */
     public boolean periods;
 
+    /** The features that the calendar and the lags add to a user's columns. */
+    public int derived;
+
+    /** The columns of free text, joined by commas; or null. */
+    public String text;
+
     /** Null without any. */
     public Span[] lags;
 

@@ -3,6 +3,7 @@ package moa.scl.source;
 import com.yahoo.labs.samoa.instances.Instance;
 import com.yahoo.labs.samoa.instances.InstancesHeader;
 import java.io.Serializable;
+import java.util.List;
 
 /** One example. Learners get copies of its instance, so none can change what is scored. */
 public final class Row implements Serializable {
@@ -117,6 +118,20 @@ public final class Row implements Serializable {
         for (int i = 0; i < lags.length; i++) {
             instance.setValue(first + i, lags[i]);
         }
+    }
+
+    public double feature(int index) {
+        return instance.value(index < instance.classIndex() ? index : index + 1);
+    }
+
+    /** The values of a nominal feature. */
+    public List<String> categories(int index) {
+        return instance.attribute(index < instance.classIndex() ? index : index + 1).getAttributeValues();
+    }
+
+    /** The codes of its words. Not to be changed. */
+    public int[] words() {
+        return instance instanceof TextInstance ? ((TextInstance) instance).words : new int[0];
     }
 
     public double[] features() {
