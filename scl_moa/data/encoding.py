@@ -1,5 +1,6 @@
 """Turns chunks of a user's tables into rows of a layout, matching the columns by name."""
 
+import struct
 from dataclasses import replace
 from typing import Any, Literal
 
@@ -20,6 +21,9 @@ from scl_moa.errors import InputError, listed
 from scl_moa.files import inert
 
 Novelty = Literal["refuse", "add", "missing"]
+
+UNKNOWN: float = struct.unpack(">d", bytes.fromhex("7ffc000000000000"))[0]
+"""A new value that counts as missing: a NaN, which only moa.scl.drift.InputMonitor tells apart."""
 
 _TARGET = -1
 
@@ -97,7 +101,7 @@ class RowEncoder:
             value = values[code]
             if cells.is_missing(value, table.spelling):
                 continue
-            index = vocabulary.find(value)
+            index: float | None = vocabulary.find(value)
             if index is None and table.untyped:  # a model of format 1 has kept the apostrophe
                 index = vocabulary.find(inert(value))
             if index is None and cells.spelled(value).lower() not in cells.NOT_NUMBERS:
@@ -114,11 +118,11 @@ class RowEncoder:
             self.layout = replace(self.layout, nominal=nominal)
         return indices[codes]
 
-    def _novel(self, feature: int, name: str, text: str, place: str) -> int | None:
+    def _novel(self, feature: int, name: str, text: str, place: str) -> float:
         vocabulary = self._vocabularies[feature]
         if self._novelty == "missing":
             self.unknown.setdefault(name, text)
-            return None
+            return UNKNOWN
         if self._novelty == "refuse":
             raise InputError(
                 f"The column {name!r} has {text!r} in {place}, which it did not have when it was "

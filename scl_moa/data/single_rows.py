@@ -16,7 +16,7 @@ import pandas as pd
 
 from scl_moa.data import cells
 from scl_moa.data.calendar import calendar_at
-from scl_moa.data.encoding import positions_of
+from scl_moa.data.encoding import UNKNOWN, positions_of
 from scl_moa.data.limits import LARGEST_LABEL
 from scl_moa.data.rows import Layout
 from scl_moa.data.stamps import series_of
@@ -187,7 +187,7 @@ class SingleRowEncoder:
                 raise _UnusualError
             if index is None and unknown is not None:
                 unknown.setdefault(self._layout.feature_names[i], cells.spelled(values[i]))
-            nominal.append(math.nan if index is None else index)
+            nominal.append(UNKNOWN if index is None else index)
             values[i] = 0.0
         try:
             numbers = array("d", values)

@@ -301,10 +301,11 @@ class Deployed:
 def new_state(layout: Layout, window: int) -> Any:
     """The moa.scl.loop.ServiceState of a model that has had no run."""
     settings = java_class("moa.scl.loop.Settings")()
+    settings.window = window
     describe_data(settings, layout)
     header = schema_for(layout, "stream").get_moa_header()
     history = java_class("moa.scl.loop.History").of(settings)
-    return java_class("moa.scl.loop.ServiceState")(header, history, window, None)
+    return java_class("moa.scl.loop.ServiceState")(header, settings, history, None)
 
 
 def no_labels(target: str) -> InputError:

@@ -17,7 +17,7 @@ from scl_moa.bridge.kinds import Predictor
 from scl_moa.data import cells
 from scl_moa.data.readers.options import FileOptions
 from scl_moa.data.spans import Span
-from scl_moa.errors import listed
+from scl_moa.errors import listed, warn
 from scl_moa.files import PathLike
 from scl_moa.jvm.forks import check_not_forked, jvm_is_lost
 from scl_moa.models import storage
@@ -25,8 +25,9 @@ from scl_moa.models.answers import Answers, check_has_shares
 from scl_moa.models.deployed import Answer, Deployed
 from scl_moa.models.first_rows import FirstRows
 from scl_moa.models.inputs import check_one_row, id_text, is_one_row, tables_of, with_label
-from scl_moa.models.scores import Progress, scores_of
+from scl_moa.models.scores import Progress, findings_of, scores_of
 from scl_moa.persistence.pickling import loads
+from scl_moa.scores.drift import drift_cautions, drift_frame
 from scl_moa.validation import switch, whole_number
 
 _NOTHING_SAID = (None, None, None, None, defaults.ENCODING, None, (), None, None)
@@ -248,6 +249,21 @@ class Model:
         """
         with self._turn():
             return scores_of(self._deployed.state, self._deployed.layout, switch("pooled", pooled))
+
+    def drift(self) -> pd.DataFrame:
+        """When the inputs shifted, in which columns and how, as `Result.drift` lists it.
+
+        It goes on from the rows of its run with each that it predicts, and `row` counts them all.
+        Rows given to `learn` count too, but for as many as were predicted without an id.
+        """
+        with self._turn():
+            findings, derivation = (
+                findings_of(self._deployed.state),
+                self._deployed.layout.derivation,
+            )
+        for message in drift_cautions(findings):
+            warn(message)
+        return drift_frame(findings, ["time"] if derivation.clock else [], derivation.dated)
 
     def save(self, path: PathLike) -> None:
         """Write the model to a file, for `scl.load_model` and `scl-moa predict`.

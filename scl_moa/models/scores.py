@@ -36,6 +36,13 @@ def progress_of(state: Any) -> Progress:
     return Progress(*map(int, counts))
 
 
+def findings_of(state: Any) -> dict[str, Any]:
+    """Those of its moa.scl.drift.InputMonitor."""
+    if state is None:
+        return {"shifts": [], "rows": 0, "unwatched": 0, "dropped": 0}
+    return dict(json.loads(str(state.monitor.findings().toJson())))
+
+
 def scores_of(state: Any, layout: Layout, pooled: bool) -> pd.DataFrame:
     task = REGRESSION if layout.is_regression else CLASSIFICATION
     seasonal = state is not None and state.hasSeason()

@@ -1,7 +1,6 @@
 """The scores of one run."""
 
 import math
-import warnings
 from functools import cached_property
 from typing import Any
 
@@ -9,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from scl_moa.arguments import option
-from scl_moa.errors import InputError, ScoreWarning
+from scl_moa.errors import InputError, warn
 from scl_moa.scores import cautions
 from scl_moa.scores.drift import drift_cautions, drift_frame
 from scl_moa.scores.events import detection_scores, event_frame
@@ -335,7 +334,7 @@ class RunScores:
                 "its run. Run it again, in a new folder if it is part of a study."
             )
         for message in drift_cautions(self._record["drift"]):
-            warnings.warn(message, ScoreWarning, stacklevel=2)
+            warn(message)
         return self._shifts
 
     @property

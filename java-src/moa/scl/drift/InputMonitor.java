@@ -1,5 +1,7 @@
 package moa.scl.drift;
 
+import com.google.gson.FieldNamingPolicy;
+import com.google.gson.GsonBuilder;
 import com.yahoo.labs.samoa.instances.Attribute;
 import com.yahoo.labs.samoa.instances.InstancesHeader;
 import java.io.Serializable;
@@ -16,6 +18,9 @@ public final class InputMonitor implements Serializable {
     private static final int MOST_COLUMNS = 1000;
     private static final int MOST_SHIFTS = 5000;
 
+    /** The bits of the NaN that stands for a category which a model has not learned. */
+    private static final long UNKNOWN = 0x7ffc000000000000L;
+
     /** The blocks of the longest window. */
     private static final int PLACES = Track.rowsOfBlock(Track.SCALES) / Track.BLOCK;
 
@@ -28,6 +33,11 @@ public final class InputMonitor implements Serializable {
         private long rows;
         private int columns;
         private int unwatched;
+
+        public String toJson() {
+            GsonBuilder json = new GsonBuilder().setFieldNamingPolicy(FieldNamingPolicy.LOWER_CASE_WITH_UNDERSCORES);
+            return json.serializeNulls().create().toJson(this);
+        }
     }
 
     private final Column[] columns;
@@ -76,6 +86,8 @@ public final class InputMonitor implements Serializable {
                 ((NumericColumn) columns[i]).add(value);
             } else if (value >= 0) {
                 ((NominalColumn) columns[i]).add((int) value, row.categories(i));
+            } else if (Double.doubleToRawLongBits(value) == UNKNOWN) {
+                ((NominalColumn) columns[i]).addUnknown();
             }
         }
         if (text != null) {
@@ -107,6 +119,11 @@ public final class InputMonitor implements Serializable {
 
     private static int place(long row) {
         return (int) (row / Track.BLOCK % PLACES);
+    }
+
+    /** How many shifts there have been, those no longer kept included. */
+    public long count() {
+        return dropped + shifts.size();
     }
 
     public Findings findings() {

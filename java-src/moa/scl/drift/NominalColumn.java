@@ -3,6 +3,7 @@ package moa.scl.drift;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 
 /** Watches for new categories, and the share of each of the first that it meets. */
 final class NominalColumn extends Column {
@@ -24,7 +25,7 @@ final class NominalColumn extends Column {
 
     private int present;
 
-    /** The commonest of the new categories in this block, if it has most of their rows. */
+    /** The commonest of the new categories in this block, if it has most of their rows and a name. */
     private String newest;
 
     private int lead;
@@ -54,16 +55,16 @@ final class NominalColumn extends Column {
     }
 
     /** A category that a model has not learned, and takes for a missing value. */
-    void addUnknown(String category) {
+    void addUnknown() {
         present++;
         novelty.addUnknown();
-        vote(category);
+        vote(null);
     }
 
     /** Boyer and Moore's majority vote. */
     private void vote(String category) {
         newest = lead == 0 ? category : newest;
-        lead += category.equals(newest) ? 1 : -1;
+        lead += Objects.equals(category, newest) ? 1 : -1;
     }
 
     @Override

@@ -87,6 +87,11 @@ public final class Deployment {
         offerLatest();
         teach(1);
         for (Row row : rows) {
+            if (state.unlearned > 0) {
+                state.unlearned--;
+            } else {
+                state.watch(row);
+            }
             if (history != null) {
                 history.learn(row);
             }
@@ -143,6 +148,7 @@ public final class Deployment {
         answered.ticket = history == null ? 0 : history.enter(row, lags);
         state.nextNumber = row.number + 1;
         state.answered++;
+        state.watch(row);
         state.withoutLags += history != null && history.lacksUsual(lags) ? 1 : 0;
         state.waiting.add(id, state.latest = answered, now);
         expect(answered);
@@ -306,6 +312,8 @@ public final class Deployment {
                 }
             }
             state.answered += rows.size();
+            state.unlearned += rows.size();
+            rows.forEach(state::watch);
             return answers.array();
         }
 

@@ -281,10 +281,10 @@ public final class Loop {
                         + " Build a new one for a run from scratch.");
     }
 
-    /** What a model takes over from its run: the history for any lags, and what the baselines know. */
+    /** What a model takes over from its run: the history for any lags, the monitor, and what the baselines know. */
     public ServiceState service() {
         History history = settings.lags == null ? null : schedule.history;
-        ServiceState service = new ServiceState(header, history, settings.window, settings.positive);
+        ServiceState service = new ServiceState(header, settings, history, state.monitor);
         service.scoring.inherit(state.scoring);
         return service;
     }

@@ -6,9 +6,11 @@ import java.io.Serializable;
 import java.util.ArrayDeque;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import moa.scl.drift.InputMonitor;
 import moa.scl.loop.WaitingRows.Answered;
 import moa.scl.score.Scoring;
 import moa.scl.score.Sheet;
+import moa.scl.source.Row;
 
 /** The state of a model apart from its learner: what it has counted, and the rows that wait for labels. */
 public final class ServiceState implements Serializable {
@@ -18,6 +20,14 @@ public final class ServiceState implements Serializable {
 
     /** Null unless the model has lags, a season or several series. */
     public final History history;
+
+    public final InputMonitor monitor;
+
+    /** Whether rows bring their times, as they do if features are made of them. */
+    private final boolean timed;
+
+    /** The rows that were predicted without ids, and so may come again to be learned. */
+    long unlearned;
 
     public final int window;
     private final String positive;
@@ -50,12 +60,18 @@ public final class ServiceState implements Serializable {
     public long learned;
     public long scored;
 
-    /** @param positive the class of interest, or null */
-    public ServiceState(InstancesHeader header, History history, int window, String positive) {
+    /** @param monitor that of the model's run, or null */
+    public ServiceState(InstancesHeader header, Settings settings, History history, InputMonitor monitor) {
         this.history = history;
-        this.window = window;
-        this.positive = positive;
+        this.monitor = monitor == null ? new InputMonitor(header, settings.derived, settings.text) : monitor;
+        timed = settings.time != null && settings.derived > 0;
+        window = settings.window;
+        positive = settings.positive;
         scoring = Scoring.of(header, 1, 1);
+    }
+
+    void watch(Row row) {
+        monitor.add(row, false, timed);
     }
 
     void startScoring(InstancesHeader header) {
