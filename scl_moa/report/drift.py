@@ -1,6 +1,7 @@
 """The shifts in a scenario's inputs, as a figure and a table."""
 
 from collections.abc import Iterable
+from typing import Any
 
 import pandas as pd
 from matplotlib.axes import Axes
@@ -64,7 +65,7 @@ def drift_panel(axes: Axes, result: RunScores) -> None:
     frame(axes)
     shown = [change for change in CHANGES if change in set(shifts["change"])]
     keys = [Line2D([], [], color=colours[change], marker="s", linestyle="") for change in shown]
-    place = {"loc": "lower center", "bbox_to_anchor": (0.5, 1), "borderaxespad": 0}
+    place: Any = {"loc": "lower center", "bbox_to_anchor": (0.5, 1), "borderaxespad": 0}
     axes.legend(keys, shown, ncols=len(shown), frameon=False, handletextpad=0, **place)
 
 

@@ -21,7 +21,7 @@ final class Track implements Serializable {
     /** The rows that the longest reaches back. */
     static final int REACH = KEPT * rowsOfBlock(SCALES - 1);
 
-    private final double[][] rings = new double[SCALES][0];
+    private final double[][] rings = new double[SCALES][KEPT * Moments.NUMBERS];
     private long rows;
 
     static int rowsOfBlock(int scale) {
@@ -40,9 +40,6 @@ final class Track implements Serializable {
         for (int scale = 0; scale < SCALES && isFresh(scale); scale++) {
             Moments added = scale == 0 ? block : window(scale - 1, end(scale - 1) - WINDOW);
             int at = slot(end(scale) - 1);
-            if (at == rings[scale].length) {
-                rings[scale] = Arrays.copyOf(rings[scale], Math.max(Moments.NUMBERS, 2 * at));
-            }
             double[] ring = rings[scale];
             ring[at] = added.count;
             ring[at + 1] = added.mean;
