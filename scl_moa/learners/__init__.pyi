@@ -27,6 +27,7 @@ from .neural.replay.joint import Joint as Joint
 from .neural.replay.mir import MIR as MIR
 from .neural.replay.rar import RAR as RAR
 from .neural.replay.remind import REMIND as REMIND
+from .neural.replay.scr import SCR as SCR
 from .neural.replay.triggered_rehearsal import TriggeredRehearsal as TriggeredRehearsal
 from .stream.arf import ARF as ARF
 from .stream.baselines import KNN as KNN

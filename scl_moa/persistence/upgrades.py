@@ -63,9 +63,11 @@ PYTHON_STEPS: dict[str, list[Step]] = {
     "learners.adapters.capymoa:FromCapyMOA": [Step(2, added={"moa_learner": None})],
     "learners.neural.core.memory:Memory": [Step(2, added={"latest": []})],
     "learners.neural.core.network:Network": [
-        Step(2, added={"_kept_in_eval": [], "_views": None, "_unused": [], "_calling": False})
+        Step(2, added={"_kept_in_eval": [], "_views": None, "_unused": [], "_calling": False}),
+        Step(2, added={"takes_ids": False, "_in_loss": False}),
     ],
     "learners.neural.core.mlp:CompiledMLP": [Step(2, added={"_hooks": None})],
+    "learners.neural.core.strategy:Strategy": [Step(2, added={"_at_boundary": None})],
     "learners.neural.core.target_scaler:TargetScaler": [
         Step(
             2,

@@ -40,6 +40,7 @@ _SMALL = {
     "batch_size=10, learning_rate=0.01",
     "Refit": "window=100, every=100",
     "SAMKNN": "limit=400, min_stm_size=20",
+    "SCR": "hidden=32, batch_size=10, memory_size=50, replay_size=20",
     "SLDA": "batch_size=10",
     "TriggeredRehearsal": "passes=10, learning_rate=0.005",
 }

@@ -13,7 +13,7 @@ def write_new_strategy(folder):
     """Saves the docs' example as they say, and gives their task for MOA."""
     page = (ROOT / "docs" / "new-strategy.md").read_text()
     blocks = dict(re.findall(r"```(\w+)\n(.*?)```", page, re.DOTALL))
-    (folder / "hard_replay.py").write_text(blocks["python"])
+    (folder / "distil.py").write_text(blocks["python"])
     return blocks["text"].strip()
 
 

@@ -66,7 +66,7 @@ def check_single_tasks(seen):
     assert seen["running"][0].items() >= {"Status": "running", "K_avg": "n/a"}.items()
     assert len(seen["runningCharts"][0]["series"]["#3 scl.Naive"]) >= 10
     assert (seen["workersRunning"], seen["workersCancelled"]) == (1, 0)
-    (own,) = (row for row in seen["own"] if "HardReplay" in row["Task"])
+    (own,) = (row for row in seen["own"] if "Distil" in row["Task"])
     assert float(own["K_avg"]) > 0.9
 
 

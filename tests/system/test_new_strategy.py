@@ -8,7 +8,7 @@ from support.processes import command, python, write_new_strategy
 
 def test_the_example_conforms_and_scores_alike_in_python_and_moa(tmp_path):
     task = write_new_strategy(tmp_path)
-    alone = python("import runpy; runpy.run_path('hard_replay.py', run_name='__main__')", tmp_path)
+    alone = python("import runpy; runpy.run_path('distil.py', run_name='__main__')", tmp_path)
     assert alone.returncode == 0, alone.stderr
     printed = command("moa", task, cwd=tmp_path).stdout
     last = pd.read_csv(io.StringIO(printed), na_values="?").iloc[-1]

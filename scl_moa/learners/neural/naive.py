@@ -21,5 +21,7 @@ class Naive(ClassifierOrRegressor):
     (True, True)
     """
 
+    _calls_loss = True
+
     def update(self, x: Tensor, y: Tensor) -> None:
-        self.step(self.network.gradient(x, y))
+        self.step(self._loss_gradient(x, y))

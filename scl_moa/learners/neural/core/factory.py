@@ -55,8 +55,6 @@ def build_network(
     shape: Sequence[int] | None = None,
 ) -> Network:
     """:param shape: That of one input, if the module's are not the schema's."""
-    if model is not None and hidden != HIDDEN:
-        raise InputError("hidden shapes the built-in MLP only. Give either model or hidden.")
     if isinstance(optimizer, Optimizer) and not isinstance(model, nn.Module):
         raise InputError(
             "An optimizer object needs the module that it was made for as model. "
@@ -65,25 +63,29 @@ def build_network(
     shape = shape or ((schema.get_num_attributes(),) if model is None else schema.shape)
     generator = LocalGenerator(seed, device)
     with generator:
-        if isinstance(model, nn.Module):
+        if isinstance(model, nn.Module) and hidden == HIDDEN:
             # Copied, so that two learners given one module do not train each other.
             module, optimizer = copied(model, optimizer)
         else:
-            module = _new_module(schema, model, hidden)
+            module = new_module(schema, model, hidden)
         in_eval = kept_in_eval(module.to(device))
-        _try_out(module, shape, schema.get_num_classes(), device)
+        takes_ids = _try_out(module, shape, schema.get_num_classes(), device)
         stepper = _stepper(optimizer, module, learning_rate, momentum)
     kinds = [(part.device.type, part.dtype) for part in module.parameters()]
     compiled = model is None and kinds == 4 * [("cpu", torch.float32)]
-    return (CompiledMLP if compiled else Network)(module, stepper, shape, generator, in_eval)
+    network = (CompiledMLP if compiled else Network)(module, stepper, shape, generator, in_eval)
+    network.takes_ids = takes_ids
+    return network
 
 
-def _new_module(schema: Schema, model: ModuleChoice, hidden: int | Sequence[int]) -> nn.Module:
+def new_module(schema: Schema, model: ModuleChoice, hidden: int | Sequence[int]) -> nn.Module:
     if model is None:
         sizes = hidden if isinstance(hidden, list | tuple) else [hidden]
         widths = [whole_number("hidden", size, 1, 100_000) for size in sizes]
         return perceptron([schema.get_num_attributes(), *widths, schema.get_num_classes()])
-    module = model(schema) if callable(model) else None
+    if hidden != HIDDEN:
+        raise InputError("hidden shapes the built-in MLP only. Give either model or hidden.")
+    module = model(schema) if callable(model) and not isinstance(model, nn.Module) else model
     if not isinstance(module, nn.Module):
         raise InputError(
             f"model must be an nn.Module, or a function from the schema to one; got {model!r}."
@@ -93,25 +95,34 @@ def _new_module(schema: Schema, model: ModuleChoice, hidden: int | Sequence[int]
 
 def _try_out(
     module: nn.Module, input_shape: Sequence[int], classes: int, device: torch.device
-) -> None:
-    """Check that the module fits the stream. This also gives lazy layers their shapes."""
+) -> bool:
+    """Checks that the module fits the stream, and says whether it takes only whole numbers.
+
+    This also gives lazy layers their shapes.
+    """
     types = {part.dtype for part in module.parameters() if part.requires_grad}
     if len(types) != 1:
         raise InputError("model must have trainable parameters, all of one dtype.")
     shape = (2, *input_shape)
-    try:
-        with torch.no_grad():
-            output = module.eval()(torch.zeros(shape, dtype=types.pop(), device=device))
-    except RuntimeError as error:
+    embeds = any(isinstance(layer, nn.Embedding | nn.EmbeddingBag) for layer in module.modules())
+    for dtype in (types.pop(), *[torch.int64] * embeds):
+        try:
+            with torch.no_grad():
+                output = module.eval()(torch.zeros(shape, dtype=dtype, device=device))
+            break
+        except RuntimeError as error:
+            failure = error
+    else:
         raise InputError(
-            f"model does not take inputs of shape {shape}: {error}. A nominal feature is one "
+            f"model does not take inputs of shape {shape}: {failure}. A nominal feature is one "
             "input per value; a function from the schema to the module is told how many there are."
-        ) from error
+        ) from failure
     wanted = (2, classes)
     if getattr(output, "shape", None) != wanted:
         got = tuple(output.shape) if isinstance(output, torch.Tensor) else type(output).__name__
         what = "one logit per class" if classes > 1 else "one number per row"
         raise InputError(f"model must give {what}: {wanted} for 2 rows; got {got}.")
+    return dtype == torch.int64
 
 
 def _stepper(

@@ -12,7 +12,7 @@ from torch import Tensor, nn
 from scl_moa.data.features.preprocessing import Preprocessor
 from scl_moa.data.rows import Layout
 from scl_moa.errors import InputError
-from scl_moa.learners.neural.core import copying, growth, modes
+from scl_moa.learners.neural.core import copying, graph, growth, modes
 from scl_moa.learners.neural.core.generator import LocalGenerator
 from scl_moa.learners.neural.core.losses import row_losses
 from scl_moa.learners.neural.core.optimizers import Flat, FlatSGD
@@ -38,6 +38,11 @@ class Network(Versioned):
 
     target: TargetScaler | None = None
     """For regression."""
+
+    takes_ids: bool = False
+    """Whether the module is given whole numbers, such as token ids."""
+
+    _in_loss = False
 
     def __init__(
         self,
@@ -83,6 +88,8 @@ class Network(Versioned):
     def _forward(self, x: Tensor, training: bool) -> Tensor:
         if self.preprocessor:
             x = torch.from_numpy(self.preprocessor.transform(x.cpu().numpy())).to(self.parameters)
+        elif self.takes_ids:
+            x = _as_ids(x)
         self._set_mode(training)
         self._gather()
         x = x if len(self._shape) == 1 else x.reshape(-1, *self._shape)
@@ -100,21 +107,50 @@ class Network(Versioned):
 
     @contextmanager
     def guarded(self) -> Iterator[None]:
-        """Around a user's `update`, which may call the module itself."""
+        """Around a user's `update` or `loss`, which may call the module itself."""
 
         def before(module: nn.Module, _: object) -> None:
             if module is self.module and not self._calling:
                 if self.preprocessor:
                     raise DirectCallError(
-                        "update calls the module itself, on rows that are not preprocessed. Use "
-                        "self.step(self.network.gradient(x, y)), or self.network.backward for "
-                        "another loss; or build the learner with preprocess=False."
+                        "The strategy calls the module itself, on rows that are not preprocessed. "
+                        "Override loss(x, y) and call self.network(x) there; or use "
+                        "self.network.gradient, or build the learner with preprocess=False."
                     )
                 self._set_mode(torch.is_grad_enabled())
 
         # Not on the module, whose copies would keep it.
         with nn.modules.module.register_module_forward_pre_hook(before):
             yield
+
+    def __call__(self, x: Tensor) -> Tensor:
+        """The logits: with their graph within this network's loss, and else as in prediction."""
+        if self._in_loss and torch.is_grad_enabled():
+            return self._forward(x, training=True)
+        return self.logits(x)
+
+    def with_features(self, x: Tensor) -> tuple[Tensor, Tensor]:
+        """The logits, and from the same pass the inputs of the last layer that has weights."""
+        with graph.layer_inputs(self.module) as inputs:
+            logits = self(x)
+        if len(inputs[-1]) != len(x):
+            raise InputError(
+                f"The model's last layer gets a tensor of shape {tuple(inputs[-1].shape)} for "
+                f"{len(x)} rows, so it has no features. End it with a layer on one vector per row."
+            )
+        return logits, inputs[-1].flatten(1)
+
+    def gradient_of(self, loss: Callable[[Tensor, Tensor], Tensor], x: Tensor, y: Tensor) -> Tensor:
+        """The gradient of `loss(x, y)`, which calls this network. The next call writes over it."""
+        self._in_loss = True
+        try:
+            with torch.enable_grad(), self._generator:
+                value = loss(x, y)
+                graph.check_loss(value, self._parts)
+                self._differentiate(value, None)
+        finally:
+            self._in_loss = False
+        return self._checked(value.item() + self._gradient.sum().item(), x)
 
     def logits(self, x: Tensor) -> Tensor:
         # What a module draws while it predicts is not kept, so predicting changes nothing.
@@ -241,7 +277,7 @@ class Network(Versioned):
         lower = Network(
             module[:layers].requires_grad_(), FlatSGD(0, 0), self._shape, self._generator
         )
-        lower.preprocessor = preprocessor
+        lower.preprocessor, lower.takes_ids = preprocessor, self.takes_ids
         return lower, module[layers:]
 
     def grow(self, layout: Layout, old_classes: int) -> Regrown:
@@ -271,7 +307,15 @@ class Network(Versioned):
 
     def __getstate__(self) -> dict[str, Any]:
         # Copied, since a pickle would hold the whole vector once for each view of it.
-        kept = ("module", "optimizer", "_shape", "_generator", "target", "_kept_in_eval")
+        kept = [
+            "module",
+            "optimizer",
+            "target",
+            "takes_ids",
+            "_shape",
+            "_generator",
+            "_kept_in_eval",
+        ]
         state = copy.deepcopy({name: getattr(self, name) for name in kept})
         shared = {"preprocessor": self.preprocessor}  # with other networks, perhaps
         return stamped(state | shared | {"hooks": copying.gradient_hooks(self.module)})
@@ -280,3 +324,13 @@ class Network(Versioned):
         super().__setstate__(state)
         copying.add_gradient_hooks(self.module, vars(self).pop("hooks", []))
         self._flatten()
+
+
+def _as_ids(x: Tensor) -> Tensor:
+    ids = x.long()
+    if (wrong := x[ids != x]).numel():
+        raise InputError(
+            f"The model takes whole numbers, such as token ids, and a row has {wrong[0]:g}. Fill "
+            "short rows with the id for padding, and add no noise to them."
+        )
+    return ids

@@ -1,6 +1,6 @@
 """What the neural strategies have in common."""
 
-from abc import abstractmethod
+import warnings
 from collections.abc import Sequence
 from functools import partial
 from typing import Any, ClassVar, Protocol
@@ -12,7 +12,7 @@ from torch import Tensor, nn
 from scl_moa import defaults
 from scl_moa.data.features.preprocessing import Preprocessor
 from scl_moa.data.schemas import layout_of, schema_for
-from scl_moa.errors import InputError
+from scl_moa.errors import InputError, ScoreWarning
 from scl_moa.learners.batched import Batched
 from scl_moa.learners.neural.core import factory
 from scl_moa.learners.neural.core.factory import ModuleChoice, OptimizerChoice
@@ -37,12 +37,29 @@ class Regulariser(Protocol):
     def grow(self, regrown: Regrown) -> None: ...
 
 
+class _Previous:
+    """A property that gives way to a subclass's own attribute of the same name."""
+
+    def __get__(self, strategy: "Strategy | None", _: type) -> Network | None:
+        if strategy and strategy.network._in_loss and not strategy._keeps_previous():
+            raise InputError(
+                "self.previous is the network at the latest boundary. Set the class attribute "
+                "needs_signals = 'boundaries', so that the strategy is told of them."
+            )
+        return strategy._at_boundary if strategy else None
+
+
+def _is_ours(code: object) -> bool:
+    return code.__module__.startswith("scl_moa.")
+
+
 class Strategy(Batched):
-    """Trains a network on batches of `batch_size` rows. A subclass writes `update`.
+    """Trains a network on batches of `batch_size` rows. A subclass writes `loss`, or `update`.
 
     :param model: An `nn.Module` that gives one logit per class, or a function from the schema to
         one. The learner trains a copy, `learner.module`. By default, the built-in MLP. Layers that
         you have put in eval mode stay so; if the whole module is in it, only the frozen ones do.
+        One that starts with an `nn.Embedding` gets the rows as whole numbers, such as token ids.
     :param hidden: The width of the built-in MLP's hidden layer, or a list of widths.
     :param optimizer: The name of one of `torch.optim`, a function from the parameters to an
         optimiser, or an optimiser made for `model`.
@@ -60,6 +77,11 @@ class Strategy(Batched):
     needs_preprocessing = False  # the network does its own
     regulariser: Regulariser | None = None
 
+    previous = _Previous()
+    """For `loss`: a frozen copy of the network at the latest boundary, or None before the first."""
+
+    _at_boundary: Network | None = None
+    _calls_loss: ClassVar[bool] = True  # said by each class whose own `update` does
     _makes_networks: ClassVar[bool] = False
 
     def __init__(
@@ -93,25 +115,63 @@ class Strategy(Batched):
         )
         self._networks_made = 0
         self.network = self._new_network(Preprocessor(layout) if wanted else None)
+        if wanted and self.network.takes_ids:
+            if preprocess:
+                raise InputError("The model takes ids, which preprocess=True would standardise.")
+            wanted, self._networks_made = False, 0
+            self.network = self._new_network(None)
         if not self._makes_networks:
             del self._blueprint  # which may hold a second copy of a large module
         # Raw rows keep their precision: a timestamp's changes would be lost in a float32.
-        self.x_dtype = (
-            factory.widest_float(self.device) if wanted else self.network.parameters.dtype
-        )
+        raw = wanted or self.network.takes_ids
+        self.x_dtype = factory.widest_float(self.device) if raw else self.network.parameters.dtype
         if layout.is_regression:
             self.network.target = TargetScaler(wanted)
             self.y_dtype = factory.widest_float(self.device)
         self.steps = 0
+        if self._has_own_loss() and self._ignores_loss():
+            warnings.warn(
+                f"{self} has a loss, but inherits an update that does not call it. Subclass "
+                "Strategy, Replay, Naive or ER instead.",
+                ScoreWarning,
+                stacklevel=2,
+            )
 
     @property
     def module(self) -> nn.Module:
         """The network that is being trained."""
         return self.network.module
 
-    @abstractmethod
+    def loss(self, x: Tensor, y: Tensor) -> Tensor:
+        """What a step on this batch minimises, computed from `self.network(x)`.
+
+        By default the mean cross-entropy, or for a numeric target half the mean squared error.
+        """
+        outputs = self.network(x)
+        if self.network.target:
+            return nn.functional.mse_loss(outputs, self.network.target.outputs(y).to(outputs)) / 2
+        return nn.functional.cross_entropy(outputs, y)
+
     def update(self, x: Tensor, y: Tensor) -> None:
-        """Learn from one batch."""
+        """Learn from one batch: by default, one step on `loss`."""
+        if not self._has_own_loss():
+            raise InputError(f"{self} must override loss(x, y), or update(x, y).")
+        self.step(self._loss_gradient(x, y))
+
+    def _loss_gradient(self, x: Tensor, y: Tensor) -> Tensor:
+        if self._has_own_loss():
+            return self.network.gradient_of(self.loss, x, y)
+        return self.network.gradient(x, y)  # the same, and compiled where it can be
+
+    def _has_own_loss(self) -> bool:
+        return type(self).loss is not Strategy.loss
+
+    def _ignores_loss(self) -> bool:
+        updating = next(kind for kind in type(self).__mro__ if "update" in vars(kind))
+        return _is_ours(updating) and "_calls_loss" not in vars(updating)
+
+    def _keeps_previous(self) -> bool:
+        return self._has_own_loss() and self.needs_signals != "none"
 
     def step(self, gradient: Tensor) -> None:
         """One step of the optimiser, with the penalty of any regulariser."""
@@ -130,12 +190,14 @@ class Strategy(Batched):
         super().on_segment_end()
         if self.regulariser:
             self.regulariser.consolidate(self.network)
+        if self._keeps_previous() and self.steps:
+            self._at_boundary = self.network.frozen()
 
     def on_schema_grown(self) -> None:
         layout = layout_of(self.schema)
         regrown = self.network.grow(layout, self._classes)
-        for network in self._networks():
-            if network is not self.network:
+        for network in [*self._networks(), self._at_boundary]:
+            if network and network is not self.network:
                 network.grow(layout, self._classes)
         self._classes = layout.outputs
         self._grow(regrown)
@@ -156,7 +218,7 @@ class Strategy(Batched):
             self.network.target.learn(y)
         if self.regulariser:
             self.regulariser.observe(x, y)
-        if type(self).update.__module__.startswith("scl_moa."):
+        if _is_ours(type(self).update) and _is_ours(type(self).loss):
             self.update(x, y)
         else:
             with self.network.guarded():

@@ -12,9 +12,10 @@ from scl_moa.learners.neural.core.strategy import Regulariser, Strategy
 class Regularised(Strategy):
     needs_signals = "boundaries"
     regulariser: Regulariser
+    _calls_loss = True
 
     def update(self, x: Tensor, y: Tensor) -> None:
-        self.step(self.network.gradient(x, y))
+        self.step(self._loss_gradient(x, y))
 
 
 def regulariser_of(part: Part, schema: Schema, seed: int) -> Regulariser:

@@ -29,6 +29,7 @@ class Replay(Strategy):
         every step. It needs boundaries.
     """
 
+    _calls_loss = True
     _memories: ClassVar[Mapping[str, type[Memory]]] = {
         "reservoir": Memory,
         "class-balanced": ClassBalancedMemory,
@@ -70,6 +71,11 @@ class Replay(Strategy):
         if regulariser is not None:
             self.regulariser = regulariser_of(regulariser, schema, self.random_seed)
             self.needs_signals = "boundaries"
+
+    def update(self, x: Tensor, y: Tensor) -> None:
+        """By default one step on `loss`, after which the batch is offered to the memory."""
+        super().update(x, y)
+        self.memory.offer(x, y)
 
     def joined(self, x: Tensor, y: Tensor, slots: Tensor | None = None) -> tuple[Tensor, Tensor]:
         """The batch, followed by the rows in these slots; by default, `replay_size` at random."""

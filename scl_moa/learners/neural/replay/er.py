@@ -51,6 +51,7 @@ class ER(ClassifierOrRegressor, Replay):
     _memories = {**Replay._memories, "loss-aware": LossAwareMemory}
     _augmentation: Augmentation | None = None
     _bias: BiasControl | None = None
+    _calls_loss = True
     decay = 1.0
 
     def __init__(
@@ -95,7 +96,7 @@ class ER(ClassifierOrRegressor, Replay):
             if len(slots):
                 all_x[rows:] = self._augmentation(all_x[rows:])
         losses = self.network.losses(all_x, all_y) if isinstance(memory, LossAwareMemory) else None
-        self.step(self.network.gradient(all_x, all_y))
+        self.step(self._loss_gradient(all_x, all_y))
         if losses is not None and memory.notes is not None:
             memory.notes[slots] = losses[rows:]
         memory.offer(x, y, None if losses is None else losses[:rows])
