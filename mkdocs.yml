@@ -78,6 +78,7 @@ nav:
       - Choosing a learner: choosing.md
       - Configuring and writing learners: learners.md
       - River, scikit-learn and batch models: rivals.md
+      - Stacked: stacked.md
       - FastSlow: fastslow.md
       - Detecting drifts: detection.md
       - Writing a strategy: new-strategy.md

@@ -36,7 +36,7 @@ RUNS = Path(__file__).with_suffix(".csv")
 KEYS = ["learner", "scenario", "seed", "probe"]
 PROBE = 20
 TABLED = {"virtual": "Virtual drift", "real": "Real drift", "class": "Class-incremental"}
-SERIES = ("ARF", "TemporallyAugmented", "CLSTM", "CPNN")
+SERIES = ("ARF", "TemporallyAugmented", "Stacked", "CLSTM", "CPNN")
 # OCL needs torchvision, Refit is in the league, and the others are for streams that lack labels.
 UNTABLED = ("OCL", "Refit", "SelfTraining", "Disagreement")
 # Detected is shown around a learner that it does something for.

@@ -15,6 +15,7 @@ from scl_moa.report.words import one_line, short
 from scl_moa.scores.run import RunScores
 
 _LEGEND_COLUMNS = 5
+_ONE_LINE = 50  # characters of names
 
 
 def trust_figure(results: Iterable[RunScores]) -> Figure | None:
@@ -45,7 +46,7 @@ def trust_panel(axes: Axes, result: RunScores, title: str = "") -> None:
         [""] * len(areas),
         loc="lower center",
         bbox_to_anchor=(0.5, 1),
-        ncols=_LEGEND_COLUMNS,
+        ncols=len(areas) if sum(map(len, trust.columns)) <= _ONE_LINE else _LEGEND_COLUMNS,
         frameon=False,
         fontsize=9,
         title=title or None,

@@ -59,6 +59,13 @@ def test_every_built_in_learner_runs_in_moa_as_in_python(name):
     assert_same_scores(rows, quietly(spec, sea(3), seed=5, signals="ids"))
 
 
+def test_the_options_of_stacked_mean_the_same_in_moa():
+    learner = "scl.Stacked -e (scl.HAT),(scl.NaiveBayes) -w network,slow"
+    rows = table(f"EvaluateSCL -l ({learner}) -s ({SEA} -r 3) -r 5")
+    spec = "Stacked(experts=[HAT, NaiveBayes], without=[network, slow])"
+    assert_same_scores(rows, quietly(spec, sea(3), seed=5))
+
+
 @settings(max_examples=25)
 @given(st.lists(st.integers(1, 3), min_size=1, max_size=6), st.integers(1, 6), st.integers(0, 99))
 def test_javas_scores_equal_pythons_with_returns_and_undefined_cells(order, held_out, seed):
