@@ -33,7 +33,7 @@ def old_concepts():
     model = reloaded(result.model)
     for concept, said in zip(scenario.concepts, result.matrix().iloc[-1], strict=True):
         rows = concept.held_out
-        answers = [model.classes.index(model.predict(row)) for row in rows.x]
+        answers = [model.labels.index(model.predict(row)) for row in rows.x]
         kappa = cohen_kappa_score(rows.y, answers)
         what = f"{concept.name}: kappa, less the checkpoint's"
         yield what, f"{kappa:.3f}, {said:.3f}", kappa - said, "at least 0", kappa >= said - 1e-9

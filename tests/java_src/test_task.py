@@ -60,7 +60,7 @@ def test_every_built_in_learner_runs_in_moa_as_in_python(name):
 
 
 def test_the_options_of_stacked_mean_the_same_in_moa():
-    learner = "scl.Stacked -e (scl.HAT),(scl.NaiveBayes) -w network,slow"
+    learner = "scl.Stacked -e (scl.HAT,scl.NaiveBayes) -w network,slow"
     rows = table(f"EvaluateSCL -l ({learner}) -s ({SEA} -r 3) -r 5")
     spec = "Stacked(experts=[HAT, NaiveBayes], without=[network, slow])"
     assert_same_scores(rows, quietly(spec, sea(3), seed=5))
