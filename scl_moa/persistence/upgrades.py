@@ -99,7 +99,7 @@ JAVA_STEPS: dict[str, list[Step]] = {
     "moa.classifiers.scl.ARF": [_STAMPED],
     "moa.classifiers.scl.Disagreement": [_STAMPED],
     "moa.classifiers.scl.KNNReg": [_STAMPED],
-    "moa.classifiers.scl.MemoryForest": [_STAMPED],
+    "moa.classifiers.scl.MemoryForest": [_STAMPED, Step(2, added={"thrifty": False})],
     "moa.classifiers.scl.SAMkNN": [_STAMPED],
     "moa.classifiers.scl.SOKNL": [_STAMPED, Step(2, added={"offset": None})],
     "moa.scl.Mistake": [Step(2, added=dict.fromkeys(("advice", "argument", "value")))],
@@ -145,6 +145,7 @@ JAVA_STEPS: dict[str, list[Step]] = {
         )
     ],
     "moa.scl.source.Layout$Header": [Step(2, added={"hashed": 0})],
+    "moa.scl.pool.Design": [Step(2, added={"thrifty": False})],
     "moa.scl.pool.PoolClassifier": [_STAMPED],
     "moa.scl.source.Row": [
         Step(2, added=dict.fromkeys(("gap", "number", "time", "previous", "seasonal"), 0)),

@@ -41,6 +41,7 @@ public final class FastSlow extends PoolClassifier {
         design.emphasis = emphasisOption.getValue();
         design.territory = !noTerritoryOption.isSet();
         design.noEras = noErasOption.isSet();
+        design.thrifty = design.slow instanceof MemoryForest && ((MemoryForest) design.slow).thrifty;
         design.headStart = !noHeadStartOption.isSet();
     }
 }

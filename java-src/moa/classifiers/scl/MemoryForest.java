@@ -11,6 +11,7 @@ import moa.core.Measurement;
 import moa.core.StringUtils;
 import moa.scl.Views;
 import moa.scl.forest.RandomTree;
+import moa.scl.forest.UnlockedRandom;
 import moa.scl.persistence.VersionStamp;
 import moa.scl.source.Row;
 import moa.scl.space.Metric;
@@ -27,6 +28,9 @@ public final class MemoryForest extends AbstractClassifier implements MultiClass
 
     /** All trees are regrown while this share of the memory's size in rows goes by; heavy ones count more. */
     private static final double RENEWAL = 0.4;
+
+    /** Past so many rows, a thrifty forest is renewed more slowly. A tree of it takes at most twice as many. */
+    private static final int THRIFTY_ROWS = 1000;
 
     public IntOption memorySizeOption =
             new IntOption("memorySize", 'm', "The most rows that are kept.", 4000, 1, 10_000_000);
@@ -47,6 +51,15 @@ public final class MemoryForest extends AbstractClassifier implements MultiClass
     private long seen;
     private long grown;
     private double treesDue;
+    boolean thrifty;
+
+    /** One that spends far less on its trees, for a learner that has others for the present. */
+    public static MemoryForest thrifty(int trees) {
+        MemoryForest forest = new MemoryForest();
+        forest.ensembleSizeOption.setValue(trees);
+        forest.thrifty = true;
+        return forest;
+    }
 
     @Override
     public String getPurposeString() {
@@ -55,6 +68,7 @@ public final class MemoryForest extends AbstractClassifier implements MultiClass
 
     @Override
     public void resetLearningImpl() {
+        classifierRandom = new UnlockedRandom(randomSeed);
         memory = new Reservoir<>(memorySizeOption.getValue());
         trees = new RandomTree[ensembleSizeOption.getValue()];
         classes = 0;
@@ -74,7 +88,8 @@ public final class MemoryForest extends AbstractClassifier implements MultiClass
         classes = Math.max(classes, row.label + 1);
         memory.offer(row, instance.weight(), classifierRandom);
         double relativeWeight = instance.weight() * ++seen / trainingWeightSeenByModel;
-        treesDue += trees.length * Math.min(1, relativeWeight / (RENEWAL * memory.size()));
+        double slowness = thrifty ? Math.max(1, memory.size() / (double) THRIFTY_ROWS) : 1;
+        treesDue += trees.length * Math.min(1, relativeWeight / (RENEWAL * memory.size() * slowness));
         for (; treesDue >= 1; treesDue--) {
             trees[(int) (grown++ % trees.length)] = newTree();
         }
@@ -85,8 +100,8 @@ public final class MemoryForest extends AbstractClassifier implements MultiClass
         int count = rows.size();
         double[][] x = rows.stream().map(row -> row.x).toArray(double[][]::new);
         int[] y = rows.stream().mapToInt(row -> row.label).toArray();
-        int[] bootstrap = classifierRandom.ints(count, 0, count).toArray();
-        return new RandomTree(x, y, bootstrap, nominal, classifierRandom);
+        int[] bootstrap = classifierRandom.ints(thrifty ? Math.min(count, 2 * THRIFTY_ROWS) : count, 0, count).toArray();
+        return new RandomTree(x, y, bootstrap, nominal, classifierRandom, thrifty);
     }
 
     @Override

@@ -29,10 +29,13 @@ public final class RandomTree implements Serializable {
     private int[] labels;
     private float[] shares;
 
-    /** @param rows the indices of the rows to grow from, in random order; they are rearranged */
-    public RandomTree(double[][] x, int[] y, int[] rows, boolean[] nominal, Random random) {
+    /**
+     * @param rows the indices of the rows to grow from, in random order; they are rearranged
+     * @param thrifty whether to try no more than two splits for each of a node's rows
+     */
+    public RandomTree(double[][] x, int[] y, int[] rows, boolean[] nominal, Random random, boolean thrifty) {
         this.nominal = nominal;
-        new Grower(x, y, rows, random).grow();
+        new Grower(x, y, rows, random, thrifty).grow();
     }
 
     /** A missing value goes right. */
@@ -56,15 +59,17 @@ public final class RandomTree implements Serializable {
         private final int[] y;
         private final int[] rows;
         private final Random random;
+        private final boolean thrifty;
         private final int[] total;
         private final int[] left;
         private final double[][] judged = new double[MOST_JUDGED][];
         private final int[] judgedLabels = new int[MOST_JUDGED];
-        private final int tries = (int) Math.max(FEWEST_TRIES, 2 * Math.sqrt(nominal.length));
+        private final int mostTries = (int) Math.max(FEWEST_TRIES, 2 * Math.sqrt(nominal.length));
         private int entries;
 
-        Grower(double[][] x, int[] y, int[] rows, Random random) {
+        Grower(double[][] x, int[] y, int[] rows, Random random, boolean thrifty) {
             this.x = x;
+            this.thrifty = thrifty;
             this.y = y;
             this.rows = rows;
             this.random = random;
@@ -120,6 +125,7 @@ public final class RandomTree implements Serializable {
                 total[judgedLabels[i] = y[row]]++;
             }
             double best = 0;
+            int tries = thrifty ? Math.min(mostTries, 2 * count) : mostTries;
             // Features that are constant here do not use up a try, within reason.
             for (int tried = 0, drawn = 0; tried < tries && drawn < 8 * tries; drawn++) {
                 int at = random.nextInt(nominal.length);

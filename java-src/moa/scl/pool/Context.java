@@ -34,6 +34,11 @@ final class Context implements Serializable {
 
     private static final double FORGIVENESS = 1e-3;
 
+    /** While the belief in the present is above the first, a thrifty design looks at one row in so many. */
+    private static final double SURE = 0.99;
+
+    private static final int STRIDE = 5;
+
     private final double[] beliefs = new double[LATELY + 1];
 
     /** The probability that eras help. On a stream whose inputs are always on the move, they do not. */
@@ -45,6 +50,10 @@ final class Context implements Serializable {
 
     boolean hasGoneBack() {
         return beliefs[LATELY] < 0.5;
+    }
+
+    boolean canSkip(long position) {
+        return beliefs[LATELY] > SURE && position % STRIDE != 0;
     }
 
     double trust() {

@@ -34,6 +34,9 @@ public final class Design implements Serializable {
     /** Leaves the slow vote uncorrected when the rows go back to where an earlier era's lay. */
     public boolean noEras;
 
+    /** Looks for an earlier era only at every few rows, until one of them raises a doubt. */
+    public boolean thrifty;
+
     /** The weight of a row that the fast learner got right and the slow one wrong. */
     public double emphasis = 1;
 

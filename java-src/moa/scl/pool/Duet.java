@@ -125,7 +125,7 @@ final class Duet implements Serializable {
             blend.learn(row.likelihood(rowVotes.gated), row.likelihood(rowVotes.slow));
             fast.train(row, 1);
         }
-        if (design.territory && !design.noEras) {
+        if (design.territory && !design.noEras && !(design.thrifty && context.canSkip(row.position))) {
             context.learnRow(near(rowVotes), row.label);
         }
         metric.learn(row.x);

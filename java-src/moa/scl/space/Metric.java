@@ -97,10 +97,14 @@ public final class Metric implements Serializable {
             double[] column = to.columns[j];
             double value = from[j];
             double scale = scales[j];
-            if (nominal[j] || to.gaps[j] || !Double.isFinite(value)) {
+            if (to.gaps[j] || !Double.isFinite(value)) {
                 for (int i = 0; i < sums.length; i++) {
                     double gap = column[i] - value;
                     sums[i] += !Double.isFinite(gap) || nominal[j] && gap != 0 ? TYPICAL : gap * gap * scale;
+                }
+            } else if (nominal[j]) {
+                for (int i = 0; i < sums.length; i++) {
+                    sums[i] += TYPICAL * Math.min(1.0, Math.abs(column[i] - value));
                 }
             } else if (scale > 0) {
                 for (int i = 0; i < sums.length; i++) {

@@ -8,6 +8,7 @@ final class Network implements Expert {
 
     private static final int HIDDEN = 64;
     private static final int REPLAYED = 6;
+    private static final int MOST_REPLAYED_CELLS = 2000;
     private static final double RATE = 0.02;
 
     /** An output whose error is smaller than this is left as it is. */
@@ -100,7 +101,7 @@ final class Network implements Expert {
             biases = Arrays.copyOf(biases, query.outputs);
         }
         float[] row = new float[width];
-        for (int i = 0; i < REPLAYED; i++) {
+        for (int i = 0; i < Math.max(1, Math.min(REPLAYED, MOST_REPLAYED_CELLS / width)); i++) {
             double age = dice.nextDouble(); // the network with history prefers recent rows, so that the two differ
             int slot = window.slotAged((int) (window.size() * (needsHistory() ? age * age * age : age)));
             for (int j = 0; j < width; j++) {

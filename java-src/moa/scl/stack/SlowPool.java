@@ -24,9 +24,7 @@ final class SlowPool implements Expert.Slow {
     private transient InstancesHeader header;
 
     SlowPool(Instances first, int seed) {
-        MemoryForest forest = new MemoryForest();
-        forest.ensembleSizeOption.setValue(16);
-        pool.slowOption.setCurrentObject(forest);
+        pool.slowOption.setCurrentObject(MemoryForest.thrifty(16));
         pool.fastOption.setCurrentObject(new MajorityClass());
         pool.emphasisOption.setValue(1);
         pool.noHeadStartOption.set();
