@@ -38,7 +38,7 @@ def check_loss(loss: object, trained: Sequence[Tensor]) -> None:
             "The loss does not depend on the network's weights. Compute it from self.network(x), "
             "and not from network.logits(x), which has no graph."
         )
-    own, met, nodes = set(map(id, trained)), set(), [loss.grad_fn]
+    own, met, nodes = set(map(id, trained)), {loss.grad_fn}, [loss.grad_fn]
     while nodes:
         node = nodes.pop()
         weights = getattr(node, "variable", None)

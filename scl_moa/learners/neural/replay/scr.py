@@ -103,7 +103,7 @@ class SCR(Replay):
     def _class_means(self) -> tuple[Tensor, Tensor]:
         if self._means[0] != self.steps:
             x, y = self.memory.rows()
-            features, classes = self._unit_features(x), y.unique()
+            features, classes = self._unit_features(x), torch.unique(y)
             sums = (classes[:, None] == y).to(features) @ features
             self._means = self.steps, classes, normalize(sums)
         return self._means[1:]
