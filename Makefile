@@ -31,6 +31,7 @@ benchmark: setup .venv-peers/installed
 	$(BIN)/python benchmarks/speed.py --peers .venv-peers/bin/python $(ARGS)
 	$(BIN)/python benchmarks/user_data.py
 	$(BIN)/python benchmarks/time_features.py
+	$(BIN)/python benchmarks/single_rows.py
 	$(BIN)/python benchmarks/fastslow_cost.py
 	$(BIN)/python benchmarks/input_drift.py
 	$(BIN)/python benchmarks/studies.py workers

@@ -9,6 +9,7 @@ from array import array
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date, datetime
+from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -98,6 +99,9 @@ class SingleRowEncoder:
         self._sentinels = set(cells.sentinels_of(spelling))
         self._markers = set(cells.markers_of(spelling))
         self._lags = [math.nan] * len(layout.derivation.lags)
+        self._dated = bool(layout.derivation.clock and layout.derivation.clock.dated)
+        self._latest_time: tuple[tuple[Any, ...], float, list[float]] = ((), math.nan, [])
+        self._series = lru_cache(_MOST_REMEMBERED, typed=True)(partial(_series, spelling))
         self._plans: dict[tuple[Any, ...], _Plan | None] = {}
 
     def row(
@@ -229,25 +233,26 @@ class SingleRowEncoder:
         self, given: tuple[Any, ...], plan: _Plan, values: "array[float]"
     ) -> "array[float]":
         """Adds any calendar to the values."""
-        derivation, clock = self._derivation, self._derivation.clock
         time, series = math.nan, 0
-        if clock and plan.time and clock.dated:
-            moment = moment_of(clock, [given[i] for i in plan.time])
-            if moment is None or given[plan.time[0]] in self._sentinels:
-                raise _UnusualError
-            time = moment[0] / 1e6
-            if derivation.calendar:
-                values.extend(calendar_at(moment[1], derivation.calendar))
+        if plan.time and self._dated:
+            written = tuple(given[i] for i in plan.time)
+            # Equal dates may be in different zones, so only a text is known again.
+            if written != self._latest_time[0] or type(written[0]) is not str:
+                self._latest_time = (written, *self._time_and_calendar(written))
+            _, time, calendar = self._latest_time
+            values.extend(calendar)
         elif plan.time and math.isnan(time := self._number(given[plan.time[0]])):
             raise _UnusualError
         if plan.series is not None:
-            name = given[plan.series]
-            name = name.item() if isinstance(name, np.generic) else name
-            spelling = cells.Spelling(missing=self._layout.missing)
-            if type(name) not in _VALUES or cells.is_missing(name, spelling):
-                raise _UnusualError
-            series = series_of(cells.spelled(name))
+            series = self._series(given[plan.series])
         return array("d", (-1, time, series, 0))
+
+    def _time_and_calendar(self, written: tuple[Any, ...]) -> tuple[float, list[float]]:
+        clock, cycles = self._derivation.clock, self._derivation.calendar
+        moment = moment_of(clock, written) if clock else None
+        if moment is None or written[0] in self._sentinels or written[0] in self._layout.missing:
+            raise _UnusualError
+        return moment[0] / 1e6, calendar_at(moment[1], cycles) if cycles else []
 
     def _words(self, given: tuple[Any, ...], plan: _Plan) -> "array[int]":
         texts = [None if given[i] != given[i] else given[i] for i in plan.text]
@@ -255,3 +260,10 @@ class SingleRowEncoder:
             raise _UnusualError
         codes = codes_of(texts)
         return array("i", (len(codes), *codes))
+
+
+def _series(spelling: cells.Spelling, name: Any) -> int:
+    name = name.item() if isinstance(name, np.generic) else name
+    if type(name) not in _VALUES or cells.is_missing(name, spelling):
+        raise _UnusualError
+    return series_of(cells.spelled(name))

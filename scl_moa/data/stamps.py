@@ -1,6 +1,5 @@
 """What a row has beside its features and its label: its times, its series and its weight."""
 
-import functools
 import hashlib
 
 import numpy as np
@@ -76,7 +75,6 @@ def _series(table: Table, chunk: Chunk, name: str) -> np.ndarray:
     return np.array([series_of(cells.spelled(value)) for value in values])[codes]
 
 
-@functools.lru_cache(4096)
 def series_of(text: str) -> int:
     return int(hashlib.sha256(cells.meaning(text).encode()).hexdigest()[:13], 16)
 

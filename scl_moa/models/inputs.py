@@ -92,6 +92,8 @@ def check_label(y: Any) -> None:
 
 def id_text(given: Any) -> str:
     """The same for 17 and "17", which a file does not tell apart."""
+    if type(given) is int:
+        return str(given)
     if type(given) is not str:
         given = given.item() if isinstance(given, np.number) else given
         whole = isinstance(given, float) and abs(given) < 2**53 and given.is_integer()

@@ -2,11 +2,13 @@
 
 import pickle
 import sys
+import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pandas as pd
 import pytest
+import torch
 from capymoa.base import Classifier
 from support.runs import quietly
 from support.tables import shop, whole
@@ -25,7 +27,7 @@ def trained(learner):
 def threads():
     before = sys.getswitchinterval()
     sys.setswitchinterval(1e-5)
-    with ThreadPoolExecutor(4) as pool:
+    with ThreadPoolExecutor(10) as pool:
         yield pool
     sys.setswitchinterval(before)
 
@@ -61,6 +63,52 @@ def test_other_threads_see_a_batch_learned_wholly_or_not_at_all(threads, tmp_pat
     assert model.learner.rows == 920 and seen <= set(range(200, 921, 120))
 
 
+@pytest.mark.parametrize("by_id", [False, True])
+def test_eight_threads_beside_a_learner_and_a_saver_get_serial_answers(by_id, threads, tmp_path):
+    rows, asked = ROWS[:40].to_dict("records"), ROWS[40:48].to_dict("records")
+
+    def lessons(model):
+        for id, row in enumerate(rows):
+            model.label(id, row["sold"]) if by_id else model.learn(row)
+            yield
+
+    def answers(model):
+        return [tuple(model.predict_proba(row)) for row in asked]
+
+    serial, model = trained("NaiveBayes"), trained("NaiveBayes")
+    for id, row in enumerate(rows):
+        assert serial.predict(row, id=id) == model.predict(row, id=id)
+    after = [answers(serial), *(answers(serial) for _ in lessons(serial))]
+    turns = threading.Semaphore(0)
+
+    def learn():
+        for _ in lessons(model):
+            turns.acquire(timeout=10)
+
+    def predict(reader):
+        stages = []
+        while len(stages) < 5 or not learning.done():
+            id = f"{reader}.{len(stages)}" if by_id else None
+            answer = tuple(model.predict_proba(asked[reader], id=id))
+            stages.append([stage[reader] for stage in after].index(answer))
+            turns.release()
+        return stages
+
+    def save():
+        while True:
+            model.save(tmp_path / "m")
+            saved = scl.load_model(tmp_path / "m")
+            assert answers(saved) == after[saved.progress.learned]
+            if learning.done():
+                return
+
+    learning = threads.submit(learn)
+    saving, seen = threads.submit(save), list(threads.map(predict, range(8)))
+    assert learning.result() is saving.result() is None
+    assert all(stages == sorted(stages) for stages in seen) and len(set().union(*seen)) > 2
+    assert model.progress.answered == 40 + sum(map(len, seen)) and answers(model) == after[-1]
+
+
 @pytest.mark.parametrize("spec", ["NaiveBayes", "ER"])
 @pytest.mark.parametrize("new", [{"colour": "gold"}, {"sold": "auction"}])
 def test_the_callers_learner_learns_a_new_category(spec, new):
@@ -77,6 +125,18 @@ def test_the_callers_learner_learns_a_new_category(spec, new):
 class TwoClasses(Counting):
     def train(self, instance):
         self.rows += [1, 1][instance.y_index]
+
+
+class ThreadCounting(Counting):
+    def predict_proba(self, instance):
+        return np.array([1.0, torch.get_num_threads()])
+
+
+def test_a_model_computes_with_the_threads_of_its_run():
+    before = torch.get_num_threads()
+    model = quietly(ThreadCounting, whole(shop(20)), threads=3).model
+    assert model.predict_proba(ROWS[:1]).yes[0] == 0.75 == model.predict_proba({**ROWS.loc[1]}).yes
+    assert torch.get_num_threads() == before
 
 
 def test_a_class_that_the_learner_cannot_take_changes_nothing():
