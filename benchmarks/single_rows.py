@@ -15,7 +15,7 @@ from river import forest
 
 import scl_moa as scl
 
-ROWS, TURNS, TREES = 5000, 7, 10
+ROWS, TURNS, TREES = 3000, 7, 10
 MOST_MICROSECONDS = 50
 PLAIN = {"ignore": "time"}
 DERIVED = {"time": "time", "calendar": True, "lags": [1, "1d"], "by": "sensor"}

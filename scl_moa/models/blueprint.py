@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
+from scl_moa.arguments import option
+from scl_moa.bridge.traits import traits_of
 from scl_moa.data import cells
 from scl_moa.data.inference.columns import check_class
 from scl_moa.data.inference.layout import LayoutInference
@@ -15,9 +17,9 @@ from scl_moa.data.splitting.opening import settle_derived
 from scl_moa.data.splitting.periods import SplitOptions, all_chunks
 from scl_moa.data.table import Names, Padded, Table
 from scl_moa.data.vocabulary import Vocabulary
+from scl_moa.errors import InputError, listed
 from scl_moa.learners.building import build
 from scl_moa.learners.entry import check_fit
-from scl_moa.models import cautions
 from scl_moa.models.deployed import Deployed, new_state
 from scl_moa.models.inputs import tables_of
 from scl_moa.models.records import Record
@@ -85,22 +87,29 @@ class Blueprint(Versioned):
         layout, notes = self._layout_of([table], classes=labels or NO_VALUES)
         return with_labels(layout, labels), notes
 
-    def settled_by(self, tables: list[Table], metadata: Metadata) -> Deployed:
-        """An untrained learner, for tables that show all its columns."""
+    def settled_by(self, tables: list[Table], metadata: Metadata) -> tuple[Deployed, list[str]]:
+        """An untrained learner for tables that show all its columns, and any warnings."""
         layout, notes = self._layout_of(tables)
         deployed = self.deploy(replace(metadata, layout=layout, notes=notes))
-        self.settle(deployed, tables[0].names)
-        return deployed
+        return deployed, self.settle(deployed, tables[0].names)
 
-    def settle(self, deployed: Deployed, keys: Sequence[str]) -> None:
-        """Its columns are final, and its rows have had these keys."""
-        layout, met = deployed.layout, Names("", keys)
+    def settle(self, deployed: Deployed, keys: Sequence[str]) -> list[str]:
+        """Makes its columns final, after rows that had these keys. Gives any warnings."""
+        layout, met, warnings = deployed.layout, Names("", keys), []
         deployed.describe(unused=(*dict.fromkeys((*keys, *self.named)),))
         if absent := [n for n in self.named if n != layout.target and met.find(n) is None]:
-            cautions.never_came(absent, keys)
+            warnings.append(
+                f"The model was told of the keys {listed(absent)}, which none of its first rows "
+                f"had. Check their spelling: the rows had {listed(keys, 20)}."
+            )
         numbers = all(map(cells.NUMBER.fullmatch, layout.classes))
         if numbers and len(layout.classes) > _FEW_CLASSES and not self._vouches_for_classes:
-            cautions.numbers_as_classes(layout)
+            warnings.append(
+                f"The {len(layout.classes):,} numbers in {layout.target!r} are taken for classes. "
+                f"If they are quantities, make a new model with {option('task', 'regression')}; "
+                f"if not, {option('nominal', layout.target)} says so."
+            )
+        return warnings
 
     def _layout_of(self, tables: Sequence[Table], **changes: Any) -> tuple[Layout, tuple[str, ...]]:
         """As `from_data` would settle it, with its notes. The tables may lack named columns."""
@@ -137,6 +146,11 @@ class Blueprint(Versioned):
             learner = build(recipe, schema, self.seed, user_data=layout.is_user_data)
         name = metadata.name if stand_in or isinstance(recipe, str) else str(learner)
         check_fit(learner, name, schema)
+        if traits_of(learner)["needs_signals"] != "none":
+            raise InputError(
+                f"{name} must be told when concepts change, and a new model is not. Choose another "
+                "learner or, if it needs only boundaries, let it find them: Detected(learner=...)."
+            )
         if state is None:
             state = new_state(layout, self.window)
         else:

@@ -1,11 +1,8 @@
 """The warnings that a model gives."""
 
-from collections.abc import Sequence
-
 from scl_moa.arguments import option
-from scl_moa.data.rows import Layout
 from scl_moa.data.spans import Span
-from scl_moa.errors import InputError, listed, warn
+from scl_moa.errors import listed, warn
 from scl_moa.models.storage import Metadata
 
 
@@ -46,27 +43,6 @@ def late_keys(keys: list[str]) -> None:
         f"The keys {listed(keys)} came after the model had settled its columns, and are left out. "
         "To use them, make a new model whose first rows have them, even if only as None."
     )
-
-
-def never_came(names: list[str], keys: Sequence[str]) -> None:
-    warn(
-        f"The model was told of the keys {listed(names)}, which none of its first rows had. Check "
-        f"their spelling: the rows had {listed(keys, 20)}."
-    )
-
-
-def numbers_as_classes(layout: Layout) -> None:
-    warn(
-        f"The {len(layout.classes):,} numbers in {layout.target!r} are taken for classes. If they "
-        f"are quantities, make a new model with {option('task', 'regression')}; if not, "
-        f"{option('nominal', layout.target)} says so."
-    )
-
-
-def keeps_columns(error: InputError) -> str:
-    """Also gives the warning's text."""
-    warn(note := f"The model keeps the columns that it has, and takes in no others. {error}")
-    return note
 
 
 def gave_no_probabilities(name: str) -> None:

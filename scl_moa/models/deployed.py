@@ -44,7 +44,7 @@ class Deployed:
     """Its caller sees to it that threads take turns.
 
     :param learner: None for a new model that has had no row. It can only abstain.
-    :param state: A moa.scl.loop.ServiceState. A file of format 1 has none.
+    :param state: A moa.scl.loop.ServiceState. Without one, it starts a new one.
     """
 
     def __init__(self, learner: Any, metadata: Metadata, state: Any = None) -> None:
@@ -163,7 +163,7 @@ class Deployed:
             return
         self.check_waiting(id, now)
         index, layout = self._new_label(y)
-        self._change(layout, lambda deployed: deployed._label(id, index, now))
+        self._change(layout, lambda deployed: deployed._label(id, index, now), by_id=True)
 
     def learn_row(self, row: dict[Any, Any], y: Any, concept: object) -> bool:
         """False, and nothing is learned, for a row that needs a table."""
@@ -196,7 +196,7 @@ class Deployed:
         if concept is not None:
             concepts = (*dict.fromkeys((*concepts, str(concept))),)
         told = self._concept(concept, concepts)
-        self._change(encoder.layout, train)
+        self._change(encoder.layout, train, by_id=False)
 
     def start(self) -> None:
         """Puts the learner into Java, which may refuse it. Any other use does that too."""
@@ -223,22 +223,23 @@ class Deployed:
             )
         return index, encoder.layout
 
-    def _change(self, layout: Layout, train: Callable[["Deployed"], None]) -> None:
+    def _change(self, layout: Layout, train: Callable[["Deployed"], None], by_id: bool) -> None:
         """Trains it under a layout that may have grown."""
         new_classes = NewClasses(self.learner, self.metadata.name, self.layout)
         new_classes.admit(layout)
         with new_classes.blamed():
             # Not every learner can grow, and one that fails halfway must not stay so.
-            if layout != self.layout and (twin := self._twin()):
+            if layout != self.layout and (twin := self._twin(by_id)):
                 with kept_generators():
                     twin._grow(layout)
                     train(twin)
             self._grow(layout)
             train(self)
 
-    def _twin(self) -> "Deployed | None":
+    def _twin(self, with_waiting_rows: bool) -> "Deployed | None":
+        parts = self.parts() if with_waiting_rows else {"learner": self.learner}
         try:
-            return Deployed(metadata=self.metadata, **clone(self.parts()))
+            return Deployed(metadata=self.metadata, **clone(parts))
         except Exception:  # a learner's own code may raise anything
             return None
 

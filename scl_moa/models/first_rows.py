@@ -15,7 +15,6 @@ from scl_moa.data.readers.options import FileOptions
 from scl_moa.data.rows import Layout
 from scl_moa.data.table import Table
 from scl_moa.errors import InputError
-from scl_moa.models import cautions
 from scl_moa.models.blueprint import Blueprint, with_labels
 from scl_moa.models.deployed import Answer, Deployed, no_labels
 from scl_moa.models.inputs import tables_of
@@ -42,6 +41,8 @@ class FirstRows(Versioned):
     def __init__(self, blueprint: Blueprint) -> None:
         self.blueprint = blueprint
         self.is_over = False
+        self.warnings: list[str] = []
+        """To be given once the model has its next `Deployed`, since a warning may be raised."""
         self._calls: list[Call] = []
         self._rows: list[Record] = []
         self._labels = 0
@@ -93,9 +94,9 @@ class FirstRows(Versioned):
         ys = [row[layout.target] for row in rows]
         enough = _is_enough(len(rows), len(ys) - ys.count(None), len(labels) > 1)
         if not self._rows and deployed.learner is None and (enough or tables[0].shape):
-            deployed = self.blueprint.settled_by(tables, deployed.metadata)
+            deployed, warnings = self.blueprint.settled_by(tables, deployed.metadata)
             deployed.learn(tables, None)
-            self.is_over = True
+            self.is_over, self.warnings = True, warnings
             return deployed
         aside = {name for table in tables for name in table.aside} - {*self.blueprint.named}
         rows = [self._record({k: row[k] for k in row if k not in aside}, layout) for row in rows]
@@ -144,7 +145,7 @@ class FirstRows(Versioned):
             keys = [*dict.fromkeys(key for row in self._rows for key in row)]
             self._calls, self._rows = [], []
             self.is_over = deployed.layout.is_regression or bool(labels)
-            self.blueprint.settle(deployed, keys)
+            self.warnings += self.blueprint.settle(deployed, keys)
         return deployed, answer
 
     def _take_first_label(
@@ -207,7 +208,9 @@ class FirstRows(Versioned):
             try:
                 layout_of(self._rows)
             except InputError:  # rows that it has accepted must not block all later ones
-                return with_labels(old.layout, labels), (cautions.keeps_columns(error),)
+                note = f"The model keeps the columns that it has, and takes in no others. {error}"
+                self.warnings += [note] * (note not in old.metadata.notes)
+                return with_labels(old.layout, labels), (note,)
             raise
 
 

@@ -315,9 +315,11 @@ class Model:
 
     def _go_on(self, deployed: Deployed) -> None:
         """After a call that its first rows have taken."""
-        self._deployed = deployed
-        if self._first and self._first.is_over:
+        self._deployed, first = deployed, self._first
+        if first and first.is_over:
             self._first = None
+        while first and first.warnings:
+            warn(first.warnings.pop(0))
 
     def _wording(self) -> Answers:
         if self._words is None or self._words.layout is not self._deployed.layout:

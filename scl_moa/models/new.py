@@ -11,7 +11,7 @@ from scl_moa.choices import TASKS
 from scl_moa.data.inference.roles import Roles
 from scl_moa.data.readers.options import FileOptions
 from scl_moa.data.rows import Layout
-from scl_moa.errors import InputError
+from scl_moa.errors import InputError, warn
 from scl_moa.jvm.forks import check_not_forked
 from scl_moa.learners.building import Recipe
 from scl_moa.models.blueprint import Blueprint, with_labels
@@ -96,7 +96,10 @@ def new_model(
     metadata = Metadata(name, layout, "none", (), began_empty=True)
     if columns_from is not None:
         tables = tables_of(columns_from, None, layout, None)
-        model = model_of(blueprint.settled_by(tables, metadata), None)
+        deployed, warnings = blueprint.settled_by(tables, metadata)
+        for message in warnings:
+            warn(message)
+        model = model_of(deployed, None)
     else:
         if isinstance(learner, str):
             _try_out(blueprint, metadata)

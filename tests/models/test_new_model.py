@@ -1,5 +1,7 @@
 """A model that starts empty, and settles its columns from its first rows."""
 
+import warnings
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -132,12 +134,35 @@ def test_ids_are_left_out_and_a_misspelt_column_is_told_of(monkeypatch):
     assert model.features == ("x",) and "'order'" in model.notes[0]
 
 
+def test_a_warning_that_is_raised_loses_no_row(few):
+    model = taught(scl.new_model("NaiveBayes", "y", ignore="absent"), numbers(19))
+    with warnings.catch_warnings(), pytest.raises(scl.ScoreWarning, match="'absent'"):
+        warnings.simplefilter("error")
+        model.learn({"x": 1, "new": 2, "y": False})
+    assert model.learn(numbers(1)[0]).progress.learned == 21 and model.features == ("x", "new")
+
+
+def test_rows_that_it_has_accepted_do_not_block_later_ones(few, monkeypatch):
+    monkeypatch.setattr(first_rows, "_SPARE_ROWS", 0)
+    rows = numbers(20)
+    rows[11]["w"], rows[12]["w"], rows[13]["w"] = 1.5, 2.5, "broken"
+    with pytest.warns(scl.ScoreWarning, match="keeps the columns.*'broken'"):
+        model = taught(scl.new_model("NaiveBayes", "y"), rows)
+    assert model.progress.learned == 20 and model.features == ("x",)
+
+
+def test_arrays_need_no_names():
+    x, y = np.eye(2)[[0, 1, 0, 1]], ["a", "b", "a", "b"]
+    model = scl.new_model("KNN(k=1)", "y").learn(x, y).learn([5, 5], "c")
+    assert model.predict(x).tolist() == y and model.predict([4, 4], id=1) == "c"
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
         ({"learner": "Stackd"}, "Stacked"),
         ({"learner": "ARF(trees=3)"}, "trees"),
-        ({"learner": "EWC"}, "needs the signals"),
+        ({"learner": "EWC"}, "Detected"),
         ({"target": None}, "key of the labels"),
         ({"expiry": "soon"}, "expiry takes"),
         ({"max_waiting": 0}, "max_waiting"),
