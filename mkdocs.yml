@@ -72,6 +72,7 @@ nav:
       - Building scenarios: scenarios.md
       - Late and missing labels: labels.md
       - Regression: regression.md
+      - Going live: live.md
       - Studies: studies.md
       - MOA: moa.md
   - Learners:
