@@ -34,6 +34,7 @@ benchmark: setup .venv-peers/installed
 	$(BIN)/python benchmarks/single_rows.py
 	$(BIN)/python benchmarks/fastslow_cost.py
 	$(BIN)/python benchmarks/input_drift.py
+	$(BIN)/python benchmarks/soak.py
 	$(BIN)/python benchmarks/studies.py workers
 
 league: setup

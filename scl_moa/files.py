@@ -3,13 +3,17 @@
 import errno
 import os
 import re
+import shutil
 import tempfile
 import uuid
+import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from pathlib import Path
 from typing import Any, BinaryIO
+
+from filelock import FileLock, Timeout
 
 from scl_moa.arguments import name_of
 from scl_moa.errors import InputError
@@ -19,6 +23,8 @@ PathLike = str | os.PathLike[str]
 DISK_FULL = (errno.ENOSPC, errno.EDQUOT)
 
 _INPUTS: ContextVar[set[Path] | None] = ContextVar("inputs", default=None)
+_HELD: ContextVar[frozenset[Path]] = ContextVar("held", default=frozenset())
+_PATIENCE_SECONDS = 10
 _HEAD_BYTES = 1 << 22  # holds the header and first row of the widest table
 
 # A lone sign or a signed number is none, and is often a label. Text that looks as if `inert` had
@@ -31,15 +37,54 @@ def replacing(path: PathLike) -> Iterator[BinaryIO]:
     """A file that takes the place of `path` once it has been written whole."""
     target = Path(path)
     target.parent.mkdir(parents=True, exist_ok=True)
-    draft = target.with_name(f".{uuid.uuid4().hex}.part")
+    draft = target.with_name(f".{_tag(target)}-{uuid.uuid4().hex}.part")
     try:
         with draft.open("wb") as file:
+            with suppress(OSError):  # there is no earlier file, or the disk has no modes
+                shutil.copymode(target, draft)
             yield file
             file.flush()
             os.fsync(file.fileno())
         draft.replace(target)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def _tag(path: Path) -> str:
+    """Stands for a file in the names of its drafts and lock, where its own could be too long."""
+    return f"{zlib.crc32(os.fsencode(path.name.casefold())):08x}"
+
+
+@contextmanager
+def sole_writer(path: PathLike, argument: str) -> Iterator[None]:
+    """Other processes and threads that ask for the file wait a little, and are then refused.
+
+    The system frees the lock of a process that is killed, and the next writer clears its draft.
+    """
+    target = Path(path).resolve()
+    if target in _HELD.get():
+        yield
+        return
+    lock = FileLock(target.with_name(f".{_tag(target)}.lock"))
+    with writing_to(path, argument):
+        try:
+            lock.acquire(_PATIENCE_SECONDS)
+        except Timeout:
+            raise InputError(
+                f"Another writer is using {path}, such as scl-moa run or learn. Let it finish or "
+                "stop it first; or work on a copy."
+            ) from None
+    token = _HELD.set(_HELD.get() | {target})
+    try:
+        for draft in target.parent.glob(f".{_tag(target)}-*.part"):
+            with suppress(OSError):
+                draft.unlink()
+        yield
+    finally:
+        _HELD.reset(token)
+        with suppress(OSError):  # whoever waits notices, and makes it anew
+            os.unlink(lock.lock_file)
+        lock.release()
 
 
 class WriteError(InputError, OSError):

@@ -11,10 +11,12 @@ from scl_moa.arguments import spelled_as
 from scl_moa.cli.doctor import doctor
 from scl_moa.cli.embed import embed
 from scl_moa.cli.evaluate import evaluate
+from scl_moa.cli.learn import learn
 from scl_moa.cli.listing import listing
 from scl_moa.cli.moa import gui, moa
 from scl_moa.cli.predict import predict
 from scl_moa.cli.reproduce import reproduce
+from scl_moa.cli.run import run
 from scl_moa.cli.study import study
 from scl_moa.errors import InputError, JavaError
 from scl_moa.files import DISK_FULL, noting_inputs
@@ -56,5 +58,5 @@ def main(context: click.Context) -> None:
     context.with_resource(noting_inputs())
 
 
-for command in (evaluate, predict, reproduce, study, gui, moa, listing, embed, doctor):
+for command in (evaluate, predict, learn, run, reproduce, study, gui, moa, listing, embed, doctor):
     main.add_command(command)

@@ -13,6 +13,9 @@ from typing import TYPE_CHECKING
 
 import click
 
+from scl_moa.arguments import FLAGS, spelled_as
+from scl_moa.files import sole_writer
+
 if TYPE_CHECKING:
     from scl_moa.results import Study
 
@@ -34,8 +37,15 @@ def chatter_to_stderr() -> Iterator[None]:
 
 
 def _shown_once() -> Callable[..., None]:
-    show = functools.cache(functools.partial(click.echo, err=True))
+    show = functools.lru_cache(1000)(functools.partial(click.echo, err=True))
     return lambda message, *_, **__: show(f"Warning: {message}")
+
+
+@contextmanager
+def changing(model: Path) -> Iterator[None]:
+    """No other writer may touch the model's file from before it is read until it is saved."""
+    with spelled_as({**FLAGS.get(), "path": "MODEL"}), sole_writer(model, "path"):
+        yield
 
 
 def print_runs(study: "Study") -> None:

@@ -11,7 +11,7 @@ from scl_moa.choices import HOLDOUTS, TASKS
 from scl_moa.cli.console import chatter_to_stderr, conclude, print_runs
 from scl_moa.cli.options import SCHEDULE, file_options, rank_option, study_options
 from scl_moa.errors import InputError
-from scl_moa.files import check_output, check_writable
+from scl_moa.files import check_output, check_writable, sole_writer
 
 if TYPE_CHECKING:
     from scl_moa.results import Study
@@ -169,6 +169,8 @@ def _check_save(path: Path, out: Path | None) -> None:
     if out and Store(out).takes(path):
         raise InputError(f"--out would write over {path}. Choose another --save.")
     check_output(path, "model", MODEL_FILE.wrote, "save")
+    with sole_writer(path, "save"):  # to be refused now, and not after the runs
+        pass
 
 
 def _save_best(study: "Study", path: Path) -> bool:

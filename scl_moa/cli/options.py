@@ -42,6 +42,16 @@ rank_option = click.option(
     "[default: prequential kappa or RMSE]",
 )
 
+model_to_change = click.argument(
+    "model",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    callback=lambda _context, _option, path: path.resolve() if path.is_symlink() else path,
+)
+proba_option = click.option("--proba", is_flag=True, help="Also give each label's probability.")
+concept_option = click.option(
+    "--concept", metavar="NAME", help="The rows' concept, if the learner needs it."
+)
+
 running_options = together(
     click.option("--jobs", default=-1, type=int, help="Processes to run on; -1 for one per core."),
     click.option("--cluster", metavar="ADDRESS", help="Run on this Ray cluster instead."),

@@ -26,6 +26,7 @@ from scl_moa.models.deployed import Answer, Deployed
 from scl_moa.models.first_rows import FirstRows
 from scl_moa.models.inputs import check_one_row, id_text, is_one_row, tables_of, with_label
 from scl_moa.models.scores import Progress, findings_of, scores_of
+from scl_moa.models.writers import KnownFiles
 from scl_moa.persistence.pickling import loads
 from scl_moa.scores.drift import drift_cautions, drift_frame
 from scl_moa.validation import switch, whole_number
@@ -60,6 +61,7 @@ class Model:
     def _start(self, deployed: Deployed, first: FirstRows | None) -> None:
         self._deployed, self._first = deployed, first
         self._words: Answers | None = None
+        self._files = KnownFiles()
         self._lock, self._saving = threading.RLock(), threading.RLock()
 
     @property
@@ -268,12 +270,15 @@ class Model:
     def save(self, path: PathLike) -> None:
         """Write the model to a file, for `scl.load_model` and `scl-moa predict`.
 
-        It replaces an earlier model, and no other file.
+        It replaces an earlier model, and no other file. It is refused while a command is changing
+        that model, or if another writer has changed it since this one last read or wrote it.
         """
         check_not_forked()
         storage.check_path(path)
         with self._saving:  # or an earlier state could be written over a later one
-            storage.write(*self._pickled(), path)
+            content, metadata = self._pickled()
+            with self._files.saving(path, content):
+                storage.write(content, metadata, path)
 
     def _pickled(self) -> tuple[bytes, storage.Metadata]:
         with self._turn():
@@ -343,7 +348,10 @@ class Model:
 def load_model(path: PathLike) -> Model:
     """A model from `Model.save` or `--save`. It holds a pickle, so load only files you trust."""
     check_not_forked()
-    return _restored(*storage.read(path))
+    parts, metadata, checksum = storage.read(path)
+    model = _restored(parts, metadata)
+    model._files.loaded(path, checksum)
+    return model
 
 
 def model_of(deployed: Deployed, first: FirstRows | None) -> Model:

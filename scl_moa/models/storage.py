@@ -1,5 +1,6 @@
 """What a model's file holds."""
 
+import zlib
 from dataclasses import asdict, dataclass, fields, replace
 from typing import Any
 
@@ -33,6 +34,8 @@ class Metadata(Versioned):
     unused: tuple[str, ...] | None = None
     """Once such a model's columns are settled, the keys that it knows of."""
     notes: tuple[str, ...] = ()
+    lines: int = 0
+    """Those that `scl-moa run` has taken, in all its runs."""
 
 
 def pickled(parts: dict[str, Any], metadata: Metadata) -> bytes:
@@ -58,12 +61,13 @@ def write(content: bytes, metadata: Metadata, path: PathLike) -> None:
         MODEL_FILE.write(path, about, content)
 
 
-def read(path: PathLike) -> tuple[dict[str, Any], Metadata]:
+def read(path: PathLike) -> tuple[dict[str, Any], Metadata, int]:
+    """With the checksum of its pickle."""
     contents = MODEL_FILE.read(path)
     about, parts = contents.about, contents.objects()
     given = _with_tuples({f.name: about[f.name] for f in fields(Metadata) if f.name in about})
     given["layout"] = _layout(about["layout"], parts["labels"])
-    return parts, Metadata(**given)
+    return parts, Metadata(**given), zlib.crc32(contents.pickled)
 
 
 def _layout(stored: dict[str, Any], labels: tuple[Any, ...]) -> Layout:

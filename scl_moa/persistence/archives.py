@@ -47,6 +47,14 @@ class Archive:
         except zipfile.BadZipFile:
             return False
 
+    def checksum(self, path: Path) -> int | None:
+        """The CRC-32 of the pickle, which is not read. None if there is none."""
+        try:
+            with zipfile.ZipFile(path) as archive:
+                return archive.getinfo(self.member).CRC
+        except _DAMAGE:
+            return None
+
     def read(self, path: PathLike) -> Contents:
         try:
             with open(path, "rb") as file:

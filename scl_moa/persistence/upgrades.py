@@ -87,7 +87,7 @@ PYTHON_STEPS: dict[str, list[Step]] = {
     ],
     "models.storage:Metadata": [
         Step(2, added={"threads": 1, "max_waiting": 100_000, "expiry": "1000000"}),
-        Step(2, added={"began_empty": False, "unused": None, "notes": ()}),
+        Step(2, added={"began_empty": False, "unused": None, "notes": (), "lines": 0}),
     ],
     "results.study:Study": [Step(2, added={"rank_by": None}, convert=_keeps_no_table)],
 }

@@ -11,7 +11,7 @@ from matplotlib.lines import Line2D
 from scl_moa.report import bands, tables
 from scl_moa.report.drawing import COLOURS, frame, new_figure
 from scl_moa.report.stream_axis import label_stream
-from scl_moa.report.words import one_line, percent, short
+from scl_moa.report.words import one_line, shift_value, short
 from scl_moa.scores.drift import CHANGES, drift_cautions
 from scl_moa.scores.run import RunScores
 
@@ -87,13 +87,12 @@ def drift_account(result: RunScores) -> tuple[str, tables.TextTable | None]:
 
 
 def _line(shift: pd.Series) -> dict[str, str]:
-    written = "{:.5g}".format if shift["change"] in ("mean", "spread") else percent
     category = "" if pd.isna(shift["category"]) else f": {short(shift['category'])}"
     return {
         "Column": short(shift["column"]),
         "Change": shift["change"] + category,
-        "Before": written(shift["before"]),
-        "After": written(shift["after"]),
+        "Before": shift_value(shift["change"], shift["before"]),
+        "After": shift_value(shift["change"], shift["after"]),
         "Size": f"{shift['size']:.2f}",
         "Rows streamed": f"{shift['row']:,}",
     } | ({"Time": str(shift["time"])} if "time" in shift else {})

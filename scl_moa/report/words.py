@@ -29,6 +29,10 @@ def percent(share: float) -> str:
     return f"{share:.1%}"
 
 
+def shift_value(change: str, value: float) -> str:
+    return f"{value:.5g}" if change in ("mean", "spread") else percent(value)
+
+
 def chance(p: float) -> str:
     return "p < 0.001" if p < 0.001 else f"p = {p:.3f}"
 

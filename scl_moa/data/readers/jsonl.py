@@ -44,26 +44,28 @@ class JsonLines(FileTable):
         with open_text(self.source, self._encoding) as file:
             for number, line in enumerate(file, 1):
                 if not line.isspace():
-                    yield self._row(number, line)
-
-    def _row(self, number: int, line: str) -> dict[str, Any]:
-        try:
-            row = json.loads(line)
-            if isinstance(row, dict):
-                return _flat(row) if line.count("{") > 1 else row
-            cause = "It is no object"
-        except (ValueError, RecursionError) as error:
-            cause = getattr(error, "msg", str(error)).removesuffix(" at")
-        raise InputError(
-            f"Cannot read line {number:,} of {self.title}, {line.strip()[:60]!r}: {cause}. Each "
-            'line must be one whole JSON object, such as {"size": 1.5, "sold": "yes"}.'
-        )
+                    yield row_of(line, number, self.title)
 
     def _read(self) -> Iterator[Chunk]:
         rows, step = self._rows(), min(10_000, chunk_rows(len(self.names)))
         while batch := list(islice(rows, step)):
             columns = (as_column([row.get(name) for row in batch]) for name in self.names)
             yield Chunk([pc.utf8_trim_whitespace(c) if is_text(c) else c for c in columns])
+
+
+def row_of(line: str, number: int | None = None, title: str = "") -> dict[str, Any]:
+    try:
+        row = json.loads(line)
+        if isinstance(row, dict):
+            return _flat(row) if line.count("{") > 1 else row
+        cause = "It is no object"
+    except (ValueError, RecursionError) as error:
+        cause = getattr(error, "msg", str(error)).removesuffix(" at")
+    place = "" if number is None else f"line {number:,} of {title}, "
+    raise InputError(
+        f"Cannot read {place}{line.strip()[:60]!r}: {cause}. Each line must be one whole JSON "
+        'object, such as {"size": 1.5, "sold": "yes"}.'
+    )
 
 
 def _flat(row: dict[str, Any], prefix: str = "") -> dict[str, Any]:
