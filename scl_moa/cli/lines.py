@@ -1,6 +1,8 @@
 """What `scl-moa run` makes of a line, and what it answers."""
 
+import json
 import math
+import sys
 from typing import Any
 
 from scl_moa.arguments import option
@@ -36,6 +38,7 @@ class Responder:
         model, id = self._model, given.get(self._id_key)
         if isinstance(id, int | str) or _finite(id) is not None:
             reply[self._id_key] = id
+        given = {key: self._cell(key, value) for key, value in given.items()}
         if self._id_key not in model.features:
             given.pop(self._id_key, None)
         row = without_target(given, model.target)
@@ -45,7 +48,7 @@ class Responder:
             if id is None:
                 raise InputError(f"This label has no row. Give the row's {self._id_key!r} with it.")
             model.label(id, y)
-        elif not row:
+        elif not row or (row.keys() == {"label"} and "label" not in model.features):
             raise InputError(f"It has no features, and no label in {model.target!r}. Give either.")
         else:
             reply |= self._predict(row, id)
@@ -53,6 +56,15 @@ class Responder:
                 return
             model.learn(row, y, concept=self._concept) if id is None else model.label(id, y)
         reply["learned"] = y is not None
+
+    def _cell(self, key: str, value: Any) -> Any:
+        if type(value) is int and abs(value) > sys.float_info.max:
+            raise InputError(f"The number in {key!r:.60} is too large. Clip it, or quote it.")
+        if type(value) is not list:
+            return value
+        if Names("", [*{*self._model.features, self._model.target}]).find(key) is not None:
+            raise InputError(f"The key {key!r:.60} holds a list. Give one value.")
+        return None  # the model has no use for it, and would take it for a column of several rows
 
     def _lacks_features(self, row: dict[str, Any]) -> bool:
         """A label may come with other keys, such as its time."""
@@ -78,10 +90,12 @@ def _parsed(line: bytes) -> dict[str, Any]:
     if len(line) > LONGEST_LINE:
         raise InputError(f"It is longer than {LONGEST_LINE:,} bytes. Give one row on each line.")
     try:
-        text = line.decode().removeprefix("\ufeff")
+        row = row_of(line.decode().removeprefix("\ufeff"))
+        if b"\\u" in line:  # which may stand for half of a character
+            json.dumps(row, ensure_ascii=False).encode()
     except UnicodeError:
-        raise InputError("It is not in UTF-8. Convert it.") from None
-    return row_of(text)
+        raise InputError("It is not in UTF-8, or has half of a character. Convert it.") from None
+    return row
 
 
 def _finite(number: Any) -> float | None:

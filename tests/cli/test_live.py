@@ -114,7 +114,9 @@ def test_run_answers_as_python_does_and_goes_on_after_a_restart(run):
 def test_a_row_with_its_label_is_predicted_first_and_its_id_is_no_feature(run):
     scl.new_model("NaiveBayes", target="sold").save("m")
     given = [{"ref": f"r{i}", "size": {"cm": i % 10}, "sold": i % 10 > 4} for i in range(40)]
-    replies, _ = run([*given, {"size.cm": 9, "sold": True}, {"size.cm": 1}], "--id ref")
+    replies, _ = run(
+        [*given, {"size.cm": 9, "sold": True}, {"size.cm": 1, "tags": [1, 2]}], "--id ref"
+    )
     assert replies[0] == {"ref": "r0", "prediction": None, "learned": True}
     assert replies[-2:] == [{"prediction": True, "learned": True}, {"prediction": False}]
     model = scl.load_model("m")
@@ -140,7 +142,10 @@ def test_a_bad_line_is_reported_and_changes_nothing(run, monkeypatch):
         "'many'": row | {"id": 7, "a": "many"},
         "infinite": row | {"a": float("inf")},
         "list": row | {"a": [1, 2]},
-        "one value": {"id": 1, "label": ["yes"]},
+        "too large": row | {"label": 10**400},
+        "half of a": row | {"kind": "\ud83d"},
+        "no label in 'label'": {},
+        "'label' holds a list": {"id": 1, "label": ["yes"]},
     }
     replies, done = run([{"id": 1} | row, b"", *bad.values(), {"id": 1, "label": "no"}])
     for number, (cause, reply) in enumerate(zip(bad, replies[1:-1], strict=True), 3):
