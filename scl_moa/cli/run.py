@@ -5,6 +5,7 @@ import os
 import sys
 import warnings
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -35,7 +36,8 @@ def run(model: Path, id_key: str, proba: bool, concept: str | None, save_every: 
     you trust.
     """
     # Buffers of their own, since Python cannot end while a thread is blocked in those of sys.
-    source = io.BufferedReader(getattr(sys.stdin.buffer, "raw", sys.stdin.buffer))
+    raw: Any = getattr(sys.stdin.buffer, "raw", sys.stdin.buffer)
+    source = io.BufferedReader(raw)
     sink = io.FileIO(os.dup(1), "w")
     with changing(model), chatter_to_stderr():
         from scl_moa.data.spans import Span

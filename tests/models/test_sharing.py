@@ -79,11 +79,11 @@ def test_eight_threads_beside_a_learner_and_a_saver_get_serial_answers(by_id, th
     for id, row in enumerate(rows):
         assert serial.predict(row, id=id) == model.predict(row, id=id)
     after = [answers(serial), *(answers(serial) for _ in lessons(serial))]
-    turns = threading.Semaphore(0)
+    shown = [threading.Event() for _ in after]
 
     def learn():
-        for _ in lessons(model):
-            turns.acquire(timeout=10)
+        for stage, _ in enumerate(lessons(model), 1):
+            assert shown[stage].wait(60)  # so that answers fall between all the lessons
 
     def predict(reader):
         stages = []
@@ -91,7 +91,7 @@ def test_eight_threads_beside_a_learner_and_a_saver_get_serial_answers(by_id, th
             id = f"{reader}.{len(stages)}" if by_id else None
             answer = tuple(model.predict_proba(asked[reader], id=id))
             stages.append([stage[reader] for stage in after].index(answer))
-            turns.release()
+            shown[stages[-1]].set()
         return stages
 
     def save():
@@ -105,7 +105,7 @@ def test_eight_threads_beside_a_learner_and_a_saver_get_serial_answers(by_id, th
     learning = threads.submit(learn)
     saving, seen = threads.submit(save), list(threads.map(predict, range(8)))
     assert learning.result() is saving.result() is None
-    assert all(stages == sorted(stages) for stages in seen) and len(set().union(*seen)) > 2
+    assert all(stages == sorted(stages) for stages in seen) and len(set().union(*seen)) >= 40
     assert model.progress.answered == 40 + sum(map(len, seen)) and answers(model) == after[-1]
 
 
