@@ -39,6 +39,8 @@ from .stream.ensembles import SRP as SRP
 from .stream.ensembles import LeveragingBag as LeveragingBag
 from .stream.ensembles import OzaBag as OzaBag
 from .stream.memory_forest import MemoryForest as MemoryForest
+from .stream.ncm import NCM as NCM
+from .stream.ranpac import RanPAC as RanPAC
 from .stream.regressors import FIMTDD as FIMTDD
 from .stream.regressors import SOKNL as SOKNL
 from .stream.regressors import ARFReg as ARFReg

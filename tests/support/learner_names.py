@@ -30,6 +30,7 @@ _SMALL = {
     "EWC": f"{_NETWORK}, strength=1, fisher_rows=50",
     "FastSlow": f"fast={_FOREST}, slow=MemoryForest(ensemble_size=5), window=100",
     "GDumb": f"{_ADAM}, memory_size=90, epochs=10",
+    "NCM": "batch_size=10",
     "OCL": "hidden=16, batch_size=10, learning_rate=0.02",
     "ODIP": "hidden=32, learning_rates=(0.01, 0.001), batch_size=10",
     "OnlineEWC": f"{_NETWORK}, strength=1, fisher_steps=5",
@@ -38,6 +39,7 @@ _SMALL = {
     "RAR": f"{_NETWORK}, repeats=2, memory_size=50",
     "REMIND": "hidden=[16, 16], initial_rows=50, pieces=4, centroids=16, replay_size=10, "
     "batch_size=10, learning_rate=0.01",
+    "RanPAC": "random_features=50, batch_size=10",
     "Refit": "window=100, every=100",
     "SAMKNN": "limit=400, min_stm_size=20",
     "SCR": "hidden=32, batch_size=10, memory_size=50, replay_size=20",
