@@ -67,6 +67,8 @@ nav:
       - Python and the command line: usage.md
       - Your own data: data.md
       - Time, lags and text: time.md
+      - Pretrained encoders: encoders.md
+      - Published data sets: datasets.md
       - Scores: scores.md
       - What changed in the inputs: input-drift.md
       - Building scenarios: scenarios.md

@@ -27,6 +27,7 @@ HOLDOUT_CAP: Final = 2000
 BATCH_SIZE: Final = 1
 PREPROCESS: Final = True
 DIMENSIONS: Final = 30
+CACHE: Final = "~/.cache/scl-moa"
 
 # A model
 MAX_WAITING: Final = 100_000

@@ -3,9 +3,12 @@
 import math
 import numbers
 from collections.abc import Iterable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from scl_moa.errors import InputError, suggestion
+
+if TYPE_CHECKING:
+    import torch
 
 
 def whole_number(name: str, value: object, least: int, most: int = 2**31 - 1) -> int:
@@ -47,6 +50,16 @@ def check_names(what: str, given: Iterable[str], known: Iterable[str]) -> None:
     for name in given:
         if name not in choices:
             raise InputError(f"{what} is not {name}. Write it as {one_of(what, name, choices)}.")
+
+
+def usable_device(device: "str | torch.device") -> "torch.device":
+    import torch
+
+    try:
+        return torch.zeros(1, device=device).cpu().to(device).device
+    except Exception as error:  # PyTorch has no one type for this
+        reason = str(error).partition("\n")[0]
+        raise InputError(f"Cannot use the device {device!r}: {reason}. Try 'cpu'.") from None
 
 
 def several(given: Any) -> list[Any]:

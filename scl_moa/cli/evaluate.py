@@ -56,6 +56,14 @@ _WORTH_WORKERS = 200_000
     help="For the seasonal baseline: rows, or 1d, 7d...  [default: from --time]",
 )
 @click.option("--text", multiple=True, metavar="COL", help="It holds free text. Repeatable.")
+@click.option("--image", multiple=True, metavar="COL", help="It holds images' paths. Repeatable.")
+@click.option(
+    "--encoder",
+    metavar="NAME",
+    help="A pretrained model for --text or --image, such as facebook/dinov2-small.",
+)
+@click.option("--device", metavar="NAME", help="Where it runs, such as cuda.  [default: cpu]")
+@click.option("--cache", metavar="FOLDER", default=defaults.CACHE, help="Keeps its features.")
 @click.option("--weight", metavar="COL", help="How much each row counts.")
 @click.option("--label-time", metavar="COL", help="When each label became known.")
 @click.option("--delay-column", metavar="COL", help="The rows by which each label is late.")

@@ -5,11 +5,31 @@ from typing import Any
 
 from scl_moa.data.spans import Span
 from scl_moa.data.times import Clock
+from scl_moa.errors import listed
+
+
+@dataclass(frozen=True)
+class Encoder:
+    """A pretrained network that turns a text or an image into features."""
+
+    name: str
+    """On the Hugging Face Hub, or the absolute path of its folder."""
+    revision: str
+    """Its commit there, or a digest of the folder."""
+    reads: str
+    """Either "text" or "images"."""
+    width: int
+    device: str
+    batch_size: int
+    cache: str | None
+
+    def __str__(self) -> str:
+        return f"{self.name}@{self.revision}"
 
 
 @dataclass(frozen=True)
 class Derivation:
-    """A row's features are the plain ones, then the calendar, the lags and the hashed words."""
+    """A row has its plain features, then the encoder's, the calendar, lags and hashed words."""
 
     clock: Clock | None = None
     dated: bool = False
@@ -22,10 +42,28 @@ class Derivation:
     by: str | None = None
     season: Span | None = None
     text: tuple[str, ...] = ()
+    """The columns whose words are hashed."""
     weight: str | None = None
     label_time: Clock | None = None
     weight_unit: float = 1.0
     """What the weights are divided by."""
+    encoder: Encoder | None = None
+    encoded: tuple[str, ...] = ()
+    """The columns that the encoder reads."""
+
+    @property
+    def encoded_features(self) -> int:
+        return self.encoder.width * len(self.encoded) if self.encoder else 0
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return (f"Encoded by {self.encoder}: {listed(self.encoded)}.",) if self.encoder else ()
+
+    @property
+    def encoded_names(self) -> list[str]:
+        """Those of the encoder's features."""
+        width = self.encoder.width if self.encoder else 0
+        return [f"{column}: {index}" for column in self.encoded for index in range(width)]
 
     @property
     def needs_time(self) -> bool:
@@ -41,14 +79,15 @@ class Derivation:
     def columns(self) -> tuple[str, ...]:
         """Those that features are made of."""
         times = self.clock.columns if self.clock and self.needs_time else ()
-        return (*times, *([self.by] if self.by and self.lags else ()), *self.text)
+        return (*self.encoded, *times, *([self.by] if self.by and self.lags else ()), *self.text)
 
     def for_model(self) -> "Derivation":
         """Without what only the scores of a run need."""
-        kept = Derivation(text=self.text, weight=self.weight, weight_unit=self.weight_unit)
+        encoder = self.encoder and replace(self.encoder, cache=None)
+        kept = replace(self, encoder=encoder, season=None, label_time=None)
         if not (self.calendar or self.lags):
-            return kept
-        return replace(self, by=self.by if self.lags else None, season=None, label_time=None)
+            kept = replace(kept, clock=None, dated=False, step=0)
+        return replace(kept, by=self.by if self.lags else None)
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> "Derivation":
@@ -57,6 +96,7 @@ class Derivation:
         fields["clock"] = clock and Clock(**_with_tuples(clock))
         fields["lags"] = tuple(Span(**lag) for lag in stored["lags"])
         fields["season"] = stored["season"] and Span(**stored["season"])
+        fields["encoder"] = stored.get("encoder") and Encoder(**stored["encoder"])
         return cls(**fields)
 
 

@@ -1,6 +1,7 @@
 """Turns chunks of a user's tables into rows of a layout, matching the columns by name."""
 
 import struct
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any, Literal
 
@@ -9,9 +10,13 @@ import numpy as np
 from scl_moa.data import cells
 from scl_moa.data.calendar import calendar_of
 from scl_moa.data.delays import delays_of
+from scl_moa.data.derivation import Derivation
+from scl_moa.data.features.encoders import encode
+from scl_moa.data.features.extraction import progress_bar
 from scl_moa.data.inference.columns import check_class, numbers_of, too_many
 from scl_moa.data.inference.numeric_target import numeric_labels
 from scl_moa.data.limits import MOST_VALUES
+from scl_moa.data.raw import raw_inputs
 from scl_moa.data.rows import Layout, Rows
 from scl_moa.data.stamps import stamps_of, weights_of
 from scl_moa.data.table import Chunk, Table
@@ -54,6 +59,9 @@ class RowEncoder:
         derivation = self.layout.derivation
         stamps = stamps_of(table, chunk, derivation)
         x = self._plain_features(table, chunk)
+        if encoder := derivation.encoder:
+            raw = (raw_inputs(table, chunk, name, encoder.reads) for name in derivation.encoded)
+            x = np.hstack([x, *(encode(encoder, inputs) for inputs in raw)])
         if derivation.clock and derivation.calendar:
             dates = derivation.clock.local_times(table, chunk)
             x = np.hstack([x, calendar_of(dates, derivation.calendar)])
@@ -135,6 +143,22 @@ class RowEncoder:
         return vocabulary.add(text)
 
 
+def encode_ahead(tables: Sequence[Table], derivation: Derivation) -> None:
+    """Fills the encoder's cache, so that no run and no worker has to."""
+    if not (encoder := derivation.encoder) or not encoder.cache:
+        return
+
+    def columns() -> Iterator[np.ndarray]:
+        chunks = ((table, chunk) for table in tables for chunk in table.chunks())
+        return (
+            raw_inputs(*at, name, encoder.reads) for at in chunks for name in derivation.encoded
+        )
+
+    with progress_bar(sum(map(len, columns()))) as bar:  # which first finds any absent file
+        for inputs in columns():
+            encode(encoder, inputs, bar)
+
+
 def _like(labels: list[Any], value: Any, untyped: bool) -> Any:
     """A new label, as a whole number if the others are."""
     whole = all(isinstance(label, int | np.integer) for label in labels)
@@ -145,7 +169,7 @@ def _like(labels: list[Any], value: Any, untyped: bool) -> Any:
 
 def positions_of(layout: Layout, table: Table) -> list[int]:
     names = layout.feature_names[: layout.plain]
-    if layout.plain < layout.features:  # the other columns are no features to count
+    if layout.plain < layout.features or not names:  # the other columns are no features to count
         return [table.index(name, "a feature") for name in names]
     made_up = names[0] == "x0" and all(name[0] == "x" and name[1:].isdigit() for name in names)
     by_name = [table.find(name) for name in names]

@@ -10,6 +10,7 @@ import numpy as np
 from scl_moa.data.encoding import RowEncoder
 from scl_moa.data.inference.layout import LayoutInference
 from scl_moa.data.inference.roles import Roles
+from scl_moa.data.raw import raw_inputs
 from scl_moa.data.readers.opening import open_tables, share_features
 from scl_moa.data.readers.options import FileOptions
 from scl_moa.data.rows import Layout, Rows
@@ -24,7 +25,8 @@ _MOST_CELLS = 50_000_000
 
 def read_all(
     data: Any, roles: Roles, written: FileOptions, like: LayoutInference | None = None
-) -> tuple[Layout, Rows, LayoutInference]:
+) -> tuple[Layout, Rows, LayoutInference, dict[str, np.ndarray]]:
+    """The last is the cells of any columns of text or images, which are not in the rows."""
     tables = [finite(table) for table in open_tables(data, written)]
     share_features(tables)
     inference = LayoutInference(tables[0], roles)
@@ -36,7 +38,12 @@ def read_all(
             inference.add(table, chunk)
     encoder = RowEncoder(inference.layout())
     parts = [encoder.rows(table, chunk) for table in tables for chunk in table.chunks()]
-    return encoder.layout, Rows.joined(parts, encoder.layout), inference
+    reads, names = roles.raw_columns(tables[0])
+    raw = {
+        name: np.concatenate([raw_inputs(t, c, name, reads) for t in tables for c in t.chunks()])
+        for name in names
+    }
+    return encoder.layout, Rows.joined(parts, encoder.layout), inference, raw
 
 
 def finite(table: Table) -> Table:

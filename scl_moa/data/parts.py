@@ -45,7 +45,7 @@ def true_concepts(part: Segment | Block) -> np.ndarray:
 
 
 def blocks(segment: int, concept: int, rows: Rows) -> Iterator[Block]:
-    step = max(1, _BLOCK_VALUES // (rows.x.shape[1] + 3))
+    step = max(1, _BLOCK_VALUES // (rows.width + 3))
     step = step if rows.words is None else min(step, _TEXT_ROWS)
     for start in range(0, len(rows), step):
         yield Block(segment, concept, rows[start : start + step])

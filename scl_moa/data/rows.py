@@ -53,7 +53,8 @@ class Layout(Versioned):
     @property
     def plain(self) -> int:
         """So many of the first features are a user's columns as they are."""
-        return self.lag_features.start - len(calendar_names(self.derivation.calendar))
+        derived = len(calendar_names(self.derivation.calendar)) + self.derivation.encoded_features
+        return self.lag_features.start - derived
 
     @property
     def columns(self) -> tuple[str, ...]:
@@ -126,10 +127,17 @@ class Rows:
     def __len__(self) -> int:
         return len(self.y)
 
+    @property
+    def width(self) -> int:
+        return int(self.x.shape[1])
+
     def __getitem__(self, rows: slice | np.ndarray) -> "Rows":
         columns: list[Any] = [getattr(self, column.name) for column in fields(Rows)]
         columns = [column if column is None else column[rows] for column in columns]
         return Rows(*columns)
+
+    def with_inputs(self, x: np.ndarray) -> "Rows":
+        return Rows(x, *(getattr(self, column.name) for column in fields(Rows)[1:]))
 
     def numbered(self, numbers: np.ndarray) -> "Rows":
         if self.stamps is None:

@@ -163,6 +163,8 @@ class SingleRowEncoder:
 
     def _planned(self, table: Table, keys: int) -> _Plan | None:
         derivation = self._derivation
+        if derivation.encoder:  # which takes far longer than making a table
+            return None
         columns = derivation.clock.columns if derivation.clock else ()
         time = [at for name in columns if (at := table.find(name)) is not None]
         try:

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
@@ -68,6 +69,10 @@ class Table(ABC):
     """Between the cells of a delimited file."""
     spelling: Spelling = field(default_factory=Spelling)
     notes: list[str] = field(default_factory=list)
+    folder: Path | None = None
+    """That of its file, from which the paths in its cells start."""
+    longest_chunk: int | None = None
+    """In rows, if they will become much wider than they are."""
 
     @abstractmethod
     def _read(self) -> Iterator[Chunk]: ...
@@ -75,9 +80,12 @@ class Table(ABC):
     def chunks(self) -> Iterator[Chunk]:
         start = 0
         for chunk in self._read():
-            if len(chunk):
-                yield replace(chunk, start=start)
-                start += len(chunk)
+            step = self.longest_chunk or len(chunk) or 1
+            for first in range(0, len(chunk), step):
+                rows = np.arange(first, min(first + step, len(chunk)))
+                part = chunk if len(rows) == len(chunk) else chunk.take(rows)
+                yield replace(part, start=start + first)
+            start += len(chunk)
 
     def place(self, chunk: Chunk, row: int) -> str:
         return f"row {chunk.start + row + 1:,} of {self.title}"

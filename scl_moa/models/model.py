@@ -79,6 +79,12 @@ class Model:
         return self._deployed.layout.columns
 
     @property
+    def encoder(self) -> str | None:
+        """The pretrained model that reads its texts or images, if any, as "name@revision"."""
+        encoder = self._deployed.layout.derivation.encoder
+        return str(encoder) if encoder else None
+
+    @property
     def target(self) -> str:
         """The name of the column that it predicts."""
         return self._deployed.layout.target

@@ -39,6 +39,10 @@ def from_data(
     by: Any = None,
     season: Any = None,
     text: Any = (),
+    image: Any = (),
+    encoder: PathLike | None = None,
+    device: str | None = None,
+    cache: PathLike | None = defaults.CACHE,
     weight: Any = None,
     label_time: Any = None,
     delay_column: Any = None,
@@ -83,7 +87,13 @@ def from_data(
     :param by: A column whose values, such as shops, each have a history of their own.
     :param season: Its length, in rows or time, for the seasonal baseline. By default, a day, a week
         or a year, if the dates are evenly spaced.
-    :param text: Columns of free text, whose words are hashed into features.
+    :param text: Columns of free text, whose words are hashed into features unless `encoder` reads
+        them.
+    :param image: Columns of images, for `encoder`: their paths, from the folder of a file of data.
+    :param encoder: A pretrained model that turns `text` or `image` into features: its name on the
+        Hugging Face Hub, perhaps with "@revision", or its folder.
+    :param device: Where the encoder runs, such as "cuda". By default, on the CPU.
+    :param cache: The folder that keeps the encoder's features. With None, each run encodes anew.
     :param weight: A column that says how much each row counts, and is no feature.
     :param label_time: A column that says when each label became known, and is no feature. Where it
         is empty, the label is scored and never reaches the learner.
@@ -135,6 +145,10 @@ def open_data(
     by: Any = None,
     season: Any = None,
     text: Any = (),
+    image: Any = (),
+    encoder: PathLike | None = None,
+    device: str | None = None,
+    cache: PathLike | None = defaults.CACHE,
     weight: Any = None,
     label_time: Any = None,
     delay_column: Any = None,

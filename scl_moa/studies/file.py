@@ -104,6 +104,12 @@ class StudyFile:
             options: dict[Any, Any] = given | paths
             if "labels" in given:
                 (options["labels"],) = self._paths(f"{place}.labels", [given["labels"]])
+            if "cache" in given:
+                cache = Path(self._typed(f"{place}.cache", given["cache"], str)).expanduser()
+                options["cache"] = self._path.parent / cache
+            if "encoder" in given:
+                (folder,) = self._paths(f"{place}.encoder", [given["encoder"]])
+                options["encoder"] = folder if folder.is_dir() else given["encoder"]
             with self._located(place):
                 return open_data(options.pop("file"), **options)
         text = self._typed(f"{place}.source (or file)", given.get("source"), str)

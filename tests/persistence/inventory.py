@@ -22,6 +22,7 @@ ELSEWHERE = [
     "bridge.preprocessing:Preprocessing",
     "data.features.preprocessing:Preprocessor",
     "data.derivation:Derivation",
+    "data.derivation:Encoder",
     "data.rows:Layout",
     "data.spans:Span",
     "data.times:Clock",

@@ -12,6 +12,7 @@ from scl_moa.arguments import option
 from scl_moa.data import cells
 from scl_moa.data.inference.open_quotes import OpenQuotes
 from scl_moa.data.limits import MOST_VALUES
+from scl_moa.data.readers.images import ENDINGS
 from scl_moa.data.table import Chunk, Table
 from scl_moa.data.vocabulary import Vocabulary
 from scl_moa.errors import InputError, listed
@@ -133,6 +134,10 @@ class ColumnProfile:
         """Whether it has many values, of several words each."""
         words = [len(value.text.split()) for value in self._values[:_MANY]]
         return not self._vouched and len(words) > _FEW and bool(np.median(words) > 3)
+
+    def names_images(self) -> bool:
+        texts = [value.text.lower() for value in self._values[:_MANY]]
+        return not self._vouched and bool(texts) and all(text.endswith(ENDINGS) for text in texts)
 
     def counts(self) -> Counter[str]:
         return Counter({value.text: value.rows for value in self._values})

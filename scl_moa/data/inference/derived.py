@@ -1,4 +1,4 @@
-"""Settles what is derived from a user's columns: times, the calendar, lags and words."""
+"""Settles what is derived from columns: times, the calendar, lags, words and encodings."""
 
 from collections.abc import Callable, Iterable
 from typing import Any
@@ -7,7 +7,8 @@ import numpy as np
 
 from scl_moa.arguments import option
 from scl_moa.data.calendar import CYCLES
-from scl_moa.data.derivation import Derivation
+from scl_moa.data.derivation import Derivation, Encoder
+from scl_moa.data.features.encoders import open_encoder
 from scl_moa.data.inference.roles import Roles
 from scl_moa.data.spans import Span
 from scl_moa.data.stamps import weights_of
@@ -16,6 +17,7 @@ from scl_moa.data.times import Clock, settle_clock
 from scl_moa.errors import InputError
 
 _SAMPLE = 10_000
+_ENCODER_BATCH = 32
 _DAY = 86_400_000_000
 _LONGEST_SEASON = 10_000
 """In steps, unless the user asks for it."""
@@ -54,6 +56,7 @@ def settle_derivation(
             f"The weights in {weight!r} are divided by {unit:g}, since a learner takes a weight "
             "for so many copies of its row."
         )
+    encoder, encoded = _encoder(roles, table)
     derivation = Derivation(
         clock,
         dated,
@@ -62,12 +65,38 @@ def settle_derivation(
         roles.lags,
         _one(roles.columns("by", table)),
         roles.season or _season(step),
-        tuple(roles.columns("text", table)),
+        () if encoder else tuple(roles.columns("text", table)),
         weight,
         label_time,
         unit,
+        encoder,
+        encoded,
     )
-    return derivation, notes
+    return derivation, [*notes, *derivation.notes]
+
+
+def _encoder(roles: Roles, table: Table) -> tuple[Encoder | None, tuple[str, ...]]:
+    """With the columns that it reads."""
+    reads, columns = roles.raw_columns(table)
+    if roles.encoder is None:
+        if reads == "images":
+            raise InputError(
+                f"{option('image')} needs an encoder, as in "
+                f"{option('encoder', 'facebook/dinov2-small')}."
+            )
+        if roles.device is not None:
+            raise InputError(
+                f"{option('device')} says where {option('encoder')} runs, and there is none. A "
+                "learner takes its own, as in \"ER(device='cuda')\"."
+            )
+        return None, ()
+    if not columns:
+        raise InputError(
+            f"{option('encoder')} has nothing to read. Name a column with {option('text')} or "
+            f"{option('image')}."
+        )
+    encoder = open_encoder(roles.encoder, reads, roles.device, _ENCODER_BATCH, roles.cache)
+    return encoder, tuple(columns)
 
 
 def _one(columns: list[str]) -> Any:

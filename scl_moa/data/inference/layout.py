@@ -42,10 +42,10 @@ class LayoutInference:
         """Set it before the layout is asked for."""
         names = partial(roles.columns, table=table)
         apart = ("ignore", "time", "concept", "delay_column", "label_time", "weight", "text")
-        others = {name: role for role in apart for name in names(role)}
+        others = {name: role for role in (*apart, "image") for name in names(role)}
         self.delay_column = next(iter(names("delay_column")), None)
         self._quotes = {name: OpenQuotes(name) for name in names("text")}
-        self._derives = bool(roles.calendar or roles.lags or self._quotes)
+        self._derives = bool(roles.calendar or roles.lags or self._quotes or names("image"))
         left = [name for name in table.names if name not in others and name not in table.aside]
         target_aside = bool(set(names("target")) & set(table.aside))
         if len(left) + target_aside < (1 if self._derives else 2):
@@ -190,7 +190,8 @@ class LayoutInference:
         for quotes in self._quotes.values():
             quotes.check()
         self._explain(kept)
-        names = [profile.name for profile in kept] + calendar_names(self.derivation.calendar)
+        names = [profile.name for profile in kept] + self.derivation.encoded_names
+        names += calendar_names(self.derivation.calendar)
         nominal = {
             position: tuple(value.text for value in values[profile.name])
             for position, profile in enumerate(kept)
@@ -221,7 +222,9 @@ class LayoutInference:
 
     def _featureless(self) -> InputError:
         advice = _from_the_past()
-        if prose := [profile.name for profile in self._features if profile.is_prose()]:
+        if images := [profile.name for profile in self._features if profile.names_images()]:
+            advice = _from_images(images[0])
+        elif prose := [profile.name for profile in self._features if profile.is_prose()]:
             advice = f"To learn from the words, give {option('text', prose[0])}"
         elif any(profile.kind != "date" for profile in self._features):
             advice = f"Name a column of categories with {option('nominal')}. {advice}"
@@ -249,7 +252,10 @@ class LayoutInference:
 
     def _suggest(self) -> None:
         for profile in self._features:
-            if profile.is_prose():
+            if profile.names_images():
+                name = profile.name
+                self.notes.append(f"The column {name!r} names image files. {_from_images(name)}.")
+            elif profile.is_prose():
                 self.notes.append(
                     f"The column {profile.name!r} looks like free text. To learn from its words, "
                     f"give {option('text', profile.name)}."
@@ -295,6 +301,10 @@ class LayoutInference:
         texts = tuple(value.text for value in found)
         originals = cells.typed(texts) if self._first.untyped else [v.original for v in found]
         return texts, tuple(originals)
+
+
+def _from_images(column: str) -> str:
+    return f"To learn from the images, give {option('image', column)} and an encoder"
 
 
 def _from_the_past() -> str:

@@ -34,6 +34,10 @@ class Roles:
     text: Any = ()
     weight: Any = None
     label_time: Any = None
+    image: Any = ()
+    encoder: Any = None
+    device: Any = None
+    cache: Any = defaults.CACHE
 
     def __post_init__(self) -> None:
         self.calendar = switch(name_of("calendar"), self.calendar)
@@ -46,6 +50,10 @@ class Roles:
         for role in ("by", "weight"):
             if len(several(getattr(self, role))) > 1:
                 raise InputError(f"{option(role)} takes one column. Join these into one first.")
+        if several(self.text) and several(self.image):
+            raise InputError(
+                f"An encoder reads either {option('text')} or {option('image')}. Keep one."
+            )
         if self.label_time is not None and self.delay_column is not None:
             raise InputError(
                 f"{option('label_time')} and {option('delay_column')} both say when labels "
@@ -56,6 +64,11 @@ class Roles:
         """As the table spells them."""
         given = several(getattr(self, role))
         return [table.names[table.index(name, f"from {option(role)}")] for name in given]
+
+    def raw_columns(self, table: Table) -> tuple[str, list[str]]:
+        """What an encoder would read, "text" or "images", and the columns that hold it."""
+        images = self.columns("image", table)
+        return ("images", images) if images else ("text", self.columns("text", table))
 
     def needing_dates(self) -> str | None:
         """The first option that does."""

@@ -21,6 +21,7 @@ class FileTable(Table):
     def __init__(self, source: Source) -> None:
         super().__init__(source.title)
         self.source, self.path = source, source.path
+        self.folder = None if source.is_copy else source.path.parent
         self._stamp = self._current_stamp()
 
     def chunks(self) -> Iterator[Chunk]:

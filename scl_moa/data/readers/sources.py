@@ -27,6 +27,7 @@ class Source:
     title: str
     member: str | None = None
     """The table's name in the archive at `path`."""
+    is_copy: bool = False
 
     @property
     def ending(self) -> str:
@@ -78,7 +79,7 @@ def standard_input() -> Source:
     if sys.stdin is None or sys.stdin.isatty():
         raise InputError("Nothing is piped to standard input. Name a file in place of -.")
     note_input("/dev/stdin")
-    return Source(_kept(sys.stdin), "standard input")
+    return Source(_kept(sys.stdin), "standard input", is_copy=True)
 
 
 @functools.cache

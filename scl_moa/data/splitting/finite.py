@@ -9,7 +9,7 @@ import numpy as np
 
 from scl_moa.arguments import option
 from scl_moa.data.delays import delays_of
-from scl_moa.data.encoding import RowEncoder
+from scl_moa.data.encoding import RowEncoder, encode_ahead
 from scl_moa.data.inference.layout import LayoutInference
 from scl_moa.data.parts import Block, Concept, Segment, blocks
 from scl_moa.data.rows import Layout, Rows
@@ -67,6 +67,7 @@ class FiniteData:
                 f"In {early:,} rows the label is known before the row's own time, so it arrives at "
                 "once. Check that both columns are in one time zone."
             )
+        encode_ahead([*tables, *tests], derivation)
         self._given: dict[str, Rows] = {}
         if tests:
             self._given, how = test_set.deal(tests, RowEncoder(self.layout), splitter, concepts)

@@ -19,6 +19,8 @@ from scl_moa.data.splitting.periods import SplitOptions, all_chunks
 from scl_moa.data.table import Table
 from scl_moa.errors import InputError
 
+_ENCODED_ROWS = 2048
+
 
 def open_and_split(
     data: Any,
@@ -51,6 +53,7 @@ def open_and_split(
         )
     for table in (*tables, *tests):
         inference.check_alike(table)
+        table.longest_chunk = None if roles.encoder is None else _ENCODED_ROWS
     tables = list(map(unchanged, tables))
     if max_rows:
         tables = truncated(tables, max_rows)

@@ -1,5 +1,6 @@
 """Labelled data, and the concepts that are derived from it."""
 
+import os
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
@@ -7,12 +8,15 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from scl_moa import defaults
+from scl_moa.data.derivation import Derivation
 from scl_moa.data.features import extraction as extraction
+from scl_moa.data.features.encoders import open_encoder
 from scl_moa.data.limits import MOST_CONCEPTS
 from scl_moa.data.rows import Layout, Rows, concatenated
 from scl_moa.errors import InputError, suggestion
 from scl_moa.files import PathLike
 from scl_moa.scenarios import classes, geometry
+from scl_moa.scenarios.compose.raw_columns import RawColumns, images_in
 from scl_moa.scenarios.seeds import generator
 from scl_moa.validation import real_number, several, whole_number
 
@@ -41,6 +45,8 @@ class Dataset:
     name: str = WHOLE
     _notes: tuple[str, ...] = ()
     """What was decided when the data was read."""
+    _raw: RawColumns | None = None
+    """By id, the texts or images that `features` reads."""
 
     @property
     def train(self) -> Rows:
@@ -169,7 +175,7 @@ class Dataset:
         """
         by = real_number("by", by, -1e6, 1e6)
         columns = sorted({self._numeric_column(feature) for feature in several(features)})
-        spread = np.ma.masked_invalid(self._rows.x[:, columns][~self._held]).std(0).filled(0)
+        spread = np.ma.masked_invalid(self._x[:, columns][~self._held]).std(0).filled(0)
         if not spread.any():
             raise InputError(f"None of the features {features} varies. List some that do.")
         x = self._rows.x.copy()
@@ -219,7 +225,7 @@ class Dataset:
             if moves:
                 x = old.x + share * (new.x - old.x)
                 x = np.where(nominal | np.isnan(x), np.where(passed[:, None], new.x, old.x), x)
-            stage = start._changed("", x=x, y=np.where(passed, new.y, old.y))
+            stage = start._changed("", x=x if moves else None, y=np.where(passed, new.y, old.y))
             name = f"step {step}/{steps + 1} to {other.name}"
             stage = stage._part(np.where(passed, after, before), name)
             stages.append(replace(stage, name=name, _intermediate=True))
@@ -232,13 +238,13 @@ class Dataset:
         dimensions: int = defaults.DIMENSIONS,
         *,
         seed: int = 0,
-        cache: PathLike | None = extraction.CACHE,
+        cache: PathLike | None = defaults.CACHE,
     ) -> "Dataset":
         """UMAP features, fitted on the training rows without their labels.
 
         :param cache: The folder that keeps features by what they were made from, or None.
         """
-        x = self._rows.x
+        x = self._x
         if self.layout.preprocess or self.layout.nominal or np.isnan(x).any():
             x = geometry.Encoding(self.layout, x[~self._held])(x)
         found = extraction.umap_features(x, self._held, dimensions, seed, cache)
@@ -246,27 +252,90 @@ class Dataset:
 
     def features(
         self,
-        module: "nn.Module",
+        module: "PathLike | nn.Module | Callable[[Any], Any]",
         *,
         batch_size: int = 256,
-        cache: PathLike | None = extraction.CACHE,
+        device: str | None = None,
+        progress: bool = True,
+        cache: PathLike | None = defaults.CACHE,
     ) -> "Dataset":
-        """What a frozen copy of a module gives for the inputs, flattened.
+        """Features in place of the images, texts or other inputs. A table keeps its other columns.
 
-        :param cache: The folder that keeps features by what they were made from, or None.
+        :param module: A pretrained encoder, which has its own preprocessing: its name on the
+            Hugging Face Hub, perhaps with "@revision", or its folder. Or a module, of which a
+            frozen copy gets the inputs as a tensor. Or a function, which gets a list of texts, a
+            list of Pillow's images if they are in files, and otherwise an array.
+        :param device: Where an encoder or a module runs. By default, on the CPU or where it is.
+        :param progress: Show a bar if it takes more than two seconds.
+        :param cache: The folder that keeps features by what they were made from, or None. A
+            function's are not kept, since nothing shows when it changes.
         """
-        x = self._rows.x.reshape(-1, *self.layout.shape)
-        return self._with_features(extraction.module_features(x, module, batch_size, cache))
+        import torch
 
-    def _with_features(self, x: np.ndarray) -> "Dataset":
-        layout = replace(self.layout, shape=x.shape[1:], names=(), nominal={}, array_width=None)
-        return replace(self, layout=layout, _rows=replace(self._rows, x=x))
+        size, raw = whole_number("batch_size", batch_size, 1), self._raw
+        if isinstance(module, str | os.PathLike):
+            rows = self._ids if raw else np.arange(len(self._ids))
+            raw = raw or images_in(self._x.reshape(-1, *self.layout.shape))
+            encoder = open_encoder(module, raw.reads, device, size, cache)
+            derivation = Derivation(encoder=encoder, encoded=tuple(raw.columns))
+            return self._with_features(raw.encoded(encoder, rows, progress), derivation)
+        if not callable(module):
+            raise InputError(
+                "module must be an nn.Module, a function or an encoder's name; got a "
+                f"{type(module).__name__}."
+            )
+        if isinstance(module, torch.nn.Module):
+            self._check_encoded()
+            options: dict[str, Any] = {"device": device, "progress": progress, "cache": cache}
+            shape = self.layout.shape
+            x = extraction.module_features(self._rows, shape, module, batch_size=size, **options)
+        elif device is not None:
+            raise InputError("A function cannot be moved to a device. Let it choose its own.")
+        elif raw:
+            x = raw.mapped(module, self._ids, size, progress)
+        else:
+            inputs = self._inputs()
+            x = extraction.in_batches(
+                lambda part: module(inputs[part]), len(inputs), size, progress
+            )
+        return self._with_features(x)
+
+    def _with_features(self, x: np.ndarray, derivation: Derivation | None = None) -> "Dataset":
+        derivation = derivation or Derivation()
+        names, nominal = derivation.encoded_names, {}
+        if self._raw and not self._raw.as_pixels:
+            names = [*self.layout.names, *(names or (f"feature {i}" for i in range(x.shape[1])))]
+            x, nominal = np.hstack([self._rows.x, x]), self.layout.nominal
+        layout = replace(
+            self.layout,
+            shape=x.shape[1:],
+            names=tuple(names),
+            nominal=nominal,
+            array_width=None,
+            derivation=derivation,
+        )
+        notes = (*self._notes, *derivation.notes)
+        return replace(
+            self, layout=layout, _rows=self._rows.with_inputs(x), _notes=notes, _raw=None
+        )
+
+    def _check_encoded(self) -> None:
+        if self._raw and not self._raw.as_pixels:
+            raise InputError(
+                f"The column {next(iter(self._raw.columns))!r} still holds raw {self._raw.reads}. "
+                "First call features() with an encoder's name, or with a function of a list."
+            )
+
+    @property
+    def _x(self) -> np.ndarray:
+        self._check_encoded()
+        return self._rows.x
 
     def _inputs(self) -> np.ndarray:
-        return self._rows.x.reshape(-1, *self.layout.shape).copy()
+        return self._x.reshape(-1, *self.layout.shape).copy()
 
     def _points(self) -> np.ndarray:
-        return geometry.coordinates(self.layout, self._rows.x, ~self._held)
+        return geometry.coordinates(self.layout, self._x, ~self._held)
 
     def _numeric_column(self, feature: str | int) -> int:
         names = self.layout.feature_names
@@ -283,9 +352,12 @@ class Dataset:
             raise InputError(f"{names[column]} is nominal. Change its values with transform().")
         return column
 
-    def _changed(self, note: str, **arrays: np.ndarray) -> "Dataset":
+    def _changed(
+        self, note: str, x: np.ndarray | None = None, y: np.ndarray | None = None
+    ) -> "Dataset":
         name = note if self.name == WHOLE else f"{self.name}, {note}"
-        return replace(self, name=name, _rows=replace(self._rows, **arrays))
+        rows, raw = (self._rows, self._raw) if x is None else (self._rows.with_inputs(x), None)
+        return replace(self, name=name, _rows=rows if y is None else replace(rows, y=y), _raw=raw)
 
     def _part(self, rows: np.ndarray, note: str) -> "Dataset":
         part = self._changed(note)
@@ -308,13 +380,19 @@ def common_layout(datasets: Sequence[Dataset]) -> Layout:
             raise InputError(
                 f"A concept must be a Dataset, such as labelled() gives; got {type(data).__name__}."
             )
-        if data._origin is not first._origin or data.layout.shape != first.layout.shape:
+        data._check_encoded()
+        if data._origin is not first._origin or _made(data.layout) != _made(first.layout):
             raise InputError(
                 f"{first.name!r} and {data.name!r} were loaded or embedded separately, so one "
                 "might stream what the other holds out. Load and embed once, then derive every "
                 "concept. For data that comes in parts, use from_data or from_segments."
             )
     return classes.joined(data.layout for data in datasets)
+
+
+def _made(layout: Layout) -> tuple[object, ...]:
+    encoder = layout.derivation.encoder
+    return layout.shape, encoder and encoder.revision
 
 
 def _aligned(first: Dataset, second: Dataset) -> list[tuple[Dataset, np.ndarray]]:
@@ -325,6 +403,7 @@ def _aligned(first: Dataset, second: Dataset) -> list[tuple[Dataset, np.ndarray]
         _, at = np.unique(np.concatenate([own._ids, other._ids]), return_index=True)
         rows = concatenated([classes.recoded(d._rows, d.layout, layout) for d in (own, other)])[at]
         held = np.concatenate([own._held, other._held])[at]
-        filled = replace(own, layout=layout, _rows=rows, _held=held, _ids=ids)
+        raw = own._raw if own._raw is other._raw else None
+        filled = replace(own, layout=layout, _rows=rows, _held=held, _ids=ids, _raw=raw)
         results.append((filled, at < len(own._ids)))
     return results

@@ -12,19 +12,21 @@ from scl_moa import defaults
 from scl_moa.arguments import arguments_of, suggests_arguments
 from scl_moa.data.cells import natural
 from scl_moa.data.features.embedding import MNIST, Embedding, load_embedding
+from scl_moa.data.image_rows import ImageRows
 from scl_moa.data.inference.roles import Roles
 from scl_moa.data.loading import read_all
 from scl_moa.data.readers.idx import pixels, read_parts
-from scl_moa.data.readers.images import find_images, read_image_files
+from scl_moa.data.readers.images import check_image, find_images
 from scl_moa.data.readers.options import FileOptions
 from scl_moa.data.rows import Layout, Rows, concatenated
 from scl_moa.errors import InputError, ScoreWarning
 from scl_moa.files import PathLike
 from scl_moa.scenarios.classes import joined, mapped, present, recoded
 from scl_moa.scenarios.compose.dataset import Dataset
+from scl_moa.scenarios.compose.raw_columns import IMAGE, RawColumns
 from scl_moa.scenarios.seeds import generator
 from scl_moa.spellings import other_spellings
-from scl_moa.validation import real_number, whole_number
+from scl_moa.validation import real_number, several, whole_number
 
 
 @suggests_arguments
@@ -35,6 +37,8 @@ def labelled(
     test: Any = None,
     test_share: float = 0.2,
     seed: int = 0,
+    text: Any = (),
+    image: Any = (),
     ignore: Any = (),
     nominal: Any = (),
     classes: Sequence[Any] | None = None,
@@ -56,19 +60,23 @@ def labelled(
     :param test: The held-out rows, in the same form as `data`.
     :param test_share: Without `test`, the share of each class that is held out, at random.
     :param seed: Draws the held-out rows.
+    :param text: Columns of free text, for `features` to encode.
+    :param image: Or columns of images: their paths, from the folder of a file of data.
     """
     written = FileOptions(**arguments_of(FileOptions, locals()))
-    roles = Roles(target, ignore=ignore, nominal=nominal, classes=classes)
-    layout, rows, found = read_all(data, roles, written)
+    roles = Roles(target, ignore=ignore, nominal=nominal, classes=classes, text=text, image=image)
+    layout, rows, found, raw = read_all(data, roles, written)
     if test is None:
         held = _drawn(rows.y, test_share, seed)
     else:
-        other, given, _ = read_all(test, replace(roles, target=layout.target), written, found)
+        other, given, _, more = read_all(test, replace(roles, target=layout.target), written, found)
+        raw = {n: np.concatenate([raw[n], c]) for n, c in zip(raw, more.values(), strict=True)}
         for message in _mismatches(layout, other):
             warnings.warn(message, ScoreWarning, stacklevel=3)
         layout, rows, count = _with_test(layout, rows, other, given)
         held = np.arange(len(rows)) >= count
-    return replace(_dataset(layout, rows, held), _notes=tuple(found.notes))
+    columns = RawColumns("images" if several(image) else "text", raw) if raw else None
+    return replace(_dataset(layout, rows, held), _notes=tuple(found.notes), _raw=columns)
 
 
 def mnist_features(path: PathLike | None = None) -> Dataset:
@@ -104,7 +112,8 @@ def image_folders(
 ) -> Dataset:
     """Images stored as folder/PERIOD/CLASS/IMAGE. Its `periods()` are the concepts.
 
-    Inputs have the shape (channels, size, size), and run from 0 to 1.
+    Inputs have the shape (channels, size, size), and run from 0 to 1. They are read as they are
+    streamed. An encoder in `features` gets the whole images, whatever `size` and `grey` are.
 
     :param test: A folder of held-out images, with the same periods.
     :param size: The side in pixels to which each image's central square is resized.
@@ -129,9 +138,15 @@ def image_folders(
     period = np.array([names.index(file.period) for file in files])
     given = np.arange(len(files)) >= len(train)
     held = given if others else _drawn(period * len(labels) + y, test_share, seed)
-    images = read_image_files([file.path for file in files], size, grey)
-    data = _dataset(Layout(images.shape[1:], tuple(labels)), Rows(pixels(images), y), held)
-    return replace(data, _periods={n: np.flatnonzero(period == i) for i, n in enumerate(names)})
+    paths = np.array([file.path.absolute() for file in files], object)
+    for path in paths:
+        check_image(path)
+    layout = Layout((1 if grey else 3, size, size), tuple(labels))
+    return replace(
+        _dataset(layout, ImageRows(y, files=paths, size=size, grey=grey), held),
+        _periods={name: np.flatnonzero(period == i) for i, name in enumerate(names)},
+        _raw=RawColumns("images", {IMAGE: paths}, as_pixels=True),
+    )
 
 
 def _dataset(layout: Layout, rows: Rows, held: np.ndarray) -> Dataset:

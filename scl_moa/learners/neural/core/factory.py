@@ -31,14 +31,6 @@ _NAMED = {
 }
 
 
-def usable_device(device: str | torch.device) -> torch.device:
-    try:
-        return torch.zeros(1, device=device).cpu().to(device).device
-    except Exception as error:  # PyTorch has no one type for this
-        reason = str(error).partition("\n")[0]
-        raise InputError(f"Cannot use the device {device!r}: {reason}. Try 'cpu'.") from None
-
-
 def widest_float(device: torch.device) -> torch.dtype:
     return torch.float32 if device.type == "mps" else torch.float64
 

@@ -18,6 +18,7 @@ from scl_moa.learners.neural.core import factory
 from scl_moa.learners.neural.core.factory import ModuleChoice, OptimizerChoice
 from scl_moa.learners.neural.core.network import Network, Regrown
 from scl_moa.learners.neural.core.target_scaler import TargetScaler
+from scl_moa.validation import usable_device
 
 _SEED_STRIDE = 1_000_003
 
@@ -100,7 +101,7 @@ class Strategy(Batched):
     ) -> None:
         super().__init__(schema, batch_size=batch_size, random_seed=random_seed)
         layout = layout_of(schema)
-        self.device = factory.usable_device(device)
+        self.device = usable_device(device)
         if preprocess not in (None, True, False):
             raise InputError(f"preprocess must be True, False or None; got {preprocess!r}.")
         wanted = layout.preprocess if preprocess is None else preprocess
