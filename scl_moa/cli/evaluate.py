@@ -62,7 +62,6 @@ _WORTH_WORKERS = 200_000
     metavar="NAME",
     help="A pretrained model for --text or --image, such as facebook/dinov2-small.",
 )
-@click.option("--device", metavar="NAME", help="Where it runs, such as cuda.  [default: cpu]")
 @click.option("--cache", metavar="FOLDER", default=defaults.CACHE, help="Keeps its features.")
 @click.option("--weight", metavar="COL", help="How much each row counts.")
 @click.option("--label-time", metavar="COL", help="When each label became known.")
@@ -117,6 +116,7 @@ def evaluate(
     probe: int | None,
     jobs: int,
     cluster: str | None,
+    device: str | None,
     batch_size: int | None,
     save: Path | None,
     rank_by: str | None,
@@ -141,7 +141,7 @@ def evaluate(
     with chatter_to_stderr():
         from scl_moa.scenarios import open_data
 
-        make = open_data(files, test=test or None, **options)
+        make = open_data(files, test=test or None, device=options["encoder"] and device, **options)
         if save:
             _check_save(save, out)
         first = make(seed)
@@ -155,7 +155,8 @@ def evaluate(
 
         small = (first.rows or 0) * len(specs) * runs * (schedule["folds"] or 1) < _WORTH_WORKERS
         runner = Runner(1 if jobs == -1 and small else jobs, cluster, out, save_every, bool(save))
-        told = options_of({"signals": signals, "probe": probe, "batch_size": batch_size} | schedule)
+        run = {"signals": signals, "probe": probe, "batch_size": batch_size, "device": device}
+        told = options_of(run | schedule)
         entries = [Entry(spec, spec, told) for spec in specs]
         saving = bool(save or save_every)
         grid = Grid(entries, [first if runs == 1 else make], runs, seed, saving, rank_by)

@@ -53,6 +53,11 @@ concept_option = click.option(
 )
 
 running_options = together(
+    click.option(
+        "--device",
+        metavar="NAME",
+        help="Where neural learners and encoders run, such as cuda.  [default: cpu]",
+    ),
     click.option("--jobs", default=-1, type=int, help="Processes to run on; -1 for one per core."),
     click.option("--cluster", metavar="ADDRESS", help="Run on this Ray cluster instead."),
     click.option(

@@ -22,6 +22,7 @@ def study(
     check: bool,
     runs: int | None,
     rank_by: str | None,
+    device: str | None,
     out: Path | None,
     save_every: int | None,
     as_json: bool,
@@ -40,7 +41,7 @@ def study(
         from scl_moa.studies.runner import Runner
 
         with spelled_as({}):  # the file's keys are Python's names
-            described = StudyFile(file)
+            described = StudyFile(file, device)
             out, save_every = out or described.out, save_every or described.save_every
             grid, tuning = described.plan(runs, bool(save_every), rank_by)
         if not check:

@@ -45,6 +45,8 @@ def settings_of(recipe: Recipe, name: str, options: RunOptions, seed: int) -> di
         "learner_seed": seed,
         **dataclasses.asdict(options),
     }
+    if options.device is None:  # so that the runs of the first release are found again
+        del settings["device"]
     return dict(json.loads(json.dumps(settings)))
 
 

@@ -17,7 +17,7 @@ from scl_moa.data.vocabulary import Vocabulary
 from scl_moa.errors import InputError, listed
 from scl_moa.jvm.runtime import java_class
 from scl_moa.scenarios.scenario import Scenario
-from scl_moa.validation import one_of, real_number, whole_number
+from scl_moa.validation import one_of, real_number, usable_device, whole_number
 
 Delay: TypeAlias = int | tuple[int, int] | str | timedelta
 
@@ -43,6 +43,7 @@ class RunOptions:
     validation: str | None = None
     fold: int | None = None
     positive: Any = None
+    device: str | None = None
 
     def __post_init__(self) -> None:
         if self.signals is not None:
@@ -59,6 +60,8 @@ class RunOptions:
         self.fading_factor = real_number("fading_factor", self.fading_factor, 0.01, 1)
         self.curve_every = whole_number("curve_every", self.curve_every, 1, 2**53)
         self.threads = whole_number("threads", self.threads, 1, 1024)
+        if self.device is not None:
+            self.device = str(usable_device(self.device))
         if isinstance(self.delay, timedelta | np.timedelta64 | str):
             self.delay = _delay_span(self.delay)
         if not isinstance(self.delay, str):

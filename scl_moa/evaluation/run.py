@@ -29,6 +29,7 @@ from scl_moa.jvm.callbacks import implement, reraising
 from scl_moa.jvm.runtime import check_heap, java_class, java_errors, reclaim_interrupt
 from scl_moa.learners.building import Recipe, build
 from scl_moa.learners.entry import check_fit, in_loop, was_trained
+from scl_moa.learners.placement import placing
 from scl_moa.models.model import Model
 from scl_moa.models.storage import Metadata
 from scl_moa.persistence.formats import library_versions
@@ -63,6 +64,7 @@ def evaluate(
     anytime_every: int | None = None,
     keep_predictions: bool = False,
     threads: int = defaults.THREADS,
+    device: str | None = None,
     state: PathLike | None = None,
     save_every: int = 100_000,
     progress: bool = True,
@@ -102,6 +104,8 @@ def evaluate(
     :param anytime_every: Rows between extra checkpoints, for average anytime accuracy.
     :param keep_predictions: Keep every row's prediction.
     :param threads: PyTorch's threads. Their number can change the rounding, and so the scores.
+    :param device: Such as "cuda", for every learner that is built here and takes one, unless its
+        spec names its own.
     :param state: A file in which the run is saved as it goes. If it exists, the run goes on from
         it. It holds a pickle, so use only one you trust.
     :param save_every: Rows between those saves, which wait for the end of a batch.
@@ -148,16 +152,20 @@ class Run:
         self.options = options
         # For a learner built here, the seed also covers what it draws from global generators.
         self._global_seed = None
-        user_data = scenario.layout.is_user_data
+        user_data, devices = scenario.layout.is_user_data, set[str]()
         if isinstance(learner, Predictor):
             if seed is not None:
                 raise InputError("This learner is built already. Give it random_seed, not seed.")
+            if options.device is not None:
+                raise InputError("This learner is built already. Give device to its constructor.")
             self.learner = learner
         else:
             self._global_seed = scenario.seed if seed is None else whole_number("seed", seed, 0)
-            with kept_generators(self._global_seed):
+            with kept_generators(self._global_seed), placing(options.device, devices):
                 schema = self._schema_to_build()
                 self.learner = build(learner, schema, self._global_seed, user_data=user_data)
+        devices.add(str(getattr(self.learner, "device", None)))
+        self.uses_gpu = any(device.startswith("cuda") for device in devices)
         self.name = name or (learner if isinstance(learner, str) else str(self.learner))
         check_fit(self.learner, self.name, scenario.schema)
         if wants_preprocessing(self.learner, scenario.schema, user_data) and not was_trained(

@@ -14,6 +14,7 @@ from scl_moa.learners import estimators
 from scl_moa.learners.adapters.moa import moa_learner
 from scl_moa.learners.base import Learner, parameters
 from scl_moa.learners.importing import imported as imported
+from scl_moa.learners.placement import device_argument
 from scl_moa.learners.specs import PIPELINE, Spec, map_specs, parse
 from scl_moa.randomness import turn_in_run
 from scl_moa.registry import LEARNERS, learner_class
@@ -137,6 +138,8 @@ def _call(maker: Any, name: str, given: dict[str, Any], schema: Schema, seed: in
     fixed = maker.keywords if isinstance(maker, functools.partial) else {}
     if (known is None or "random_seed" in known) and "random_seed" not in fixed:
         given = {"random_seed": seed, **given}
+    if known is not None and "device" in known:
+        given = given | device_argument(fixed | given)
     declared = inspect.signature(maker)
     # Wrappers take the schema from the learner inside; a function may call it what it likes.
     leading = [schema] if not inspect.isclass(maker) or known is None else []

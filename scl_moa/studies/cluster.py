@@ -32,9 +32,11 @@ def run_on_cluster(
         _join(ray, address, jobs)
     running: dict[Any, int] = {}
     try:
+        _check_gpus(ray, jobs)
         remote, shipment = ray.remote(num_cpus=1, max_retries=0)(perform), _Shipment(ray)
         for index, job in enumerate(jobs):
-            running[remote.remote(job.without_data(), shipment.of(job))] = index
+            task = remote.options(num_gpus=1) if job.uses_gpu else remote
+            running[task.remote(job.without_data(), shipment.of(job))] = index
         while running:
             # With a timeout, so that Ctrl-C gets its turn.
             for ended in ray.wait(list(running), timeout=1)[0]:
@@ -44,6 +46,16 @@ def run_on_cluster(
             ray.cancel(unfinished, force=True)
         if joining:
             ray.shutdown()
+
+
+def _check_gpus(ray: Any, jobs: Sequence[Job]) -> None:
+    """Ray itself would wait for ever."""
+    name = next((job.name for job in jobs if job.uses_gpu), None)
+    if name and not ray.cluster_resources().get("GPU"):
+        raise InputError(
+            f"{name} uses a GPU, and the cluster has none. Start a node that has one, or use the "
+            "device 'cpu'."
+        )
 
 
 def _join(ray: Any, address: str, jobs: Sequence[Job]) -> None:

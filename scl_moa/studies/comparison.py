@@ -14,7 +14,7 @@ from scl_moa.learners.estimators import as_recipe, name_of
 from scl_moa.results import Study
 from scl_moa.results.ownership import report_names
 from scl_moa.results.store import Store
-from scl_moa.studies.grid import Entry, Grid, Source, jobs_of
+from scl_moa.studies.grid import Entry, Grid, Source
 from scl_moa.studies.runner import Runner
 from scl_moa.studies.tuning import Tuning
 from scl_moa.validation import check_names
@@ -55,6 +55,7 @@ def compare(
     anytime_every: int | None = None,
     keep_predictions: bool = False,
     threads: int = defaults.THREADS,
+    device: str | None = None,
 ) -> Study:
     """Run every learner on every scenario. Run r gives both of them the seed `seed + r`.
 
@@ -124,7 +125,7 @@ def run_study(grid: Grid, runner: Runner, tuning: Tuning | None = None) -> Study
         for scenario, source in grid.sources.items()
         for entry in grid.entries
         for variant in chosen.get((scenario, entry.name), entry).variants()
-        for job in jobs_of(variant, scenario, source, grid.seeds)
+        for job in grid.jobs_of(variant, scenario, source, grid.seeds)
     ]
     study = Study(*runner.run(jobs, store, report), tried, grid.rank_by)
     _warn(study)

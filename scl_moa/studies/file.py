@@ -30,7 +30,8 @@ _DATA_KEYS = ("file", *list(inspect.signature(open_data).parameters)[1:])
 class StudyFile:
     """Paths in it start from its own folder."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, device: str | None = None) -> None:
+        """:param device: In place of the file's."""
         self._path = path
         try:
             self._given = tomllib.loads(path.read_text("utf-8-sig"))
@@ -41,6 +42,8 @@ class StudyFile:
                 f"{path} is no TOML: {error}. Put text in quotes, and save the file as UTF-8."
             ) from None
         self._check_keys("", self._given, _KEYS)
+        if device is not None:
+            self._given["device"] = device
         self.out = path.parent / self._typed("out", self._given.get("out", path.stem), str)
         self.save_every = self._given.get("save_every")
         if self.save_every is not None:
@@ -110,6 +113,7 @@ class StudyFile:
             if "encoder" in given:
                 (folder,) = self._paths(f"{place}.encoder", [given["encoder"]])
                 options["encoder"] = folder if folder.is_dir() else given["encoder"]
+                options.setdefault("device", self._given.get("device"))
             with self._located(place):
                 return open_data(options.pop("file"), **options)
         text = self._typed(f"{place}.source (or file)", given.get("source"), str)

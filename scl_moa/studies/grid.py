@@ -104,6 +104,7 @@ class Job:
     """All that its result depends on, if that is to be stored."""
     state: tuple[str, int] | None = None
     """A file to save it in, and the rows between saves."""
+    uses_gpu: bool = False
 
     def without_data(self) -> "Job":
         return replace(self, source="")
@@ -145,6 +146,7 @@ class Grid:
         for scenario in first if rank_by is not None else ():
             _check_rank(scenario, rank_by, any(entry.options.probe for entry in entries))
         self.holds_out = any(map(_may_hold_out, first))
+        self._on_gpu: set[tuple[str, str]] = set()
         for scenario, variant in itertools.product(first, self.variants):
             with located(variant.place):
                 options = variant.options.each_fold()[0]
@@ -152,14 +154,16 @@ class Grid:
                 run = Run(variant.recipe, scenario, options, seed, variant.name)
                 if saving:
                     run.check_savable()
+                if run.uses_gpu:
+                    self._on_gpu.add((scenario.name, variant.name))
 
-
-def jobs_of(entry: Entry, scenario: str, source: Source, seeds: range) -> list[Job]:
-    return [
-        Job(entry.name, entry.recipe, options, source, scenario, seed)
-        for seed in seeds
-        for options in entry.options.each_fold()
-    ]
+    def jobs_of(self, variant: Entry, scenario: str, source: Source, seeds: range) -> list[Job]:
+        gpu = (scenario, variant.name) in self._on_gpu
+        return [
+            Job(variant.name, variant.recipe, options, source, scenario, seed, uses_gpu=gpu)
+            for seed in seeds
+            for options in variant.options.each_fold()
+        ]
 
 
 def _may_hold_out(scenario: Scenario) -> bool:

@@ -14,7 +14,7 @@ from scl_moa.scenarios.scenario import Scenario
 from scl_moa.scores.names import OF_POSITIVE, checked_for, less_is_better, stream_metric
 from scl_moa.scores.study import mixed_positives
 from scl_moa.scores.tasks import CLASSIFICATION, REGRESSION
-from scl_moa.studies.grid import MOST_RUNS, Entry, Grid, Source, jobs_of, scenario_of
+from scl_moa.studies.grid import MOST_RUNS, Entry, Grid, Source, scenario_of
 from scl_moa.studies.runner import Runner
 from scl_moa.validation import whole_number
 
@@ -55,7 +55,7 @@ class Tuning:
             for scenario, source in sources.items()
             for _, variants in tuned
             for variant in variants
-            for job in jobs_of(variant, scenario, source, self.seeds)
+            for job in grid.jobs_of(variant, scenario, source, self.seeds)
         ]
         store = None if runner.out is None else Store(Store(runner.out).folder / "tuning")
         results, failures = replace(runner, keep_models=False).run(jobs, store)

@@ -86,8 +86,8 @@ def _encoder(roles: Roles, table: Table) -> tuple[Encoder | None, tuple[str, ...
             )
         if roles.device is not None:
             raise InputError(
-                f"{option('device')} says where {option('encoder')} runs, and there is none. A "
-                "learner takes its own, as in \"ER(device='cuda')\"."
+                f"{option('device')} says where {option('encoder')} runs, and there is none. For "
+                "the learners, give it to evaluate or compare, or at the top of a study's file."
             )
         return None, ()
     if not columns:
