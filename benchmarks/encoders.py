@@ -1,6 +1,7 @@
 """The figures of docs/encoders.md.
 
     python benchmarks/encoders.py images --fashion FOLDER
+    python benchmarks/encoders.py rows --fashion FOLDER
     python benchmarks/encoders.py text --streams FOLDER
     python benchmarks/encoders.py speed --fashion FOLDER --streams FOLDER
     python benchmarks/encoders.py memory --fashion FOLDER
@@ -10,7 +11,11 @@ streams DINOv2-small's features of them in five concepts of two classes. The sco
 on all test images after the last concept, as a mean over seeds 0 to 9. With --tune the seeds start
 at 100, and the last 1,000 of those training images stand in for the test images.
 
-`text` is test-then-train over the first 4,000 rows, with labels at once, and seed 0, scored by pooled kappa.
+`rows` scores the same after only the first 200, 400 and 800 training images, around the 384
+features.
+
+`text` is test-then-train over the first 4,000 rows, with labels at once, scored by pooled kappa.
+Only RanPAC draws anything, so the others run once.
 """
 
 import argparse
@@ -35,11 +40,10 @@ DINO, MINILM = "facebook/dinov2-small", "sentence-transformers/all-MiniLM-L6-v2"
 TRAIN, TEST = 2500, 1000
 BATCH = 32
 TEXT_ROWS = 4000
-NCM = "NCM(preprocess=False)"
 # Multinomial naive Bayes needs counts, and SLDA is too slow for 4,096 words.
 TEXT_LEARNERS = {
-    MINILM: (NCM, "SLDA", "RanPAC"),
-    None: ("moa:bayes.NaiveBayesMultinomial", NCM, "RanPAC"),
+    MINILM: ("NCM", "SLDA", "RanPAC"),
+    None: ("moa:bayes.NaiveBayesMultinomial", "NCM", "RanPAC"),
 }
 
 
@@ -52,24 +56,37 @@ def manifests(fashion, folder, sizes):
         yield pd.DataFrame({"path": paths, "label": labels[:size]})
 
 
-def images(given, folder):
+def fashion(given, folder, rows=None):
     train, test = manifests(given.fashion, folder, (TRAIN, TEST))
     if given.tune:
         train, test = train[:-TEST], train[-TEST:]
-    data = labelled(train, image="path", test=test).features(DINO, batch_size=BATCH)
-    lines = []
-    for spec in given.learner or ("ER", NCM, "SLDA", "RanPAC"):
+    return labelled(train[:rows], image="path", test=test).features(DINO, batch_size=BATCH)
+
+
+def final_accuracy(spec, data, seed):
+    result = scl.evaluate(spec, split_classes(data, seed=seed), progress=False)
+    rows = result.held_out_counts().sum(axis=1).to_numpy()
+    return 100 * np.average(result.matrix("accuracy").iloc[-1], weights=rows)
+
+
+def images(given, folder):
+    data, lines = fashion(given, folder), []
+    for spec in given.learner or ("ER", "NCM", "SLDA", "RanPAC"):
         for seed in range(100 * given.tune, 100 * given.tune + given.runs):
             start = time.process_time()
-            result = scl.evaluate(spec, split_classes(data, seed=seed), progress=False)
-            rows = result.held_out_counts().sum(axis=1).to_numpy()
-            final = np.average(result.matrix("accuracy").iloc[-1], weights=rows)
-            lines.append((spec, 100 * final, time.process_time() - start))
-            print(f"{spec}, seed {seed}: {100 * final:.1f}", flush=True)
+            lines.append((spec, final_accuracy(spec, data, seed), time.process_time() - start))
     runs = pd.DataFrame(lines, columns=["learner", "accuracy", "CPU seconds"])
     print(runs.groupby("learner", sort=False).agg(["mean", "std"]).round(1))
     best = runs.groupby("learner")["accuracy"].mean().max()
     report([("The best learner's accuracy", "", best, "at least 84", best >= 84)], digits=1)
+
+
+def rows(given, folder):
+    """These learners draw nothing, and end the same in any order of the rows."""
+    for count in 200, 400, 800:
+        data = fashion(given, folder, count)
+        for spec in given.learner or ("NCM", "SLDA", "SLDA(shrinkage=0.0001)"):
+            print(count, spec, f"{final_accuracy(spec, data, 100 * given.tune):.1f}", flush=True)
 
 
 def text(given, folder):
@@ -80,8 +97,9 @@ def text(given, folder):
                 given.streams / f"{name}.csv.gz", "target", max_rows=TEXT_ROWS, **options
             )
             for spec in given.learner or specs:
-                result = scl.evaluate(spec, scenario, progress=False)
-                kappa = result.prequential(pooled=True)["kappa"]
+                seeds = range(given.runs if spec.startswith("RanPAC") else 1)
+                results = (scl.evaluate(spec, scenario, seed=s, progress=False) for s in seeds)
+                kappa = np.mean([result.prequential(pooled=True)["kappa"] for result in results])
                 print(name, encoder or "hashed", spec, f"{kappa:.3f}", flush=True)
 
 
@@ -150,7 +168,7 @@ def peak_megabytes():
 
 
 if __name__ == "__main__":
-    jobs = {job.__name__: job for job in (images, text, speed, memory)}
+    jobs = {job.__name__: job for job in (images, rows, text, speed, memory)}
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("job", choices=jobs)
     parser.add_argument("--fashion", type=Path, help="the folder of Fashion-MNIST's IDX files")
