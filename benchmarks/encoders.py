@@ -15,7 +15,7 @@ at 100, and the last 1,000 of those training images stand in for the test images
 features.
 
 `text` is test-then-train over the first 4,000 rows, with labels at once, scored by pooled kappa.
-Only RanPAC draws anything, so the others run once.
+RanPAC's is a mean over seeds 0 to 9. Stacked runs with seed 0, and the others draw nothing.
 """
 
 import argparse
@@ -42,8 +42,8 @@ BATCH = 32
 TEXT_ROWS = 4000
 # Multinomial naive Bayes needs counts, and SLDA is too slow for 4,096 words.
 TEXT_LEARNERS = {
-    MINILM: ("NCM", "SLDA", "RanPAC"),
-    None: ("moa:bayes.NaiveBayesMultinomial", "NCM", "RanPAC"),
+    MINILM: ("Stacked", "NCM", "SLDA", "RanPAC"),
+    None: ("Stacked", "moa:bayes.NaiveBayesMultinomial", "NCM", "RanPAC"),
 }
 
 
