@@ -236,7 +236,7 @@ def test_offline_or_without_the_extra_the_error_says_what_to_do(photos, monkeypa
     with pytest.raises(scl.InputError, match="not on this machine.*Go online once"):
         from_data(photos, image="path", encoder="scl-moa/absent")
     monkeypatch.setitem(sys.modules, "huggingface_hub", None)
-    with pytest.raises(scl.InputError, match=r"pip install 'scl_moa\[pretrained\]'"):
+    with pytest.raises(scl.InputError, match=r"pip install 'scl-moa\[pretrained\]'"):
         from_data(photos, image="path", encoder="facebook/dinov2-small")
 
 

@@ -14,7 +14,7 @@ import numpy as np
 from scl_moa.errors import InputError
 from scl_moa.randomness import kept_generators
 
-_INSTALL = "pip install 'scl_moa[pretrained]'"
+_INSTALL = "pip install 'scl-moa[pretrained]'"
 _LIBRARIES = {
     "text": ("torch", "transformers", "tokenizers", "sentence-transformers"),
     "images": ("torch", "transformers", "pillow", "torchvision", "timm"),
