@@ -19,6 +19,7 @@ from scl_moa.bridge.kinds import BatchPredictor, MoaPredictor, Predictor
 from scl_moa.bridge.preprocessing import grow, preprocessing_of, stream_schema
 from scl_moa.bridge.traits import event_log_of
 from scl_moa.data.rows import Layout
+from scl_moa.epochs import current_epoch, in_epoch
 from scl_moa.errors import InputError
 from scl_moa.jvm.cloning import clone
 from scl_moa.jvm.runtime import java_class
@@ -28,6 +29,8 @@ from scl_moa.randomness import kept_generators, turn_in_run
 PREDICT, TRAIN, END_SEGMENT, START_SEGMENT, START_SERIES, PASS = 1, 2, 4, 8, 16, 32
 WEIGHTED = 64
 """With TRAIN: the rows' weights are in the place of their concepts."""
+EPOCH = 128
+"""With TRAIN: it is added once for each earlier pass over the same rows."""
 
 
 class Host:
@@ -40,6 +43,7 @@ class Host:
         self._numeric: bool = stream_schema(learner).is_regression()
         self._has_probabilities = True
         self._tell_concepts = getattr(learner, "on_concept_ids", None)
+        self._learns_once = getattr(learner, "learns_once", False)
         self._log = event_log_of(learner)
         self._events_known = 0 if self._log is None else self._log.count()
         self._lifetime = ExitStack()
@@ -52,15 +56,19 @@ class Host:
 
     def exchange(self, steps: int, rows: int, classes: int) -> None:
         with turn_in_run():
-            self._exchange(steps, rows, classes)
+            if steps < EPOCH:
+                self._exchange(steps, rows, classes)
+                return
+            with in_epoch(steps // EPOCH):
+                self._exchange(steps, rows, classes)
 
     def _exchange(self, steps: int, rows: int, classes: int) -> None:
         if (rows, classes) != self._shape:
             self._cut_frame(rows, classes)
         if steps & PREDICT:
             self._predict()
-        if steps & TRAIN:
-            if self._preprocessing:
+        if steps & TRAIN and not (self._learns_once and current_epoch()):
+            if self._preprocessing and not current_epoch():
                 self._preprocessing.preprocessor.learn(self._x)
             self._train_weighted() if steps & WEIGHTED else self._train()
         if steps & END_SEGMENT:

@@ -41,6 +41,7 @@ def traits_of(learner: Predictor) -> dict[str, Any]:
         "name": name,
         "batch_size": 0 if size is None else whole_number(f"batch_size of {name}", size, 1),
         "needs_signals": one_of(f"needs_signals of {name}", needs, SIGNALS),
+        "needs_epochs": bool(getattr(learner, "_needs_epochs", False)),
         "predicts_purely": bool(pure),
         "reads_series": bool(series),
         "takes_unlabelled": bool(early or getattr(learner, "takes_unlabelled", False)),

@@ -136,7 +136,9 @@ def evaluate(
     schedule = {name: options.pop(name) for name in SCHEDULE}
     if save and schedule["folds"]:
         raise InputError("A fold's model lacks some of the rows. Give either --save or --folds.")
-    usual = REGRESSORS if options["task"] == "regression" else LEARNERS
+    usual: tuple[str, ...] = REGRESSORS if options["task"] == "regression" else LEARNERS
+    if schedule["epochs"] > 1:
+        usual = tuple(name for name in usual if name != "Stacked")  # which would refuse them
     specs = list(dict.fromkeys(learners or usual))
     with chatter_to_stderr():
         from scl_moa.scenarios import open_data

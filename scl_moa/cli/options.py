@@ -12,7 +12,7 @@ from scl_moa.choices import FORMATS, SIGNALS, VALIDATIONS
 
 Decorator = Callable[[Any], Any]
 
-SCHEDULE = ("delay", "labelled", "reevaluate", "folds", "validation", "positive")
+SCHEDULE = ("epochs", "delay", "labelled", "reevaluate", "folds", "validation", "positive")
 
 
 def together(*options: Decorator) -> Decorator:
@@ -101,6 +101,11 @@ def study_options(*, learners: str, runs: int, signals: str) -> Decorator:
             default=signals,
             type=click.Choice(SIGNALS, case_sensitive=False),
             help="What learners are told.",
+        ),
+        click.option(
+            "--epochs",
+            default=defaults.EPOCHS,
+            help="Passes over each segment. Only the first is scored.",
         ),
         click.option(
             "--probe",

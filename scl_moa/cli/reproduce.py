@@ -52,7 +52,8 @@ def reproduce(
         specs = {paper_name(spec): spec for spec in learners or LEARNERS}
         told = options_of(options | {"signals": signals})
         entries = [Entry(spec, spec, told) for spec in specs.values()]
-        if not learners and not {name.lower() for name in chosen} & set(REGRESSION_SCENARIOS):
+        numeric = {name.lower() for name in chosen} & set(REGRESSION_SCENARIOS)
+        if not learners and not numeric and told.epochs == 1:
             entries.append(Entry(OURS, OURS, options_of(options | {"signals": "none"})))
         study = run_study(Grid(entries, chosen, runs, seed, saving=bool(save_every)), runner)
     if as_json:

@@ -44,6 +44,7 @@ class RunOptions:
     fold: int | None = None
     positive: Any = None
     device: str | None = None
+    epochs: int = defaults.EPOCHS
 
     def __post_init__(self) -> None:
         if self.signals is not None:
@@ -56,6 +57,7 @@ class RunOptions:
             self.anytime_every = whole_number("anytime_every", self.anytime_every, 1, 2**53)
         if self.probe is not None:
             self.probe = whole_number(name_of("probe"), self.probe, 0) or None
+        self.epochs = whole_number(name_of("epochs"), self.epochs, 1, 100_000)
         self.window = whole_number("window", self.window, 1, 10_000_000)
         self.fading_factor = real_number("fading_factor", self.fading_factor, 0.01, 1)
         self.curve_every = whole_number("curve_every", self.curve_every, 1, 2**53)
@@ -139,6 +141,7 @@ class RunOptions:
             settings.delayMicroseconds = Span.of(self.delay, "delay").microseconds
         else:
             settings.delay, settings.longestDelay = _delays(self.delay)
+        settings.epochs = self.epochs
         settings.labelled = self.labelled
         settings.reevaluate = self.reevaluate or 0
         settings.folds, settings.fold = self.folds or 0, self.fold or 0

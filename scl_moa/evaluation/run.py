@@ -46,6 +46,7 @@ def evaluate(
     scenario: Scenario,
     *,
     signals: str | None = None,
+    epochs: int = defaults.EPOCHS,
     probe: int | None = None,
     delay: Delay = defaults.DELAY,
     labelled: float = defaults.LABELLED,
@@ -80,6 +81,8 @@ def evaluate(
     :param scenario: The stream and its held-out rows, from `scl.scenarios`.
     :param signals: What the learner is told: "none", "boundaries" between segments, or the "ids" of
         each row's concept. By default, the scenario's.
+    :param epochs: Passes over each segment. The later ones only train, on the same rows in a new
+        order, before the segment's checkpoint. They need the signals "boundaries" or "ids".
     :param probe: Also score recall: a copy of the learner is trained on this many of a concept's
         held-out rows, and scored on the rest.
     :param delay: The rows that pass between a row and the arrival of its label, or the time, such

@@ -39,7 +39,8 @@ class StateFile:
         contents = STATE_FILE.read(self.path)
         about = contents.about
         # A setting that came with a later release is absent from an older file.
-        if changed := [k for k, v in about["settings"].items() if self.settings.get(k) != v]:
+        settings = {"epochs": 1} | about["settings"]
+        if changed := [k for k, v in settings.items() if self.settings.get(k) != v]:
             raise self.other_run(f"it differs in {listed(changed)}")
         return Saved(**contents.objects(), data=about["data"])
 

@@ -112,7 +112,8 @@ def java_errors(what: str, *, reserve: bool = True) -> Iterator[None]:
     except mistakes as mistake:
         message = str(mistake.getMessage())
         if mistake.advice is not None:
-            advice = option(str(mistake.argument), str(mistake.value))
+            value = str(mistake.value)
+            advice = option(str(mistake.argument), int(value) if value.isdigit() else value)
             message = message.replace(str(mistake.advice), advice)
         raise InputError(message) from None
     except jpype.JException as error:

@@ -52,6 +52,7 @@ from .stream.stacked import Stacked as Stacked
 from .stream.trees import HAT as HAT
 from .stream.trees import HoeffdingTree as HoeffdingTree
 from .wrappers.detected import Detected as Detected
+from .wrappers.masked import Masked as Masked
 from .wrappers.oracle import Oracle as Oracle
 from .wrappers.refit import Refit as Refit
 from .wrappers.self_training import SelfTraining as SelfTraining

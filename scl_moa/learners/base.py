@@ -26,6 +26,9 @@ class Learner(Versioned, LearnerParamsMixin):
     needs_signals: str = "none"
     """The least that it must be told: "none", "boundaries" or "ids"."""
 
+    learns_once: ClassVar[bool] = False
+    """Whether a row teaches it all that it can at once, so that later epochs pass it by."""
+
     exceptions: Mapping[str, str] = {}
     """The conformance checks that it cannot pass, each with the reason."""
 

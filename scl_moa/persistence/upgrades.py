@@ -67,7 +67,9 @@ PYTHON_STEPS: dict[str, list[Step]] = {
         Step(2, added={"takes_ids": False, "_in_loss": False}),
     ],
     "learners.neural.core.mlp:CompiledMLP": [Step(2, added={"_hooks": None})],
-    "learners.neural.core.strategy:Strategy": [Step(2, added={"_at_boundary": None})],
+    "learners.neural.core.strategy:Strategy": [
+        Step(2, added=dict.fromkeys(("_at_boundary", "_scheduling")))
+    ],
     "learners.neural.core.target_scaler:TargetScaler": [
         Step(
             2,
@@ -104,7 +106,7 @@ JAVA_STEPS: dict[str, list[Step]] = {
     "moa.classifiers.scl.SOKNL": [_STAMPED, Step(2, added={"offset": None})],
     "moa.scl.Mistake": [Step(2, added=dict.fromkeys(("advice", "argument", "value")))],
     "moa.scl.bridge.PythonClassifier": [_STAMPED],
-    "moa.scl.bridge.Traits": [Step(2, added={"takesWeights": False})],
+    "moa.scl.bridge.Traits": [Step(2, added=dict.fromkeys(("takesWeights", "needsEpochs"), False))],
     "moa.scl.learner.Event": [Step(2, added=dict.fromkeys(("fileRow", "time")))],
     "moa.scl.loop.Arrivals$Awaited": [
         Step(2, renamed={"opinions": "history"}, added={"skipped": 0, "place": 0})
@@ -125,14 +127,16 @@ JAVA_STEPS: dict[str, list[Step]] = {
     ],
     "moa.scl.loop.RunState": [
         Step(2, added={"unscored": 0, "located": 0}),
-        Step(2, added=dict.fromkeys(("places", "keptPlaces", "keptShares", "monitor"))),
+        Step(2, added=dict.fromkeys(("places", "keptPlaces", "keptShares", "monitor", "epochs"))),
     ],
     "moa.scl.loop.Settings": [
         Step(
             2, added=dict.fromkeys(("labelTime", "delayTime", "time", "by", "season", "positive"))
         ),
         Step(2, added={"dated": False, "periods": False, "step": 0, "delayMicroseconds": 0}),
-        Step(2, added={"derived": 0} | dict.fromkeys(("lags", "seasonLength", "text"))),
+        Step(
+            2, added={"derived": 0, "epochs": 0} | dict.fromkeys(("lags", "seasonLength", "text"))
+        ),
     ],
     "moa.scl.score.Agreement": [Step(2, added={"hits": None})],
     "moa.scl.score.ClassificationScoring": [
@@ -151,7 +155,7 @@ JAVA_STEPS: dict[str, list[Step]] = {
         Step(2, added=dict.fromkeys(("gap", "number", "time", "previous", "seasonal"), 0)),
         Step(2, added={"labelTime": 0, "series": 0}),
     ],
-    "moa.tasks.EvaluateSCL": [Step(2, added={"positiveOption": None})],
+    "moa.tasks.EvaluateSCL": [Step(2, added=dict.fromkeys(("positiveOption", "epochsOption")))],
 }
 
 

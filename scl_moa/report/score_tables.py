@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import pandas as pd
 
@@ -112,7 +113,11 @@ def _setting(results: Sequence[RunScores]) -> dict[str, str]:
     """How a learner was run, where that can decide a comparison."""
     first = results[0]
     told = {"Runs": len(results), "Signals": first.signals, "Batch": first.batch_size}
-    return {key: str(value) for key, value in told.items()} | {"Labels": str(first.schedule)}
+    schedule = first.schedule
+    return {key: str(value) for key, value in told.items()} | {
+        "Epochs": str(schedule.epochs) if schedule.epochs > 1 else "",
+        "Labels": str(replace(schedule, epochs=1)),
+    }
 
 
 def _compared(study: Scores, scenario: str) -> list[str]:

@@ -15,6 +15,7 @@ class LabelSchedule:
     folds: int | None = None
     validation: str | None = None
     label_time: str | None = None
+    epochs: int = 1
 
     @classmethod
     def of(cls, settings: dict[str, Any]) -> Self:
@@ -28,6 +29,7 @@ class LabelSchedule:
             settings.get("folds") or None,
             settings.get("validation"),
             settings.get("label_time"),
+            settings.get("epochs") or 1,
         )
 
     def __str__(self) -> str:
@@ -35,6 +37,7 @@ class LabelSchedule:
         timed = isinstance(self.delay, str)
         wait = self.delay if timed else f"{' to '.join(f'{n:,}' for n in rows)} rows"
         parts = {
+            f"{self.epochs:,} epochs": self.epochs > 1,
             f"labels {wait} late": self.delay,
             f"labels known at {self.label_time!r}": self.label_time,
             f"labels late by {self.delay_column!r}": self.delay_column,

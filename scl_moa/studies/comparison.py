@@ -39,6 +39,7 @@ def compare(
     progress: bool = True,
     keep_models: bool = False,
     signals: str | None = None,
+    epochs: int = defaults.EPOCHS,
     probe: int | None = None,
     delay: Delay = defaults.DELAY,
     labelled: float = defaults.LABELLED,

@@ -16,7 +16,7 @@ _SMALL = {
     **dict.fromkeys(["ARF", "ARFReg", "Disagreement", "SOKNL"], "ensemble_size=3"),
     **dict.fromkeys(["LeveragingBag", "OzaBag", "SRP"], "ensemble_size=3"),
     **dict.fromkeys(["ConceptPool", "TemporallyAugmented"], f"learner={_FOREST}"),
-    **dict.fromkeys(["Detected", "SelfTraining"], f"learner=Naive({_NETWORK})"),
+    **dict.fromkeys(["Detected", "Masked", "SelfTraining"], f"learner=Naive({_NETWORK})"),
     **dict.fromkeys(["LwF", "Naive"], _NETWORK),
     **dict.fromkeys(["DERPP", "ER", "ERACE", "MIR", "PackNet"], f"{_NETWORK}, memory_size=50"),
     **dict.fromkeys(["Joint", "ODIN"], _ADAM),

@@ -83,6 +83,9 @@ public final class EvaluateSCL extends ClassificationMainTask {
             new IntOption(
                     "batchSize", 'b', "Rows predicted before any is trained on; 0 for the learner's own.", 0, 0, MOST);
 
+    public IntOption epochsOption =
+            new IntOption("epochs", 'E', "Passes over each segment. Only the first is scored.", 1, 1, 100_000);
+
     public IntOption anytimeOption =
             new IntOption("anytimeEvery", 'a', "Rows between extra checkpoints; 0 for none.", 0, 0, MOST);
 
@@ -236,6 +239,7 @@ public final class EvaluateSCL extends ClassificationMainTask {
     private void setSchedule(Settings settings) {
         settings.delay = delayOption.getValue();
         settings.longestDelay = longestDelayOption.getValue();
+        settings.epochs = epochsOption == null ? 1 : epochsOption.getValue();
         settings.labelled = labelledOption.getValue();
         settings.reevaluate = reevaluateOption.getValue();
         settings.folds = foldsOption.getValue();

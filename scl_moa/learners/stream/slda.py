@@ -58,6 +58,8 @@ class SLDA(Batched):
         "wild_cell": "Its covariance is exact, and a far value may be what marks a rare class."
     }
 
+    learns_once = True
+
     def __init__(
         self,
         schema: Schema,

@@ -7,6 +7,7 @@ from capymoa.core import Instance
 from capymoa.stream import Schema
 from torch import Tensor
 
+from scl_moa.bridge import host
 from scl_moa.bridge.hosted import Hosted
 from scl_moa.bridge.traits import traits_of
 from scl_moa.data.schemas import layout_of
@@ -32,6 +33,10 @@ class Wrapper(Learner, BatchClassifier):
     def learner(self) -> Classifier:
         return self._inner.learner
 
+    @property
+    def _needs_epochs(self) -> bool:
+        return bool(traits_of(self.learner)["needs_epochs"])
+
     def predict_proba(self, instance: Instance) -> np.ndarray | None:
         vote = self.batch_predict_proba(torch.tensor(instance.x)[None])[0].numpy()
         return vote if vote.any() else None
@@ -41,6 +46,25 @@ class Wrapper(Learner, BatchClassifier):
 
     def on_schema_grown(self) -> None:
         self._inner.grow(layout_of(self.schema))
+
+
+class Relaying(Wrapper):
+    """One whose learner gets the run's boundaries and ids."""
+
+    _ids: np.ndarray | None = None
+
+    def on_concept_ids(self, ids: np.ndarray) -> None:
+        self._ids = np.array(ids)
+
+    def _take_ids(self, rows: int) -> np.ndarray:
+        ids, self._ids = self._ids, None
+        return np.full(rows, -1) if ids is None else ids
+
+    def on_segment_start(self) -> None:
+        self._inner.take(host.START_SEGMENT)
+
+    def on_segment_end(self) -> None:
+        self._inner.take(host.END_SEGMENT)
 
 
 def as_rows(x: Tensor) -> np.ndarray:

@@ -47,10 +47,10 @@ class Oracle(ByConcept):
         check_schema(schema)
         self._untrained = Hosted(inner_learner("learner", learner, schema, random_seed))
         traits = traits_of(self._untrained.learner)
-        if traits["needs_signals"] != "none" or traits["reads_series"]:
+        if traits["needs_signals"] != "none" or traits["reads_series"] or traits["needs_epochs"]:
             raise InputError(
-                f"{self._untrained.learner} needs signals or reads a series, so Oracle cannot deal "
-                "its rows out. Choose another learner; PNN and CPNN take ids themselves."
+                f"{self._untrained.learner} needs signals or epochs, or reads a series, so Oracle "
+                "cannot deal its rows out. Choose another; PNN and CPNN take ids themselves."
             )
         size = traits["batch_size"] or layout_of(schema).batch_size or 1
         super().__init__(schema, batch_size=size, random_seed=random_seed)

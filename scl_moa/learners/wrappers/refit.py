@@ -49,6 +49,8 @@ class Refit(FromSklearn):
 
     _takes_weights = True
 
+    learns_once = True
+
     def __init__(
         self,
         schema: Schema,

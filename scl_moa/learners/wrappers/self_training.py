@@ -6,18 +6,18 @@ from capymoa.stream import Schema
 from torch import Tensor
 
 from scl_moa import defaults
-from scl_moa.bridge import host
 from scl_moa.bridge.traits import traits_of
+from scl_moa.epochs import current_epoch
 from scl_moa.errors import InputError
 from scl_moa.learners.nested import Part
-from scl_moa.learners.wrappers.base import Wrapper, as_rows
+from scl_moa.learners.wrappers.base import Relaying, as_rows
 from scl_moa.learners.wrappers.detected import Detected
 from scl_moa.validation import real_number, switch, whole_number
 
 _ADAPT_EVERY, _ADAPTED_SHARE = 1000, 0.95
 
 
-class SelfTraining(Wrapper):
+class SelfTraining(Relaying):
     """Trains any learner on the rows without a label that it is sure of, under its own answers.
 
     As surveyed by Gomes et al. (2022). A row whose label is late is such a row until that comes.
@@ -66,17 +66,9 @@ class SelfTraining(Wrapper):
         self._labels_wanted = whole_number("warm_up", warm_up, 0)
         self.guesses = 0
         """The rows that it has trained on under its own answers."""
-        self._ids: np.ndarray | None = None
         self._confidences: list[float] = []
         self._accepted: list[tuple[np.ndarray, int, int]] = []
         self._offered = self._unlabelled = 0
-
-    def on_concept_ids(self, ids: np.ndarray) -> None:
-        self._ids = np.array(ids)
-
-    def _take_ids(self, rows: int) -> np.ndarray:
-        ids, self._ids = self._ids, None
-        return np.full(rows, -1) if ids is None else ids
 
     def batch_predict_proba(self, x: Tensor) -> Tensor:
         return torch.from_numpy(self._inner.votes(as_rows(x), self._take_ids(len(x))))
@@ -86,7 +78,8 @@ class SelfTraining(Wrapper):
         unlabelled = labels < 0
         if unlabelled.any() and self._labels_wanted <= 0:
             labels[unlabelled] = self._guessed(self._inner.votes(rows, ids)[unlabelled])
-        self._labels_wanted -= int((~unlabelled).sum())
+        if not current_epoch():
+            self._labels_wanted -= int((~unlabelled).sum())
         self._offered += len(labels)
         self._unlabelled += int(unlabelled.sum())
         for row in np.flatnonzero(labels >= 0):
@@ -118,9 +111,6 @@ class SelfTraining(Wrapper):
             self._train()
         self._offered = self._unlabelled = 0
 
-    def on_segment_start(self) -> None:
-        self._inner.take(host.START_SEGMENT)
-
     def on_segment_end(self) -> None:
         self._train()
-        self._inner.take(host.END_SEGMENT)
+        super().on_segment_end()

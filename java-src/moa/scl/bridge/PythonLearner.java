@@ -49,6 +49,7 @@ public final class PythonLearner implements LoopLearner, Serializable {
     private transient DoubleBuffer frame;
     private transient InstancesHeader followed;
     private transient Consumer<Event> listener;
+    private transient int epoch;
 
     public PythonLearner(Transport transport, InstancesHeader header) {
         this.transport = transport;
@@ -185,9 +186,24 @@ public final class PythonLearner implements LoopLearner, Serializable {
     public void flush() {
         if (!waiting.isEmpty()) {
             boolean weighted = traits.takesWeights && waiting.stream().anyMatch(row -> row.weight() != 1);
-            exchange(Transport.TRAIN | (weighted ? Transport.WEIGHTED : 0), waiting);
+            exchange(Transport.TRAIN | (weighted ? Transport.WEIGHTED : 0) | epoch * Transport.EPOCH, waiting);
             waiting.clear();
         }
+    }
+
+    @Override
+    public boolean takesRepeats() {
+        return !traits.readsSeries && !traits.reportsEvents;
+    }
+
+    @Override
+    public boolean needsEpochs() {
+        return traits.needsEpochs;
+    }
+
+    @Override
+    public void enterEpoch(int next) {
+        epoch = next;
     }
 
     @Override

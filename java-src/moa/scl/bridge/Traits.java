@@ -14,6 +14,7 @@ final class Traits implements Serializable {
     int batchSize;
 
     String needsSignals;
+    boolean needsEpochs;
     boolean predictsPurely;
     boolean readsSeries;
     boolean takesUnlabelled;

@@ -20,6 +20,9 @@ public interface Transport extends AutoCloseable {
     /** With TRAIN, for a learner that takes weights: they are in the place of the concepts. */
     int WEIGHTED = 64;
 
+    /** With TRAIN: this is added once for each earlier pass over the same rows. */
+    int EPOCH = 128;
+
     /** Names the frame that later exchanges use. */
     void share(ByteBuffer frame);
 

@@ -44,6 +44,19 @@ public interface LoopLearner extends AutoCloseable {
     /** Trains on any rows that are waiting for their batch to fill. */
     default void flush() {}
 
+    /** Whether it can be given a segment's rows again, in another order. */
+    default boolean takesRepeats() {
+        return !readsSeries();
+    }
+
+    /** Whether some of its settings do nothing in a run of one epoch. */
+    default boolean needsEpochs() {
+        return false;
+    }
+
+    /** The next rows are of this pass over the segment, counted from 0. None must be waiting. */
+    default void enterEpoch(int epoch) {}
+
     default void segmentStarts() {}
 
     default void segmentEnds() {}

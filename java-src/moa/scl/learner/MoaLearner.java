@@ -124,6 +124,11 @@ final class MoaLearner implements LoopLearner, Serializable {
     }
 
     @Override
+    public boolean takesRepeats() {
+        return !readsSeries() && !(classifier instanceof Reporting);
+    }
+
+    @Override
     public boolean readsSeries() {
         return Classifiers.readsSeries(classifier);
     }

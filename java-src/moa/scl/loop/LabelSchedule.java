@@ -82,8 +82,9 @@ public final class LabelSchedule implements Serializable {
         takesEarly = takesUnlabelled && learner.takesRowsEarly() && !series;
     }
 
-    /** Refuses what would scramble a series. */
+    /** Refuses what would scramble a series, and epochs that do not suit the run. */
     public static void vet(LoopLearner learner, Settings settings) {
+        Epochs.vet(learner, settings);
         if (learner.readsSeries() && settings.reevaluate > 0) {
             throw new Mistake(
                     settings.learner + " reads a series, so it cannot predict a row again once others have"

@@ -168,7 +168,7 @@ public final class Loop {
                 && !schedule.awaitsLabelsBefore(ahead)
                 && !(boundariesShown && startsSegment(ahead)));
 
-        List<Row> released = schedule.take(learner.batchSize());
+        List<Row> released = take(learner.batchSize());
         // A checkpoint inside a batch must find the learner not yet trained on any of it.
         boolean atOnce = !pausesInside && reevaluation == null && before.isEmpty() && released.equals(batch);
         double[][] votes = atOnce ? learner.predictThenTrain(batch) : learner.predictAfter(before, batch);
@@ -195,8 +195,16 @@ public final class Loop {
         }
     }
 
+    private List<Row> take(int batchSize) {
+        List<Row> taken = schedule.take(batchSize);
+        if (state.epochs != null) {
+            state.epochs.keep(taken);
+        }
+        return taken;
+    }
+
     private void flush() {
-        learner.train(schedule.take(1));
+        learner.train(take(1));
         learner.flush();
     }
 
@@ -208,7 +216,7 @@ public final class Loop {
         while (schedule.awaitsLabelsBefore(next)) {
             List<Awaited> arrived = schedule.releaseNext(state.rows - 1, next);
             state.add(arrived);
-            teach(schedule.take(learner.batchSize()), arrived.get(0).due);
+            teach(take(learner.batchSize()), arrived.get(0).due);
             timer.tick();
         }
     }
@@ -248,6 +256,9 @@ public final class Loop {
         boolean closing = boundary && state.segment != null;
         if (closing && (boundariesShown || finished)) {
             flush();
+        }
+        if (closing && state.epochs != null) {
+            state.epochs.repeat(learner, timer);
         }
         if (closing && boundariesShown) {
             learner.segmentEnds();

@@ -42,6 +42,7 @@ final class RunState implements Serializable {
     private final ArrayList<double[]> keptPlaces;
     private final ArrayList<double[]> keptShares;
     final InputMonitor monitor;
+    final Epochs epochs;
 
     /** The events that have been given their places. Some are told before their row is counted. */
     private int located;
@@ -63,6 +64,7 @@ final class RunState implements Serializable {
         this.schedule = schedule;
         this.settings = settings;
         this.scoring = scoring;
+        epochs = settings.epochs > 1 ? new Epochs(settings) : null;
         curve = new Curve(scoring, settings.curveEvery);
         scoring.begin(settings.positive, settings.by != null, settings.season != null);
         places = settings.holdout == null && settings.time == null ? null : new Places(settings.time != null);

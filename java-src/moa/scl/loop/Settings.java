@@ -34,6 +34,9 @@ public final class Settings implements Serializable {
 
     public boolean keepPredictions;
 
+    /** Passes over each segment, of which only the first is scored. 0 if an earlier release began the run. */
+    public int epochs = 1;
+
     /** Rows of the data, held out or not, between a row and its label's arrival; if random, the fewest. */
     public int delay;
 

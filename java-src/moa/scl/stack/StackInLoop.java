@@ -184,6 +184,11 @@ public final class StackInLoop implements LoopLearner, Trusting, Serializable {
     }
 
     @Override
+    public boolean takesRepeats() {
+        return false;
+    }
+
+    @Override
     public boolean predictsPurely() {
         return learner.predictsPurely();
     }

@@ -8,6 +8,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from scl_moa.epochs import current_epoch
 from scl_moa.persistence.upgrades import Versioned
 from scl_moa.validation import whole_number
 
@@ -59,11 +60,11 @@ class Memory(Versioned):
         return self.rows(self.draw(count))
 
     def offer(self, x: Tensor, y: Tensor, notes: Tensor | None = None) -> bool:
-        """Says whether any of the rows was kept."""
-        if not self.capacity:
+        """Says whether any of the rows was kept. None is in a later epoch: it has had its turn."""
+        self.latest = []
+        if not self.capacity or current_epoch():
             return False
         self._make_room(x, y, notes)
-        self.latest = []
         for row, group in enumerate(self._groups(y)):
             slot = self._slot_for(group, self._random.random())
             if slot is not None:

@@ -12,11 +12,13 @@ from torch import Tensor, nn
 from scl_moa import defaults
 from scl_moa.data.features.preprocessing import Preprocessor
 from scl_moa.data.schemas import layout_of, schema_for
+from scl_moa.epochs import current_epoch
 from scl_moa.errors import InputError, ScoreWarning
 from scl_moa.learners.batched import Batched
 from scl_moa.learners.neural.core import factory
 from scl_moa.learners.neural.core.factory import ModuleChoice, OptimizerChoice
 from scl_moa.learners.neural.core.network import Network, Regrown
+from scl_moa.learners.neural.core.scheduling import SchedulerChoice, Scheduling
 from scl_moa.learners.neural.core.target_scaler import TargetScaler
 from scl_moa.validation import usable_device
 
@@ -50,6 +52,13 @@ class _Previous:
         return strategy._at_boundary if strategy else None
 
 
+class _Epoch:
+    """Likewise."""
+
+    def __get__(self, strategy: "Strategy | None", _: type) -> int:
+        return current_epoch()
+
+
 def _is_ours(code: object) -> bool:
     return code.__module__.startswith("scl_moa.")
 
@@ -66,6 +75,9 @@ class Strategy(Batched):
         optimiser, or an optimiser made for `model`.
     :param learning_rate: For an optimiser given by name.
     :param momentum: For "sgd".
+    :param scheduler: A function from an optimiser to one of `torch.optim.lr_scheduler`. It starts
+        anew at each boundary that the learner is told of.
+    :param scheduler_every: Whether that steps after each "epoch" of the run, or each "batch".
     :param batch_size: Rows per step. Rows wait until there are as many, or a segment ends. By
         default, the run's; or else 1 on a user's data, and 10 elsewhere.
     :param preprocess: Whether to encode, impute and standardise the features, and any numeric
@@ -81,7 +93,11 @@ class Strategy(Batched):
     previous = _Previous()
     """For `loss`: a frozen copy of the network at the latest boundary, or None before the first."""
 
+    epoch = _Epoch()
+    """For `loss` and `update`: the earlier passes over these rows, in a run with epochs."""
+
     _at_boundary: Network | None = None
+    _scheduling: Scheduling | None = None
     _calls_loss: ClassVar[bool] = True  # said by each class whose own `update` does
     _makes_networks: ClassVar[bool] = False
 
@@ -94,6 +110,8 @@ class Strategy(Batched):
         optimizer: OptimizerChoice = defaults.OPTIMIZER,
         learning_rate: float = defaults.LEARNING_RATE,
         momentum: float = defaults.MOMENTUM,
+        scheduler: SchedulerChoice = None,
+        scheduler_every: str = defaults.SCHEDULER_EVERY,
         batch_size: int | None = None,
         preprocess: bool | None = None,
         device: str | torch.device = defaults.DEVICE,
@@ -130,6 +148,10 @@ class Strategy(Batched):
             self.network.target = TargetScaler(wanted)
             self.y_dtype = factory.widest_float(self.device)
         self.steps = 0
+        if scheduler is not None:
+            self._scheduling = Scheduling(scheduler, scheduler_every, self.network.learning_rate)
+        elif scheduler_every != defaults.SCHEDULER_EVERY:
+            raise InputError("scheduler_every says when a scheduler steps. Give scheduler too.")
         if self._has_own_loss() and self._ignores_loss():
             warnings.warn(
                 f"{self} has a loss, but inherits an update that does not call it. Subclass "
@@ -142,6 +164,10 @@ class Strategy(Batched):
     def module(self) -> nn.Module:
         """The network that is being trained."""
         return self.network.module
+
+    @property
+    def _needs_epochs(self) -> bool:
+        return self._scheduling is not None and self._scheduling.by_epoch
 
     def loss(self, x: Tensor, y: Tensor) -> Tensor:
         """What a step on this batch minimises, computed from `self.network(x)`.
@@ -193,6 +219,8 @@ class Strategy(Batched):
             self.regulariser.consolidate(self.network)
         if self._keeps_previous() and self.steps:
             self._at_boundary = self.network.frozen()
+        if self._scheduling:
+            self._scheduling.restart()
 
     def on_schema_grown(self) -> None:
         layout = layout_of(self.schema)
@@ -213,10 +241,13 @@ class Strategy(Batched):
             self.regulariser.grow(regrown)
 
     def _step(self, x: Tensor, y: Tensor) -> None:
-        if self.network.preprocessor:
+        epoch = current_epoch()
+        if self.network.preprocessor and not epoch:
             self.network.preprocessor.learn(x.cpu().numpy())
-        if self.network.target:
+        if self.network.target and not epoch:
             self.network.target.learn(y)
+        if self._scheduling:
+            self._scheduling.prepare(self.network, epoch)
         if self.regulariser:
             self.regulariser.observe(x, y)
         if _is_ours(type(self).update) and _is_ours(type(self).loss):

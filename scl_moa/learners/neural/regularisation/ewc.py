@@ -11,6 +11,7 @@ from scl_moa.learners.base import inherited
 from scl_moa.learners.neural.core.factory import ModuleChoice, OptimizerChoice
 from scl_moa.learners.neural.core.memory import Memory
 from scl_moa.learners.neural.core.network import Network, Regrown
+from scl_moa.learners.neural.core.scheduling import SchedulerChoice
 from scl_moa.learners.neural.core.strategy import Strategy
 from scl_moa.learners.neural.regularisation.base import Regularised
 from scl_moa.learners.neural.regularisation.quadratic_penalty import QuadraticPenalty
@@ -55,6 +56,8 @@ class EWC(Regularised):
         optimizer: OptimizerChoice = defaults.OPTIMIZER,
         learning_rate: float = defaults.LEARNING_RATE,
         momentum: float = defaults.MOMENTUM,
+        scheduler: SchedulerChoice = None,
+        scheduler_every: str = defaults.SCHEDULER_EVERY,
         batch_size: int | None = None,
         preprocess: bool | None = None,
         device: str | torch.device = defaults.DEVICE,

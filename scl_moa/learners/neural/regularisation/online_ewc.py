@@ -10,6 +10,7 @@ from scl_moa import defaults
 from scl_moa.learners.base import inherited
 from scl_moa.learners.neural.core.factory import ModuleChoice, OptimizerChoice
 from scl_moa.learners.neural.core.network import Network, Regrown
+from scl_moa.learners.neural.core.scheduling import SchedulerChoice
 from scl_moa.learners.neural.core.strategy import Strategy
 from scl_moa.learners.neural.regularisation.base import Regularised
 from scl_moa.learners.neural.regularisation.quadratic_penalty import QuadraticPenalty
@@ -58,6 +59,8 @@ class OnlineEWC(Regularised):
         optimizer: OptimizerChoice = defaults.OPTIMIZER,
         learning_rate: float = defaults.LEARNING_RATE,
         momentum: float = defaults.MOMENTUM,
+        scheduler: SchedulerChoice = None,
+        scheduler_every: str = defaults.SCHEDULER_EVERY,
         batch_size: int | None = None,
         preprocess: bool | None = None,
         device: str | torch.device = defaults.DEVICE,

@@ -11,6 +11,7 @@ from scl_moa.learners.base import inherited
 from scl_moa.learners.nested import Part
 from scl_moa.learners.neural.core.factory import ModuleChoice, OptimizerChoice
 from scl_moa.learners.neural.core.regression import ClassifierOrRegressor
+from scl_moa.learners.neural.core.scheduling import SchedulerChoice
 from scl_moa.learners.neural.replay.base import Replay
 
 
@@ -49,6 +50,8 @@ class AGEM(ClassifierOrRegressor, Replay):
         optimizer: OptimizerChoice = defaults.OPTIMIZER,
         learning_rate: float = defaults.LEARNING_RATE,
         momentum: float = defaults.MOMENTUM,
+        scheduler: SchedulerChoice = None,
+        scheduler_every: str = defaults.SCHEDULER_EVERY,
         batch_size: int | None = None,
         preprocess: bool | None = None,
         device: str | torch.device = defaults.DEVICE,

@@ -13,6 +13,7 @@ from scl_moa.learners.base import inherited
 from scl_moa.learners.nested import Part
 from scl_moa.learners.neural.core.factory import ModuleChoice, OptimizerChoice
 from scl_moa.learners.neural.core.memory import ClassBalancedMemory, ConceptBalancedMemory, Memory
+from scl_moa.learners.neural.core.scheduling import SchedulerChoice
 from scl_moa.learners.neural.core.strategy import Strategy
 from scl_moa.learners.neural.regularisation.base import regulariser_of
 from scl_moa.validation import one_of, whole_number
@@ -49,6 +50,8 @@ class Replay(Strategy):
         optimizer: OptimizerChoice = defaults.OPTIMIZER,
         learning_rate: float = defaults.LEARNING_RATE,
         momentum: float = defaults.MOMENTUM,
+        scheduler: SchedulerChoice = None,
+        scheduler_every: str = defaults.SCHEDULER_EVERY,
         batch_size: int | None = None,
         preprocess: bool | None = None,
         device: str | torch.device = defaults.DEVICE,

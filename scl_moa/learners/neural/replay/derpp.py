@@ -13,6 +13,7 @@ from scl_moa.learners.nested import Part
 from scl_moa.learners.neural.core.factory import ModuleChoice, OptimizerChoice
 from scl_moa.learners.neural.core.losses import cross_entropy_gradient
 from scl_moa.learners.neural.core.network import Regrown
+from scl_moa.learners.neural.core.scheduling import SchedulerChoice
 from scl_moa.learners.neural.replay.base import Replay
 from scl_moa.validation import real_number
 
@@ -55,6 +56,8 @@ class DERPP(Replay):
         optimizer: OptimizerChoice = defaults.OPTIMIZER,
         learning_rate: float = defaults.LEARNING_RATE,
         momentum: float = defaults.MOMENTUM,
+        scheduler: SchedulerChoice = None,
+        scheduler_every: str = defaults.SCHEDULER_EVERY,
         batch_size: int | None = None,
         preprocess: bool | None = None,
         device: str | torch.device = defaults.DEVICE,

@@ -13,6 +13,7 @@ from scl_moa.learners.nested import Part
 from scl_moa.learners.neural.core.factory import ModuleChoice, OptimizerChoice
 from scl_moa.learners.neural.core.memory import LossAwareMemory
 from scl_moa.learners.neural.core.regression import ClassifierOrRegressor
+from scl_moa.learners.neural.core.scheduling import SchedulerChoice
 from scl_moa.learners.neural.replay.augmentation import Augment, Augmentation
 from scl_moa.learners.neural.replay.base import Replay
 from scl_moa.learners.neural.replay.bias_control import BiasControl
@@ -70,6 +71,8 @@ class ER(ClassifierOrRegressor, Replay):
         optimizer: OptimizerChoice = defaults.OPTIMIZER,
         learning_rate: float = defaults.LEARNING_RATE,
         momentum: float = defaults.MOMENTUM,
+        scheduler: SchedulerChoice = None,
+        scheduler_every: str = defaults.SCHEDULER_EVERY,
         batch_size: int | None = None,
         preprocess: bool | None = None,
         device: str | torch.device = defaults.DEVICE,
@@ -86,6 +89,8 @@ class ER(ClassifierOrRegressor, Replay):
                 "Leave them out."
             )
         self.decay = real_number("decay", decay, 0, 1)
+        if self.decay < 1 and scheduler is not None:
+            raise InputError("decay and scheduler both set the learning rate. Give one of them.")
 
     def update(self, x: Tensor, y: Tensor) -> None:
         memory, rows = self.memory, len(y)

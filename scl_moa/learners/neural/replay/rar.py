@@ -12,6 +12,7 @@ from scl_moa.learners.base import inherited
 from scl_moa.learners.nested import Part
 from scl_moa.learners.neural.core.factory import ModuleChoice, OptimizerChoice
 from scl_moa.learners.neural.core.losses import summed_means_gradient
+from scl_moa.learners.neural.core.scheduling import SchedulerChoice
 from scl_moa.learners.neural.replay.augmentation import Augment, Augmentation
 from scl_moa.learners.neural.replay.base import Replay
 from scl_moa.validation import whole_number
@@ -55,6 +56,8 @@ class RAR(Replay):
         optimizer: OptimizerChoice = defaults.OPTIMIZER,
         learning_rate: float = defaults.LEARNING_RATE,
         momentum: float = defaults.MOMENTUM,
+        scheduler: SchedulerChoice = None,
+        scheduler_every: str = defaults.SCHEDULER_EVERY,
         batch_size: int | None = None,
         preprocess: bool | None = None,
         device: str | torch.device = defaults.DEVICE,

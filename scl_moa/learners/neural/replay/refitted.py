@@ -16,6 +16,7 @@ from scl_moa.validation import whole_number
 class Refitted(Strategy):
     """`network` stays untrained. Each fit starts from a copy of it, with the same seed."""
 
+    learns_once = True
     memory: Memory
 
     def __init__(

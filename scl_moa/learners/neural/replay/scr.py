@@ -16,6 +16,7 @@ from scl_moa.learners.base import inherited
 from scl_moa.learners.neural.core import factory
 from scl_moa.learners.neural.core.factory import ModuleChoice, OptimizerChoice
 from scl_moa.learners.neural.core.mlp import perceptron
+from scl_moa.learners.neural.core.scheduling import SchedulerChoice
 from scl_moa.learners.neural.replay.augmentation import Augment, Augmentation
 from scl_moa.learners.neural.replay.base import Replay
 from scl_moa.validation import real_number
@@ -60,6 +61,8 @@ class SCR(Replay):
         optimizer: OptimizerChoice = defaults.OPTIMIZER,
         learning_rate: float = 0.01,
         momentum: float = defaults.MOMENTUM,
+        scheduler: SchedulerChoice = None,
+        scheduler_every: str = defaults.SCHEDULER_EVERY,
         batch_size: int | None = None,
         preprocess: bool | None = None,
         device: str | torch.device = defaults.DEVICE,
