@@ -72,6 +72,7 @@ nav:
       - Scores: scores.md
       - What changed in the inputs: input-drift.md
       - Building scenarios: scenarios.md
+      - Protocols: protocols.md
       - Late and missing labels: labels.md
       - Regression: regression.md
       - Going live: live.md

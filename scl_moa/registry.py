@@ -6,6 +6,8 @@ from typing import Any
 
 import lazy_loader
 
+from scl_moa.errors import InputError
+from scl_moa.importing import imported
 from scl_moa.validation import one_of
 
 _PACKAGE = "scl_moa.learners"
@@ -25,6 +27,7 @@ SCENARIOS = {
     "real": "real_drift",
     "recurring": "recurring_drift",
     "mixed": "mixed_drift",
+    "personalisation": "personalisation",
     **REGRESSION_SCENARIOS,
 }
 """Each with its function in `scl_moa.scenarios`."""
@@ -36,8 +39,21 @@ def learner_class(name: str) -> Any:
 
 
 def scenario_function(name: str) -> Any:
-    """From a name as a user gives it."""
-    function = SCENARIOS[one_of("The scenario", name, SCENARIOS)]
+    """From a name as a user gives it: a built-in one, or module:function."""
+    module, colon, function = name.partition(":")
+    if colon and not (module[:1].isidentifier() and function.replace(".", "_").isidentifier()):
+        raise InputError(
+            f"Cannot read the scenario {name!r}. Write it like my_module:my_scenario, without "
+            "arguments."
+        )
+    if colon:
+        if not callable(maker := imported(module, function)):
+            raise InputError(f"{name} is no function. Name one that takes a seed.")
+        return maker
+    try:
+        function = SCENARIOS[one_of("The scenario", name, SCENARIOS)]
+    except InputError as error:
+        raise InputError(f"{error} Your own is written as module:function.") from None
     return getattr(import_module("scl_moa.scenarios"), function)
 
 

@@ -5,6 +5,7 @@ from typing import Any
 from capymoa.base import ClassifierSSL
 
 from scl_moa.bridge.kinds import BatchPredictor, MoaPredictor, Predictor
+from scl_moa.bridge.preprocessing import preprocessing_of
 from scl_moa.choices import SIGNALS
 from scl_moa.jvm.runtime import java_class
 from scl_moa.validation import one_of, whole_number
@@ -43,6 +44,7 @@ def traits_of(learner: Predictor) -> dict[str, Any]:
         "needs_signals": one_of(f"needs_signals of {name}", needs, SIGNALS),
         "needs_epochs": bool(getattr(learner, "_needs_epochs", False)),
         "predicts_purely": bool(pure),
+        "preprocesses": bool(preprocessing_of(learner) or getattr(learner, "_preprocesses", False)),
         "reads_series": bool(series),
         "takes_unlabelled": bool(early or getattr(learner, "takes_unlabelled", False)),
         "takes_rows_early": bool(early),

@@ -19,7 +19,8 @@ _PUBLISHED = ("virtual", "real")
     "scenarios",
     multiple=True,
     metavar="NAME",
-    help=f"One of {', '.join(SCENARIOS)}. Repeatable.  [default: {', '.join(_PUBLISHED)}]",
+    help=f"One of {', '.join(SCENARIOS)}, or module:function. Repeatable.  "
+    f"[default: {', '.join(_PUBLISHED)}]",
 )
 @study_options(learners="AGEM, ARF, ER, Naive, FastSlow", runs=defaults.RUNS, signals="boundaries")
 def reproduce(

@@ -6,6 +6,7 @@ import os
 import signal
 import struct
 import sys
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, BinaryIO
 
 from scl_moa.errors import InputError, JavaError, explain
@@ -30,6 +31,7 @@ class Worker:
         self._replies = replies
         self._hosts: dict[int, Host] = {}
         self._frames: dict[int, memoryview] = {}
+        self._scenarios: dict[int, Iterator[bytes]] = {}
         self._seeded = False
 
     def serve(self) -> None:
@@ -67,9 +69,12 @@ class Worker:
             case "names":
                 return names(*json.loads(argument)).encode()
             case "scenario":
-                from scl_moa.scenarios.packing import packed_scenario
+                from scl_moa.scenarios.packing import messages
 
-                return packed_scenario(*json.loads(argument))
+                self._scenarios[number] = messages(*json.loads(argument))
+                return b""
+            case "next":
+                return next(self._scenarios[number], b"")
             case "build" | "restore" | "copy":
                 host = self._hosts[number] = self._new_host(verb, argument)
                 self._frames[number] = memoryview(bytearray())
@@ -88,6 +93,7 @@ class Worker:
             case "bytes":
                 return b"%d" % self._hosts[number].model_bytes()
             case "close":
+                self._scenarios.pop(number, None)
                 if self._frames.pop(number, None) is not None:
                     self._hosts.pop(number).close()
                 return b""

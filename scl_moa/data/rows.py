@@ -103,7 +103,8 @@ class Layout(Versioned):
         nominal = {int(position): tuple(values) for position, values in parts["nominal"].items()}
         defaults = {"preprocess": parts["preprocess"], "batch_size": parts["batchSize"] or None}
         defaults["hashed"] = parts.get("hashed", 0)
-        return cls((len(names),), classes, names, nominal, target=parts["target"], **defaults)
+        shape = tuple(parts.get("shape") or [len(names)])
+        return cls(shape, classes, names, nominal, target=parts["target"], **defaults)
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,5 +1,6 @@
 """Our layouts and rows, as CapyMOA and Java have them."""
 
+import json
 from dataclasses import replace
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
@@ -33,19 +34,27 @@ def java_block(rows: Rows, packed: np.ndarray) -> Any:
     return make(packed, rows.delay, rows.gap, stamps, rows.packed_words())
 
 
-def describe_data(settings: Any, layout: Layout) -> None:
-    """Tells a moa.scl.loop.Settings of the rows' times, series, lags and text."""
-    derivation = layout.derivation
+def data_settings(layout: Layout) -> dict[str, Any]:
+    """The fields of a moa.scl.loop.Settings that tell of the rows' times, series, lags and text."""
+    derivation, season = layout.derivation, layout.derivation.season
 
-    def java(span: Span) -> Any:
-        return java_class("moa.scl.loop.Span")(str(span), span.rows, span.microseconds)
+    def fields(span: Span) -> dict[str, Any]:
+        return {"text": str(span), "rows": span.rows, "microseconds": span.microseconds}
 
-    settings.time = derivation.clock and " ".join(derivation.clock.columns)
-    settings.labelTime = derivation.label_time and " ".join(derivation.label_time.columns)
-    settings.dated, settings.step, settings.by = derivation.dated, derivation.step, derivation.by
-    settings.lags = list(map(java, derivation.lags)) or None
-    settings.derived = layout.unhashed - layout.plain
-    settings.text = ", ".join(derivation.text) or None
-    if season := derivation.season:
-        settings.season = f"{season.rows} rows" if season.rows else str(season)
-        settings.seasonLength = java(season)
+    return {
+        "time": derivation.clock and " ".join(derivation.clock.columns),
+        "labelTime": derivation.label_time and " ".join(derivation.label_time.columns),
+        "dated": derivation.dated,
+        "step": derivation.step,
+        "by": derivation.by,
+        "lags": list(map(fields, derivation.lags)) or None,
+        "derived": layout.unhashed - layout.plain,
+        "text": ", ".join(derivation.text) or None,
+        "season": season and (f"{season.rows} rows" if season.rows else str(season)),
+        "seasonLength": season and fields(season),
+    }
+
+
+def java_settings(fields: dict[str, Any]) -> Any:
+    """A moa.scl.loop.Settings, whose other fields have their defaults."""
+    return java_class("moa.scl.loop.Settings").fromJson(json.dumps(fields, default=int))

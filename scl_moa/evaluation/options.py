@@ -12,10 +12,11 @@ from scl_moa.arguments import name_of, option
 from scl_moa.choices import SIGNALS, VALIDATIONS
 from scl_moa.data import cells
 from scl_moa.data.delays import MOST_DELAY
+from scl_moa.data.schemas import java_settings
 from scl_moa.data.spans import Span
 from scl_moa.data.vocabulary import Vocabulary
 from scl_moa.errors import InputError, listed
-from scl_moa.jvm.runtime import java_class
+from scl_moa.scenarios.packing import scenario_settings
 from scl_moa.scenarios.scenario import Scenario
 from scl_moa.validation import one_of, real_number, usable_device, whole_number
 
@@ -126,9 +127,11 @@ class RunOptions:
             )
         return classes[index]
 
-    def for_java(self) -> Any:
-        """A moa.scl.loop.Settings, as yet without names, seeds and signals."""
-        settings = java_class("moa.scl.loop.Settings")()
+    def for_java(self, scenario: Scenario) -> Any:
+        """A moa.scl.loop.Settings, as yet without what it says of the learner."""
+        told = {"signals": self.signals.upper()} if self.signals else {}
+        settings = java_settings(scenario_settings(scenario) | told)
+        settings.positive = self.positive_of(scenario)
         settings.window = self.window
         settings.fadingFactor = self.fading_factor
         settings.curveEvery = self.curve_every

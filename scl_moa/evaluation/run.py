@@ -14,11 +14,11 @@ from tqdm import tqdm
 
 from scl_moa import defaults
 from scl_moa.arguments import arguments_of
-from scl_moa.bridge.kinds import Predictor
+from scl_moa.bridge.kinds import MoaPredictor, Predictor
 from scl_moa.bridge.new_classes import NewClasses
 from scl_moa.bridge.preprocessing import add_preprocessing, wants_preprocessing
 from scl_moa.bridge.threads import TorchThreads
-from scl_moa.data.schemas import describe_data, schema_for
+from scl_moa.data.schemas import schema_for
 from scl_moa.errors import InputError, ScoreWarning
 from scl_moa.evaluation.feed import Feed
 from scl_moa.evaluation.identity import DataDigest, settings_of
@@ -178,6 +178,11 @@ class Run:
         self._settings = self._java_settings()
         with reraising(), java_errors(f"{self.name} cannot start"):
             self._enter(self.learner)
+            self._settings.preprocess = java_class("moa.scl.bridge.Preprocessing").applies(
+                self._java_learner,
+                self.learner.moa_learner if isinstance(self.learner, MoaPredictor) else None,
+                scenario.schema.get_moa_header(),
+            )
             java_class("moa.scl.loop.LabelSchedule").vet(self._java_learner, self._settings)
             java_class("moa.scl.loop.Probe").vet(
                 self._java_learner, scenario.schema.get_moa_header(), self._settings
@@ -251,20 +256,10 @@ class Run:
         )
 
     def _java_settings(self) -> Any:
-        settings = self.options.for_java()
+        settings = self.options.for_java(self.scenario)
         settings.learner = self.name
-        settings.scenario = self.scenario.name
-        settings.seed = self.scenario.seed
-        settings.positive = self.options.positive_of(self.scenario)
-        settings.holdout = self.scenario.holdout
-        settings.delayColumn = self.scenario.delay_column
-        settings.periods = self.scenario.periods
-        describe_data(settings, self.scenario.layout)
-        settings.dataNotes = list(self.scenario.notes)
         if isinstance(seed := getattr(self.learner, "random_seed", None), int) and seed < 2**63:
             settings.learnerSeed = java_class("java.lang.Long")(seed)
-        signals = self.options.signals or self.scenario.signals
-        settings.signals = java_class("moa.scl.learner.Signals").named(signals)
         return settings
 
     def _loop(self, listener: Any, feed: Feed, saved: Saved | None) -> Any:

@@ -10,10 +10,10 @@ from capymoa.stream import Schema
 from scl_moa.bridge.kinds import Predictor
 from scl_moa.bridge.preprocessing import add_preprocessing, encoded_schema, wants_preprocessing
 from scl_moa.errors import InputError
+from scl_moa.importing import imported as imported
 from scl_moa.learners import estimators
 from scl_moa.learners.adapters.moa import moa_learner
 from scl_moa.learners.base import Learner, parameters
-from scl_moa.learners.importing import imported as imported
 from scl_moa.learners.placement import device_argument
 from scl_moa.learners.specs import PIPELINE, Spec, map_specs, parse
 from scl_moa.randomness import turn_in_run

@@ -16,7 +16,7 @@ from scl_moa.learners.entry import check_fit
 from scl_moa.learners.specs import parse
 from scl_moa.randomness import kept_generators
 from scl_moa.registry import names
-from scl_moa.scenarios.packing import packed_scenario
+from scl_moa.scenarios.packing import messages
 
 
 def as_moa(learner: Predictor | str) -> Any:
@@ -59,13 +59,20 @@ def host_spec(spec: str, layout: str, seed: int) -> Host:
     return host_for(learner)
 
 
+def _served(name: str, seed: int) -> Any:
+    sent = messages(name, seed)
+    return implement(
+        "moa.scl.bridge.Backend$Messages", next=lambda: next(sent, b""), close=sent.close
+    )
+
+
 def serve_this_jvm() -> None:
     """Have MOA's classes call on this process, and start no worker."""
     backend = implement(
         "moa.scl.bridge.Backend",
         build=lambda spec, layout, seed: transport(host_spec(str(spec), str(layout), int(seed))),
         restore=lambda exported: transport(restore(bytes(exported))),
-        scenario=lambda name, seed: packed_scenario(str(name), int(seed)),
+        scenario=lambda name, seed: _served(str(name), int(seed)),
         names=lambda kind: names(str(kind)),
     )
     java_class("moa.scl.bridge.Python").setHost(backend)

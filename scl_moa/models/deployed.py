@@ -16,7 +16,7 @@ from scl_moa.data import cells
 from scl_moa.data.encoding import RowEncoder
 from scl_moa.data.readers.options import FileOptions
 from scl_moa.data.rows import Layout, Rows
-from scl_moa.data.schemas import describe_data, java_block, schema_for
+from scl_moa.data.schemas import data_settings, java_block, java_settings, schema_for
 from scl_moa.data.single_rows import PackedRow, SingleRowEncoder
 from scl_moa.data.spans import Span
 from scl_moa.data.table import Table
@@ -301,9 +301,7 @@ class Deployed:
 
 def new_state(layout: Layout, window: int) -> Any:
     """The moa.scl.loop.ServiceState of a model that has had no run."""
-    settings = java_class("moa.scl.loop.Settings")()
-    settings.window = window
-    describe_data(settings, layout)
+    settings = java_settings(data_settings(layout) | {"window": window})
     header = schema_for(layout, "stream").get_moa_header()
     history = java_class("moa.scl.loop.History").of(settings)
     return java_class("moa.scl.loop.ServiceState")(header, settings, history, None)

@@ -106,7 +106,9 @@ JAVA_STEPS: dict[str, list[Step]] = {
     "moa.classifiers.scl.SOKNL": [_STAMPED, Step(2, added={"offset": None})],
     "moa.scl.Mistake": [Step(2, added=dict.fromkeys(("advice", "argument", "value")))],
     "moa.scl.bridge.PythonClassifier": [_STAMPED],
-    "moa.scl.bridge.Traits": [Step(2, added=dict.fromkeys(("takesWeights", "needsEpochs"), False))],
+    "moa.scl.bridge.Traits": [
+        Step(2, added=dict.fromkeys(("takesWeights", "needsEpochs", "preprocesses"), False))
+    ],
     "moa.scl.learner.Event": [Step(2, added=dict.fromkeys(("fileRow", "time")))],
     "moa.scl.loop.Arrivals$Awaited": [
         Step(2, renamed={"opinions": "history"}, added={"skipped": 0, "place": 0})
@@ -137,6 +139,7 @@ JAVA_STEPS: dict[str, list[Step]] = {
         Step(
             2, added={"derived": 0, "epochs": 0} | dict.fromkeys(("lags", "seasonLength", "text"))
         ),
+        Step(2, added=dict.fromkeys(("users", "preprocess"))),
     ],
     "moa.scl.score.Agreement": [Step(2, added={"hits": None})],
     "moa.scl.score.ClassificationScoring": [
@@ -148,7 +151,7 @@ JAVA_STEPS: dict[str, list[Step]] = {
             2, added={"bySeries": False} | dict.fromkeys(("seasonal", "baselineWindows", "blocks"))
         )
     ],
-    "moa.scl.source.Layout$Header": [Step(2, added={"hashed": 0})],
+    "moa.scl.source.Layout$Header": [Step(2, added={"hashed": 0, "shape": None})],
     "moa.scl.pool.Design": [Step(2, added={"thrifty": False})],
     "moa.scl.pool.PoolClassifier": [_STAMPED],
     "moa.scl.source.Row": [

@@ -54,8 +54,8 @@ def alarm_rows(results: Sequence[RunScores], edges: np.ndarray) -> np.ndarray:
     return np.concatenate(moved)
 
 
-def checkpoint_band(results: Sequence[RunScores]) -> pd.DataFrame:
-    band = _band(pd.DataFrame([result.checkpoints()["average"] for result in results]))
+def checkpoint_band(results: Sequence[RunScores], metric: str | None = None) -> pd.DataFrame:
+    band = _band(pd.DataFrame([result.checkpoints(metric)["average"] for result in results]))
     return band.assign(x=band.index + 1)
 
 

@@ -30,7 +30,7 @@ from scl_moa.report.words import BASELINES, capitalised, number, short
 from scl_moa.scores import names
 from scl_moa.scores.run import RunScores
 from scl_moa.scores.study import StudyScores
-from scl_moa.scores.tasks import BY_NAME, Task
+from scl_moa.scores.tasks import Task
 
 
 @dataclass(frozen=True)
@@ -79,7 +79,7 @@ def rolling_panel(axes: Axes, runs: Runs, look: Look, alarms: bool = True) -> No
 
 
 def _drawn_baselines(result: RunScores, metric: str | None) -> list[str]:
-    curve, metric = result.curve(), metric or result._task.main
+    curve, metric = result.curve(), metric or result._drawn.main
     return [name for name in BASELINES if f"{name}_{metric}" in curve]
 
 
@@ -91,7 +91,7 @@ def _baseline_styles(results: Iterable[RunScores], metric: str | None) -> Styles
 
 def checkpoint_panel(axes: Axes, runs: Runs, look: Look) -> None:
     for learner, results in runs.items():
-        band, style = bands.checkpoint_band(results), look.styles[learner]
+        band, style = bands.checkpoint_band(results, _task(runs).main), look.styles[learner]
         axes.plot(band["x"], band["mean"], marker="o", markersize=4, **style)
         axes.fill_between(
             band["x"], band["low"], band["high"], color=style["color"], alpha=0.15, linewidth=0
@@ -117,7 +117,7 @@ def waiting_panel(axes: Axes, runs: Runs, look: Look) -> None:
 
 
 def _task(runs: Runs) -> Task:
-    return BY_NAME[next(iter(runs.values()))[0].task]
+    return next(iter(runs.values()))[0]._drawn
 
 
 def _finish(axes: Axes, metric: str) -> None:
@@ -188,7 +188,8 @@ def result_figure(result: RunScores) -> Figure:
     if result._holds_out:
         checkpoint_panel(grid["checkpoints"], runs, look)
         _matrix_panel(grid["matrix"], result)
-        scores |= {task.average_title: result.scores()["average"], "BWT": result.bwt}
+        held = result.scores(task.main)
+        scores |= {task.average_title: held["average"], "BWT": held["bwt"]}
     if result.reports_events:
         timeline_panel(grid["events"], result)
         grid["events"].sharex(grid["rolling"])
@@ -201,7 +202,7 @@ def result_figure(result: RunScores) -> Figure:
     if "recall" in grid:
         _matrix_panel(grid["recall"], result, recall=True)
         scores |= {
-            f"recall {task.average_title}": getattr(result, f"recall_{task.average}"),
+            f"recall {result._task.average_title}": getattr(result, result._task.recall_scores[0]),
             "recall BWT": result.recall_bwt,
             "1-NN floor": result.recall_floors["nearest_neighbour"],
             "untrained floor": result.recall_floors["untrained"],
@@ -219,9 +220,9 @@ def result_figure(result: RunScores) -> Figure:
 
 
 def _matrix_panel(axes: Axes, result: RunScores, recall: bool = False) -> None:
-    matrix = result.matrix(recall=recall)
+    matrix = result.matrix(result._drawn.main, recall=recall)
     image = heat_map(
         axes, matrix, None if result.classes else np.nanmax(matrix.to_numpy(), initial=0)
     )
     when = f"after a probe of {result.probe} rows" if recall else "on held-out rows"
-    axes.figure.colorbar(image, label=f"{capitalised(BY_NAME[result.task].title)} {when}")
+    axes.figure.colorbar(image, label=f"{capitalised(result._drawn.title)} {when}")

@@ -56,8 +56,8 @@ def matrices_figure(study: StudyScores[RunScores]) -> Figure:
     figure = new_figure(1.5 + 3 * columns, sum(0.5 + 3 * count for count in lines))
     parts = figure.subfigures(len(groups), height_ratios=lines, squeeze=False).flat
     for part, count, (scenario, runs) in zip(parts, lines, groups.items(), strict=True):
-        task = BY_NAME[next(iter(runs.values()))[0].task]
-        means = {learner: _mean_matrix(results) for learner, results in runs.items()}
+        task = next(iter(runs.values()))[0]._drawn
+        means = {learner: _mean_matrix(results, task.main) for learner, results in runs.items()}
         largest = max(np.nanmax(matrix.to_numpy(), initial=0) for matrix in means.values())
         grid = part.subplots(count, columns, squeeze=False)
         for axes, (learner, matrix) in zip(grid.flat, means.items(), strict=False):
@@ -71,9 +71,9 @@ def matrices_figure(study: StudyScores[RunScores]) -> Figure:
     return figure
 
 
-def _mean_matrix(results: list[RunScores]) -> pd.DataFrame:
+def _mean_matrix(results: list[RunScores], metric: str) -> pd.DataFrame:
     """Concepts are matched by their order, and numbered if their names differ between runs."""
-    matrices = [pd.DataFrame(result.matrix().to_numpy()) for result in results]
+    matrices = [pd.DataFrame(result.matrix(metric).to_numpy()) for result in results]
     mean = pd.concat(matrices).groupby(level=0).mean()
     alike = all(result.concepts == results[0].concepts for result in results)
     return mean.set_axis(results[0].concepts if alike else mean.columns + 1, axis="columns")

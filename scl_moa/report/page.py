@@ -13,7 +13,6 @@ from scl_moa.report.drift import drift_account, first_runs
 from scl_moa.report.verdict import verdicts
 from scl_moa.scores.run import RunScores
 from scl_moa.scores.study import StudyScores
-from scl_moa.scores.tasks import BY_NAME
 
 _TEMPLATES = jinja2.Environment(
     loader=jinja2.PackageLoader("scl_moa.report"),
@@ -55,11 +54,11 @@ def study_fragment(study: StudyScores[RunScores]) -> str:
 
 
 def result_fragment(result: RunScores) -> str:
-    task, (means,) = BY_NAME[result.task], score_tables.mean_tables(StudyScores([result]))
+    task, (means,) = result._drawn, score_tables.mean_tables(StudyScores([result]))
     title = f"{result.scenario}, seed {result.seed}"
     title += "" if result.fold is None else f", fold {result.fold}"
     shown = [tables.TextTable(title, means.head, means.lines)]
-    if result._holds_out and max((matrix := result.matrix()).shape) <= 12:
+    if result._holds_out and max((matrix := result.matrix(task.main)).shape) <= 12:
         matrix = matrix.set_axis(pd.RangeIndex(1, len(matrix) + 1, name="segments finished"))
         shown.append(tables.table_of(f"Held-out {task.title} by concept", matrix, task.form))
     return _fragment(shown, result.warnings, {})

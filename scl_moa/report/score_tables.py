@@ -38,6 +38,7 @@ def headline_scores(study: Scores, scenario: str) -> list[str]:
     task = results[0]._task
     scores = [*filter(None, [study.rank_by]), task.scores[0]]
     scores += task.scores[1:3] if any(result._holds_out for result in results) else ()
+    scores += task.retention if any(result._lacks_kappa for result in results) else ()
     scores += task.recall_scores if any(result.probe for result in results) else ()
     return list(dict.fromkeys(scores))
 
@@ -115,6 +116,7 @@ def _setting(results: Sequence[RunScores]) -> dict[str, str]:
     told = {"Runs": len(results), "Signals": first.signals, "Batch": first.batch_size}
     schedule = first.schedule
     return {key: str(value) for key, value in told.items()} | {
+        "Preprocess": "yes" if first.preprocess else "",
         "Epochs": str(schedule.epochs) if schedule.epochs > 1 else "",
         "Labels": str(replace(schedule, epochs=1)),
     }

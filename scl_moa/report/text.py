@@ -20,6 +20,7 @@ _RECALL = {
     "nearest_neighbour_floor": "1-NN floor",
     "untrained_floor": "Untrained floor",
 }
+_DRIFTS = ("virtual", "real", "recurring", "mixed")
 _ALARMS = {"alarms": "Alarms"}
 _DETECTION = {
     "detected": "Detected",
@@ -56,6 +57,7 @@ def reference_table(study: StudyScores[RunScores]) -> str:
             lines.append(line)
         add_abstained(lines, table)
         title = f"{scenario.capitalize()} drift".replace("-regression drift", " drift, regression")
+        title = title if scenario.partition("-")[0] in _DRIFTS else scenario
         blocks.append(f"{title} ({sample(table['runs'])}; signals: {signals}{schedule})")
         blocks[-1] += "\n" + columns(lines)
         blocks += further_tables(table.droplevel("scenario"), task)

@@ -87,6 +87,7 @@ class Result(RunScores):
         task, recall = self._task, ""
         abstained = f", abstained={self.abstained:.3f}" * (self.abstained > FEW_ABSTENTIONS)
         schedule = f"schedule={str(self.schedule)!r}, " if str(self.schedule) else ""
+        preprocess = "" if self.preprocess is None else f"preprocess={self.preprocess}, "
         fold = "" if self.fold is None else f"fold={self.fold}, "
         if self.probe:
             floors = " and ".join(format(f, task.form) for f in self.recall_floors.values())
@@ -95,12 +96,15 @@ class Result(RunScores):
                 f"(floors {floors}), recall_bwt={self.recall_bwt:{task.form}}"
             )
         scores = (f"prequential_{task.main}", task.average, "bwt")
+        accuracy = (
+            f", final_accuracy={self.scores('accuracy')['final']:.3f}" if self._lacks_kappa else ""
+        )
         return (
             f"Result({self.learner!r} on {self.scenario!r}, seed={self.seed}, "
             f"learner_seed={self.learner_seed}, "
-            f"signals={self.signals!r}, batch_size={self.batch_size}, {schedule}{fold}"
+            f"signals={self.signals!r}, batch_size={self.batch_size}, {preprocess}{schedule}{fold}"
             f"{', '.join(f'{name}={getattr(self, name):{task.form}}' for name in scores)}{recall}"
-            f"{abstained})"
+            f"{accuracy}{abstained})"
         )
 
     def _repr_html_(self) -> str:

@@ -3,9 +3,15 @@
 from scl_moa.scenarios.builtin.friedman import real_regression, virtual_regression
 from scl_moa.scenarios.builtin.generators import from_generators
 from scl_moa.scenarios.builtin.mnist import mixed_drift, real_drift, recurring_drift, virtual_drift
+from scl_moa.scenarios.builtin.personalisation import personalisation
 from scl_moa.scenarios.builtin.series import series
 from scl_moa.scenarios.compose.dataset import Dataset
-from scl_moa.scenarios.compose.drifts import with_blips, with_gradual_drifts, with_label_noise
+from scl_moa.scenarios.compose.drifts import (
+    with_blips,
+    with_blurred_boundaries,
+    with_gradual_drifts,
+    with_label_noise,
+)
 from scl_moa.scenarios.compose.incremental import split_classes
 from scl_moa.scenarios.compose.schedules import schedule
 from scl_moa.scenarios.compose.segments import from_segments
@@ -25,6 +31,7 @@ __all__ = [
     "mixed_drift",
     "mnist_features",
     "open_data",
+    "personalisation",
     "real_drift",
     "real_regression",
     "recurring_drift",
@@ -34,6 +41,7 @@ __all__ = [
     "virtual_drift",
     "virtual_regression",
     "with_blips",
+    "with_blurred_boundaries",
     "with_gradual_drifts",
     "with_label_noise",
 ]

@@ -36,6 +36,8 @@ class Scenario:
     """The column of a user's data that its rows' delays came from."""
     periods: bool = field(default=False, repr=False, kw_only=True)
     """Whether the concepts are periods that were cut from a user's data, which marks none."""
+    users: Sequence[str] = field(default=(), repr=False, kw_only=True)
+    """Each concept's user, if some have several concepts."""
 
     @property
     def rows(self) -> int | None:

@@ -18,6 +18,11 @@ FEW_ABSTENTIONS = 0.01
 # The factor by which a regressor's first errors may raise its prequential RMSE unremarked.
 _COLD_START = 1.1
 
+ONE_CLASS_EACH = (
+    "Each concept has held-out rows of one class only, so kappa, K_avg and BWT are NaN. Read "
+    "the accuracy: result.scores('accuracy'), or rank a study by final_accuracy."
+)
+
 
 def undefined_scores(record: dict[str, Any], task: Task) -> Iterator[str]:
     """Of kappa or R², which need labels that vary."""

@@ -1,6 +1,7 @@
 """The scores of one run."""
 
 import math
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -17,7 +18,7 @@ from scl_moa.scores.metrics import NAN, mean
 from scl_moa.scores.places import place_columns
 from scl_moa.scores.prequential import prequential_scores, recovery
 from scl_moa.scores.probabilities import with_brier
-from scl_moa.scores.tasks import BY_NAME
+from scl_moa.scores.tasks import BY_NAME, Task
 from scl_moa.scores.transfer import Transfer
 from scl_moa.validation import one_of, whole_number
 
@@ -59,6 +60,12 @@ class RunScores:
         """For a run of a stored study: its full settings, and a digest of its data."""
         self._order = [segment["concept"] for segment in record["segments"]]
         self._ends = np.cumsum([segment["rows"] for segment in record["segments"]], dtype=int)
+
+    @property
+    def preprocess(self) -> bool | None:
+        """Whether the learner's inputs were standardised. The first release did not store it."""
+        stored: bool | None = self._record["settings"].get("preprocess")
+        return stored
 
     @property
     def prequential_kappa(self) -> float:
@@ -137,6 +144,18 @@ class RunScores:
         return any(self._record["held_out"])
 
     @property
+    def _lacks_kappa(self) -> bool:
+        """Whether each concept holds out one class only, so that accuracy must stand in."""
+        return bool(self.classes) and max(map(len, self._record["held_out"]), default=0) == 1
+
+    @property
+    def _drawn(self) -> Task:
+        """Its task, with the metric that figures show as the main one."""
+        if self._lacks_kappa:
+            return replace(self._task, main="accuracy", average_title="mean accuracy")
+        return self._task
+
+    @property
     def _has_experts(self) -> bool:
         return bool(self._record.get("trust"))
 
@@ -202,6 +221,31 @@ class RunScores:
                 rows[-1]["recovery"] = recovery(segment["counts"]["error_marks"]) if index else NAN
         frame = pd.DataFrame(rows).rename_axis("segment")
         return frame if self.positive is None else frame.assign(positive=self.positive)
+
+    def users(self, metric: str | None = None) -> pd.DataFrame:
+        """Each user's scores, in order of arrival. Unless the scenario has users, a concept is one.
+
+        `prequential` pools the user's streamed rows. The other two are on the held-out rows of the
+        user's latest concept: `on_leaving` after the last visit, and `final` at the end of the run.
+        """
+        metric, matrix = self._task.metric(metric), self._transfer(metric).matrix
+        owners = self._record["settings"].get("users") or self.concepts
+        visits: dict[str, list[int]] = {}
+        for index, concept in enumerate(self._order):
+            visits.setdefault(owners[concept], []).append(index)
+        lines = {}
+        for user, indices in visits.items():
+            own = [self._record["segments"][index] for index in indices]
+            tally = [cell for segment in own for cell in segment["counts"]["learner"]]
+            lines[user] = {
+                "visits": len(own),
+                "concepts": len({segment["concept"] for segment in own}),
+                "rows": sum(segment["rows"] for segment in own),
+                "prequential": self._task.metrics[metric].of(tally),
+                "on_leaving": matrix[indices[-1], own[-1]["concept"]],
+                "final": matrix[-1, own[-1]["concept"]],
+            }
+        return pd.DataFrame.from_dict(lines, "index").rename_axis(index="user", columns=metric)
 
     def prequential(self, *, pooled: bool = False) -> pd.Series:
         """The test-then-train scores: their mean over segments, or those of all rows pooled."""
@@ -371,7 +415,11 @@ class RunScores:
     def warnings(self) -> list[str]:
         """Why scores are missing, and what else their reader should know."""
         record, task = self._record, self._task
-        messages = [*record["notes"], *cautions.undefined_scores(record, task)]
+        undefined = cautions.undefined_scores(record, task)
+        messages = [
+            *record["notes"],
+            *([cautions.ONE_CLASS_EACH] if self._lacks_kappa else undefined),
+        ]
         messages += cautions.undefined_recall(record, task.metrics[task.main])
         messages += cautions.many_abstentions(
             self.abstentions, self._scored_rows, self.labels_given, task

@@ -17,6 +17,7 @@ _FACTS = (
     "learner_seed",
     "signals",
     "batch_size",
+    "preprocess",
     "rows",
     "features",
 )

@@ -96,7 +96,7 @@ class _Shipment:
 
     def of(self, job: Job) -> Any:
         source = job.source
-        if isinstance(source, str):  # built in, so every node has it
+        if isinstance(source, str) and ":" not in source:  # built in, so every node has it
             return source
         # A user's function may read files, so it is called here. Each seed's is then a data set.
         data = source.data if isinstance(source, OpenedData) else None

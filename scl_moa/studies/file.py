@@ -11,7 +11,6 @@ from typing import Any
 from scl_moa import defaults
 from scl_moa.errors import InputError
 from scl_moa.evaluation.options import RunOptions
-from scl_moa.learners.building import imported
 from scl_moa.registry import scenario_function
 from scl_moa.scenarios.scenario import Scenario
 from scl_moa.scenarios.user_data import open_data
@@ -120,9 +119,7 @@ class StudyFile:
         with self._located(f"{place}.source"):
             if ":" not in text and Path(text).suffix:
                 raise InputError(f'It looks like a file. Write it as {{ file = "{text}" }}.')
-            maker = imported(*text.split(":", 1)) if ":" in text else scenario_function(text)
-            if not callable(maker):
-                raise InputError(f"{text} is no function. Name one that takes a seed.")
+            maker = scenario_function(text)
         parameters = list(inspect.signature(maker).parameters.values())[1:]
         if all(parameter.kind != parameter.VAR_KEYWORD for parameter in parameters):
             self._check_keys(f"{place}.", given, ["source", "name", *(p.name for p in parameters)])

@@ -1,15 +1,14 @@
 """Scenarios by learners by parameter values by seeds, checked before anything runs."""
 
-import dataclasses
 import functools
 import inspect
 import itertools
 import math
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from typing import Any, TypeAlias
+from typing import Any
 
 from scl_moa.arguments import name_of
 from scl_moa.errors import InputError, JavaError
@@ -17,13 +16,12 @@ from scl_moa.evaluation.options import RunOptions
 from scl_moa.evaluation.run import Run
 from scl_moa.learners.building import Recipe
 from scl_moa.learners.specs import with_arguments
-from scl_moa.registry import scenario_function
+from scl_moa.scenarios.making import Source as Source
+from scl_moa.scenarios.making import scenario_of as scenario_of
 from scl_moa.scenarios.scenario import Scenario
 from scl_moa.scores.names import checked_for, stream_metric
 from scl_moa.scores.tasks import CLASSIFICATION, REGRESSION
 from scl_moa.validation import one_of, several, whole_number
-
-Source: TypeAlias = str | Scenario | Callable[[int], Scenario]
 
 MOST_RUNS = 100_000
 
@@ -42,17 +40,6 @@ def located(place: str | None, hint: str = "") -> Iterator[None]:
 def options_of(given: Mapping[str, Any]) -> RunOptions:
     known = inspect.signature(RunOptions).parameters
     return RunOptions(**{one_of("An option", key, known): given[key] for key in given})
-
-
-def scenario_of(source: Source, seed: int) -> Scenario:
-    maker = scenario_function(source) if isinstance(source, str) else source
-    scenario = maker(seed) if callable(maker) else maker
-    if not isinstance(scenario, Scenario):
-        raise InputError(
-            "A scenario must be a name, a Scenario, or a function from a seed to one; got an "
-            f"object of type {type(scenario).__name__}. For data, use scl.scenarios.open_data."
-        )
-    return scenario if scenario is source else dataclasses.replace(scenario, seed=seed)
 
 
 @dataclass(frozen=True)

@@ -59,6 +59,11 @@ def test_the_command_prints_the_scores_of_the_reference_study(in_moa, spec, tmp_
     assert scl.Result.load(path).summary() | varying == expected.summary() | varying
 
 
+def test_a_worker_serves_a_users_scenario_from_the_current_folder():
+    task = "EvaluateSCL -l bayes.NaiveBayes -s (scl.Scenario -n support.own_scenarios:sales) -f 50"
+    assert table(task)[TIMELESS].equals(in_process(task)[TIMELESS])
+
+
 def test_two_tasks_at_once_give_what_they_give_alone_even_if_one_prints():
     tasks = [
         f"EvaluateSCL -l ({learner}) -s ({SEA}) -f 50" for learner in ("scl.AGEM", "scl.Naive")

@@ -16,7 +16,9 @@ import moa.options.ClassOption;
 import moa.scl.Mistake;
 import moa.scl.Output;
 import moa.scl.Views;
+import moa.scl.bridge.Preprocessing;
 import moa.scl.bridge.Python;
+import moa.scl.bridge.PythonSource;
 import moa.scl.learner.Classifiers;
 import moa.scl.learner.LoopLearner;
 import moa.scl.learner.Signals;
@@ -60,7 +62,7 @@ public final class EvaluateSCL extends ClassificationMainTask {
                     "What the learner is told.",
                     new String[] {"default", "none", "boundaries", "ids"},
                     new String[] {
-                        "boundaries for scl.Scenario, and otherwise none",
+                        "the scenario's own for scl.Scenario, and otherwise none",
                         "nothing",
                         "that a segment has ended",
                         "also each row's concept"
@@ -199,16 +201,9 @@ public final class EvaluateSCL extends ClassificationMainTask {
     }
 
     private Settings settings(ExampleStream<?> stream, Source source) {
-        Settings settings = new Settings();
+        Settings settings =
+                source instanceof PythonSource ? Settings.fromJson(((PythonSource) source).settings) : settingsOf(stream);
         settings.learner = learnerOption.getValueAsCLIString();
-        settings.scenario = streamOption.getValueAsCLIString();
-        if (stream instanceof ScenarioStream) {
-            settings.scenario = ((ScenarioStream) stream).name(source);
-            settings.holdout = ((ScenarioStream) stream).holdout();
-            settings.delayColumn = ((ScenarioStream) stream).delayColumn();
-            settings.seed = ((ScenarioStream) stream).seedOption.getValue();
-            settings.signals = ((ScenarioStream) stream).signals();
-        }
         if (signalsOption.getChosenIndex() > 0) {
             settings.signals = Signals.named(signalsOption.getChosenLabel());
         }
@@ -218,6 +213,18 @@ public final class EvaluateSCL extends ClassificationMainTask {
         settings.maxRows = Math.max(0, instanceLimitOption.getValue());
         settings.positive = positiveOf(source);
         setSchedule(settings);
+        return settings;
+    }
+
+    private Settings settingsOf(ExampleStream<?> stream) {
+        Settings settings = new Settings();
+        settings.scenario = streamOption.getValueAsCLIString();
+        if (stream instanceof ScenarioStream) {
+            settings.scenario = ((ScenarioStream) stream).name();
+            settings.holdout = ((ScenarioStream) stream).holdout();
+            settings.delayColumn = ((ScenarioStream) stream).delayColumn();
+            settings.seed = ((ScenarioStream) stream).seedOption.getValue();
+        }
         return settings;
     }
 
@@ -249,10 +256,11 @@ public final class EvaluateSCL extends ClassificationMainTask {
             throw new Mistake("The longest delay, -M, is below the shortest, -D. Swap them.");
         }
         boolean delayed = settings.delay > 0 || settings.longestDelay > 0;
-        if (delayed && settings.delayColumn != null) {
+        boolean inData = settings.delayColumn != null || settings.labelTime != null;
+        if (delayed && inData) {
             throw new Mistake("The stream has an attribute of delays. Give either that or -D and -M.");
         }
-        if (settings.reevaluate > 0 && !delayed && settings.delayColumn == null) {
+        if (settings.reevaluate > 0 && !delayed && !inData) {
             throw new Mistake("Re-evaluation, -e, is for labels that are late. Give a delay with -D.");
         }
         boolean wanted = settings.folds + settings.fold + validationOption.getChosenIndex() > 0;
@@ -278,6 +286,7 @@ public final class EvaluateSCL extends ClassificationMainTask {
         int batchSize = batchSizeOption.getValue();
         try (LoopLearner learner =
                 Classifiers.inLoop(classifier, source.header(), settings.signals, batchSize, false)) {
+            settings.preprocess = Preprocessing.applies(learner, classifier, source.header());
             LabelSchedule.vet(learner, settings);
             Probe.vet(learner, source.header(), settings);
             TaskRun run = new TaskRun(source, learner, settings, table, monitor, latest -> record = latest);

@@ -37,6 +37,10 @@ class Wrapper(Learner, BatchClassifier):
     def _needs_epochs(self) -> bool:
         return bool(traits_of(self.learner)["needs_epochs"])
 
+    @property
+    def _preprocesses(self) -> bool:
+        return bool(traits_of(self.learner)["preprocesses"])
+
     def predict_proba(self, instance: Instance) -> np.ndarray | None:
         vote = self.batch_predict_proba(torch.tensor(instance.x)[None])[0].numpy()
         return vote if vote.any() else None

@@ -62,6 +62,10 @@ class Oracle(ByConcept):
         """By concept id."""
         return {concept: model.learner for concept, model in self._models.items()}
 
+    @property
+    def _preprocesses(self) -> bool:
+        return bool(traits_of(self._untrained.learner)["preprocesses"])
+
     def _enter(self, concept: int) -> None:
         if concept not in self._models:
             self._models[concept] = clone(self._untrained)

@@ -1,4 +1,4 @@
-"""Gradual drift, blips and label noise, added to a scenario. Held-out rows stay as they are."""
+"""Gradual drift, blur, blips and label noise, added to a scenario. Held-out rows are untouched."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -37,6 +37,34 @@ def with_gradual_drifts(scenario: Scenario, width: int) -> Scenario:
         parts[index - 1] = concatenated([old[:-half], window[:half]])
         parts[index] = concatenated([window[half:], new[half:]])
     return _with_rows(scenario, scenario.segments, parts, f"gradual {width}")
+
+
+def with_blurred_boundaries(scenario: Scenario, share: float) -> Scenario:
+    """Deal `share` of each segment's rows evenly to the segments of other concepts.
+
+    They land at random places, before their concept's turn as well as after it. Each keeps its
+    label, and `rows.concept` says whose it is.
+    """
+    scenario, parts = _movable(in_memory(scenario, "change"))
+    share = real_number("share", share, 0, 0.9)
+    owners = np.array([segment.concept for segment in scenario.segments])
+    if len(set(owners)) < 2:
+        raise InputError("Blurring needs rows of another concept. Give the scenario a second one.")
+    rng = generator(scenario.seed, "blur")
+    kept, guests = [], [list[Rows]() for _ in parts]
+    for rows, owner in zip(parts, owners, strict=True):
+        leaving = rng.permutation(len(rows))[: min(round(share * len(rows)), len(rows) - 1)]
+        kept.append(rows[np.delete(np.arange(len(rows)), leaving)])
+        hosts = rng.permutation(np.flatnonzero(owners != owner))[: len(leaving)]
+        for turn, host in enumerate(hosts):
+            guests[host].append(rows[leaving[turn :: len(hosts)]])
+    results = []
+    for own, arrivals in zip(kept, guests, strict=True):
+        rows = concatenated([own, *arrivals])
+        places = rng.permutation(len(rows))
+        places[: len(own)].sort()  # its own rows keep their order
+        results.append(rows[np.argsort(places)])
+    return _with_rows(scenario, scenario.segments, results, f"blurred {share:g}")
 
 
 def with_blips(

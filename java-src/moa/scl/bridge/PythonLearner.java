@@ -191,6 +191,10 @@ public final class PythonLearner implements LoopLearner, Serializable {
         }
     }
 
+    boolean preprocesses() {
+        return traits.preprocesses;
+    }
+
     @Override
     public boolean takesRepeats() {
         return !traits.readsSeries && !traits.reportsEvents;

@@ -16,6 +16,7 @@ final class Traits implements Serializable {
     String needsSignals;
     boolean needsEpochs;
     boolean predictsPurely;
+    boolean preprocesses;
     boolean readsSeries;
     boolean takesUnlabelled;
     boolean takesRowsEarly;

@@ -17,7 +17,7 @@ import moa.scl.Failure;
 import moa.scl.Mistake;
 
 /**
- * A conversation with one child process, which holds any number of learners by number.
+ * A conversation with one child process, which holds learners and scenarios by number.
  *
  * <p>A request is five ints (steps, learner, rows, classes, length) and that many bytes: the inputs
  * of a frame or, with no steps, a verb, a newline and its argument. A reply is two ints (status,
@@ -99,10 +99,16 @@ final class Worker {
         }
     }
 
+    int newNumber() {
+        synchronized (tenants) {
+            return ++lastNumber;
+        }
+    }
+
     /** A number for a new learner, which Python forgets once Java has dropped the transport. */
     int admit(WorkerTransport transport) {
         synchronized (tenants) {
-            int number = ++lastNumber;
+            int number = newNumber();
             Queue<Integer> queue = abandoned;
             tenants.add(transport);
             CLEANER.register(transport, () -> queue.add(number));

@@ -18,8 +18,23 @@ final class WorkerBackend implements Backend {
     }
 
     @Override
-    public byte[] scenario(String name, int seed) {
-        return Python.worker().ask("scenario", 0, arguments(name, seed));
+    public Messages scenario(String name, int seed) {
+        Worker worker = Python.worker();
+        int number = worker.newNumber();
+        worker.ask("scenario", number, arguments(name, seed));
+        return new Messages() {
+            @Override
+            public byte[] next() {
+                return worker.ask("next", number, new byte[0]);
+            }
+
+            @Override
+            public void close() {
+                if (!worker.hasEnded()) {
+                    worker.ask("close", number, new byte[0]);
+                }
+            }
+        };
     }
 
     @Override

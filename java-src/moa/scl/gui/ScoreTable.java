@@ -31,7 +31,7 @@ final class ScoreTable extends AbstractTableModel {
         }
     }
 
-    /** Abstentions, recall and the schedule have columns if any of the runs has them. */
+    /** Abstentions, recall, preprocessing and the schedule have columns if any of the runs has them. */
     static List<String> columns(List<ShownRun> runs) {
         Map<String, Object> all = new LinkedHashMap<>();
         runs.forEach(run -> all.putAll(line(run)));
@@ -62,6 +62,9 @@ final class ScoreTable extends AbstractTableModel {
             line.put("Recall BWT", run.recall[1]);
             line.put("1-NN floor", run.recall[2]);
             line.put("Untrained floor", run.recall[3]);
+        }
+        if (Boolean.TRUE.equals(settings.preprocess)) {
+            line.put("Preprocess", "yes");
         }
         if (!run.schedule().isEmpty()) {
             line.put("Schedule", run.schedule());

@@ -51,6 +51,12 @@ final class ShownRun {
     String schedule() {
         Settings given = record.settings;
         StringJoiner text = new StringJoiner("; ");
+        if (given.epochs > 1) {
+            text.add(given.epochs + " epochs");
+        }
+        if (given.labelTime != null) {
+            text.add("known at " + given.labelTime);
+        }
         if (given.delay > 0 || given.longestDelay > 0) {
             text.add(given.delay + (given.longestDelay > given.delay ? " to " + given.longestDelay : "") + " rows late");
         }

@@ -1,5 +1,6 @@
 package moa.scl.loop;
 
+import com.google.gson.Gson;
 import java.io.Serializable;
 import moa.scl.learner.Signals;
 
@@ -18,6 +19,12 @@ public final class Settings implements Serializable {
 
     /** What was decided about a user's data. */
     public String[] dataNotes = {};
+
+    /** Each concept's user, or null if every concept is one of its own. */
+    public String[] users;
+
+    /** Whether the learner's inputs are standardised and encoded; null if an earlier release began the run. */
+    public Boolean preprocess;
 
     public int window = 1000;
     public double fadingFactor = 0.999;
@@ -99,6 +106,11 @@ public final class Settings implements Serializable {
 
     /** This run's, counted from 0. */
     public int fold;
+
+    /** From the fields that Python knows of a scenario. */
+    public static Settings fromJson(String json) {
+        return new Gson().fromJson(json, Settings.class);
+    }
 
     /** Whether labels arrive by the clock, and not after a number of rows. */
     boolean timesLabels() {

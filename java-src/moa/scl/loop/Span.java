@@ -10,7 +10,7 @@ public final class Span implements Serializable {
     final long rows;
     final long microseconds;
 
-    public Span(String text, long rows, long microseconds) {
+    Span(String text, long rows, long microseconds) {
         this.text = text;
         this.rows = rows;
         this.microseconds = microseconds;

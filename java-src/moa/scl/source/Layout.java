@@ -18,12 +18,14 @@ public final class Layout {
         public final boolean preprocess;
         public final int batchSize;
         public final int hashed;
+        final int[] shape;
 
         Header(Instances instances, Layout layout) {
             super(instances);
             preprocess = layout.preprocess;
             batchSize = layout.batchSize;
             hashed = layout.hashed;
+            shape = layout.shape;
         }
     }
 
@@ -45,6 +47,9 @@ public final class Layout {
 
     /** So many of the last features are hashed words. They are mostly 0, and need no scaling. */
     private int hashed;
+
+    /** That of an image, where Python has sent one for its own learners; otherwise null. */
+    private int[] shape;
 
     private Layout() {}
 
@@ -69,6 +74,11 @@ public final class Layout {
         return header instanceof Header ? ((Header) header).hashed : 0;
     }
 
+    /** Whether neural learners preprocess its rows, unless told. */
+    public static boolean preprocesses(Instances header) {
+        return !(header instanceof Header) || ((Header) header).preprocess;
+    }
+
     public static Layout of(InstancesHeader header) {
         Attribute target = header.classAttribute();
         Layout layout = new Layout(target.name(), isNumeric(header) ? List.of() : target.getAttributeValues(), 0);
@@ -81,6 +91,7 @@ public final class Layout {
             layout.preprocess = ((Header) header).preprocess;
             layout.batchSize = ((Header) header).batchSize;
             layout.hashed = ((Header) header).hashed;
+            layout.shape = ((Header) header).shape;
         }
         return layout;
     }

@@ -8,7 +8,6 @@ import moa.core.InstanceExample;
 import moa.core.ObjectRepository;
 import moa.options.AbstractOptionHandler;
 import moa.scl.Views;
-import moa.scl.learner.Signals;
 import moa.streams.InstanceStream;
 import moa.tasks.TaskMonitor;
 
@@ -86,15 +85,10 @@ public abstract class ScenarioStream extends AbstractOptionHandler
     }
 
     /** What results call the scenario. It leaves out the seed, so that a study's runs share it. */
-    public String name(Source opened) {
+    public String name() {
         ScenarioStream unseeded = (ScenarioStream) copy();
         unseeded.seedOption.resetToDefault();
         return unseeded.getCLICreationString(InstanceStream.class).trim();
-    }
-
-    /** What learners are told unless the task says otherwise. */
-    public Signals signals() {
-        return Signals.NONE;
     }
 
     /** How the held-out rows are chosen, if they come from a user's data. */

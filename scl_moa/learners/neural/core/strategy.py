@@ -169,6 +169,10 @@ class Strategy(Batched):
     def _needs_epochs(self) -> bool:
         return self._scheduling is not None and self._scheduling.by_epoch
 
+    @property
+    def _preprocesses(self) -> bool:
+        return self.network.preprocessor is not None
+
     def loss(self, x: Tensor, y: Tensor) -> Tensor:
         """What a step on this batch minimises, computed from `self.network(x)`.
 
