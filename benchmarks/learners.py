@@ -37,8 +37,9 @@ KEYS = ["learner", "scenario", "seed", "probe"]
 PROBE = 20
 TABLED = {"virtual": "Virtual drift", "real": "Real drift", "class": "Class-incremental"}
 SERIES = ("ARF", "TemporallyAugmented", "Stacked", "CLSTM", "CPNN")
-# OCL needs torchvision, Refit is in the league, and the others are for streams that lack labels.
-UNTABLED = ("OCL", "Refit", "SelfTraining", "Disagreement")
+# OCL needs torchvision, Refit is in the league, Masked is for the task-incremental setting, and the
+# others are for streams that lack labels.
+UNTABLED = ("OCL", "Refit", "Masked", "SelfTraining", "Disagreement")
 # Detected is shown around a learner that it does something for.
 CLASSIFIERS = [name for name in LEARNERS if "classification" in learner_class(name).tasks]
 SPECS = [{"Detected": "Detected(learner=EWC)"}.get(n, n) for n in CLASSIFIERS if n not in UNTABLED]

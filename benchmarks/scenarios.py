@@ -1,9 +1,10 @@
-"""The results and the figure in docs/scenarios.md.
+"""The results and the figure in docs/scenarios.md, and the users in docs/protocols.md.
 
     python benchmarks/scenarios.py tune MNIST_FOLDER --seed 100 --runs 2
     python benchmarks/scenarios.py cnn MNIST_FOLDER
     python benchmarks/scenarios.py fashion FEATURES.npz
     python benchmarks/scenarios.py built-in
+    python benchmarks/scenarios.py users
     python benchmarks/scenarios.py kinds [MNIST_FOLDER]
     python benchmarks/scenarios.py figure docs/scenario.png
 
@@ -17,7 +18,8 @@ from collections import Counter
 from functools import partial
 
 import numpy as np
-from torch import nn
+import pandas as pd
+from networks import small_cnn
 
 import scl_moa as scl
 from scl_moa import scenarios
@@ -26,17 +28,6 @@ from scl_moa.report.text import columns
 LEARNERS = ["AGEM", "ARF", "ER", "Naive"]
 TRIED_RATES = (0.001, 0.003, 0.01, 0.03)
 RATES = {"AGEM": 0.03, "ER": 0.003, "Naive": 0.003}
-
-
-def small_cnn(schema):
-    return nn.Sequential(
-        nn.Conv2d(1, 8, 5, stride=2),
-        nn.ReLU(),
-        nn.Conv2d(8, 16, 3, stride=2),
-        nn.ReLU(),
-        nn.Flatten(),
-        nn.Linear(16 * 5 * 5, schema.get_num_classes()),
-    )
 
 
 def with_cnn(name, rate):
@@ -76,6 +67,16 @@ def fashion(features, **options):
 
 def built_in(_, **options):
     return table(scl.compare(LEARNERS, ["recurring", "mixed"], **options))
+
+
+def users(_, **options):
+    study = scl.compare(["ARF", "ER", "HoeffdingTree", "Naive"], "personalisation", **options)
+    scores = ["prequential", "on_leaving", "final"]
+    lines = [["learner", *scores]]
+    for name, results in study.groups()["personalisation"].items():
+        means = pd.DataFrame([result.users("accuracy").mean() for result in results])
+        lines.append([name, *(f"{means[s].mean():.3f} ± {means[s].std():.3f}" for s in scores)])
+    return columns(lines)
 
 
 def table(study):
@@ -134,7 +135,8 @@ def figure(path, **_):
 
 
 if __name__ == "__main__":
-    jobs = {f.__name__.replace("_", "-"): f for f in (tune, cnn, fashion, built_in, kinds, figure)}
+    functions = tune, cnn, fashion, built_in, users, kinds, figure
+    jobs = {f.__name__.replace("_", "-"): f for f in functions}
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("what", choices=jobs)
     parser.add_argument("path", nargs="?")
