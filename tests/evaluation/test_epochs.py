@@ -100,7 +100,9 @@ def test_a_memory_and_a_scaler_get_each_row_once(wrapped):
     assert np.array_equal(*(each.network.preprocessor.transform(row) for each in (once, thrice)))
 
 
-@pytest.mark.parametrize("spec", ["SLDA", "Joint(hidden=8, epochs=1)"])
+@pytest.mark.parametrize(
+    "spec", ["SLDA", "NCM", "RanPAC(random_features=50)", "Joint(hidden=8, epochs=1)"]
+)
 def test_epochs_pass_by_a_learner_that_has_all_from_one(spec):
     options = {"keep_predictions": True} | TOLD
     once, twice = (quietly(spec, blobs(rows=40), epochs=n, **options) for n in (1, 2))

@@ -35,6 +35,7 @@ class NCM(Batched):
 
     needs_preprocessing = False  # standardising would move the means of classes that have gone
     x_dtype = torch.float64
+    learns_once = True
     exceptions: dict[str, str] = {
         "other_seed": "It draws nothing.",
         "wild_cell": "Its means are exact, and a far value may be what marks a rare class.",
@@ -58,6 +59,10 @@ class NCM(Batched):
         self.counts = np.zeros(self._classes)
         self.means = np.zeros((self._classes, self._preprocessor.width))
         self._squares = np.zeros(self._preprocessor.width)
+
+    @property
+    def _preprocesses(self) -> bool:
+        return self.preprocess
 
     def _step(self, x: Tensor, y: Tensor) -> None:
         self._preprocessor.learn(x.numpy())

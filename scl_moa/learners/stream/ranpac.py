@@ -47,6 +47,7 @@ class RanPAC(Batched):
 
     needs_preprocessing = False  # the sums need one scale for good
     x_dtype = torch.float64
+    learns_once = True
     exceptions: dict[str, str] = {
         "wild_cell": "Its sums are exact, and a far value may be what marks a rare class."
     }
