@@ -6,6 +6,8 @@
 The split is class-incremental Fashion-MNIST: five tasks of two classes, in the order 0 to 9. A seed
 draws 2,000 training images for each task, and both libraries get those. All 10,000 test images are
 held out. Both have the settings below, which are not tuned, and a class-balanced memory.
+Avalanche renews that after each task, as ER does with memory_every="segment". ER's default, which
+renews it after each batch, is another method, and is shown beside the two.
 
 The rule: over seeds 0 to 9, the means of the final accuracy differ by no more than the sample
 standard deviation of Avalanche's. The class order is fixed, so it does not widen that spread.
@@ -16,7 +18,6 @@ import json
 import subprocess
 import sys
 import tempfile
-import time
 from functools import partial
 from pathlib import Path
 
@@ -34,20 +35,21 @@ def split(images, seed):
     return scl.scenarios.schedule(tasks, rows=ROWS, signals="boundaries", seed=seed)
 
 
-def ours(scenario):
-    """Each task's accuracy after each task, and the seconds."""
+def ours(scenario, memory_every):
+    """Each task's accuracy after each task."""
     import scl_moa as scl
 
     learner = partial(
         scl.learners.ER,
         model=small_cnn,
         memory_size=MEMORY,
+        memory_every=memory_every,
         replay_size=BATCH,
         learning_rate=RATE,
         momentum=MOMENTUM,
     )
     result = scl.evaluate(learner, scenario, epochs=EPOCHS, batch_size=BATCH, progress=False)
-    return result.matrix("accuracy").to_numpy(), result.seconds
+    return result.matrix("accuracy").to_numpy()
 
 
 def theirs(scenario, peer):
@@ -56,7 +58,7 @@ def theirs(scenario, peer):
     with tempfile.TemporaryDirectory() as folder:
         np.savez(path := Path(folder, "rows.npz"), *arrays)
         print(scenario.seed, path, file=peer.stdin, flush=True)
-        return json.loads(next(line for line in peer.stdout if line.startswith("[[[")))
+        return json.loads(next(line for line in peer.stdout if line.startswith("[[")))
 
 
 def avalanche(seed, path):
@@ -85,37 +87,36 @@ def avalanche(seed, path):
         plugins=[plugins.ReplayPlugin(MEMORY, storage_policy=ClassBalancedBuffer(MEMORY))],
         evaluator=plugins.EvaluationPlugin(loggers=[]),
     )
-    start, matrix = time.perf_counter(), []
+    matrix = []
     for task in benchmark_from_datasets(train=tasks).train_stream:
         strategy.train(task)
         with torch.no_grad():
             matrix.append([(network(x).argmax(1) == y).numpy().mean() for x, y in parts[TASKS:]])
-    return matrix, time.perf_counter() - start
+    return matrix
 
 
-def scores(matrix, seconds):
+def scores(matrix):
     seen = [np.mean(row[: task + 1]) for task, row in enumerate(matrix)]
-    return 100 * seen[-1], 100 * np.mean(seen), seconds
+    return 100 * seen[-1], 100 * np.mean(seen)
 
 
 def main(folder, peers, seed, runs):
     import scl_moa as scl
 
-    images, found = scl.scenarios.idx_images(folder), {"scl_moa": [], "Avalanche": []}
+    images, found = scl.scenarios.idx_images(folder), {"Avalanche": [], "segment": [], "batch": []}
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-    with subprocess.Popen([peers, __file__, "--as-peer"], **pipes) as peer:
+    with subprocess.Popen([peers, "-Wignore", __file__, "--as-peer"], **pipes) as peer:
         for run in range(seed, seed + runs):
             scenario = split(images, run)
-            found["Avalanche"].append(scores(*theirs(scenario, peer)))
-            found["scl_moa"].append(scores(*ours(scenario)))
+            found["Avalanche"].append(scores(theirs(scenario, peer)))
+            for every in ("segment", "batch"):
+                found[every].append(scores(ours(scenario, every)))
             print(run, {name: f"{own[-1][0]:.2f}" for name, own in found.items()}, file=sys.stderr)
-    print(
-        "| Library | Final accuracy | Average incremental accuracy | Seconds |\n|---|---|---|---|"
-    )
+    print("| Learner | Final accuracy | Average incremental accuracy |\n|---|---|---|")
     for name, own in found.items():
         cells = (f"{column.mean():.1f} ± {column.std(ddof=1):.1f}" for column in np.transpose(own))
         print(f"| {name} | {' | '.join(cells)} |")
-    own, other = (np.transpose(each)[0] for each in found.values())
+    own, other = (np.transpose(found[name])[0] for name in ("segment", "Avalanche"))
     gap, spread = own.mean() - other.mean(), other.std(ddof=1)
     verdict = "met" if abs(gap) <= spread else "not met"
     print(f"\nThe difference is {gap:+.2f}, and the spread {spread:.2f}: the rule is {verdict}.")

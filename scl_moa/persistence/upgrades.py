@@ -70,6 +70,7 @@ PYTHON_STEPS: dict[str, list[Step]] = {
     "learners.neural.core.strategy:Strategy": [
         Step(2, added=dict.fromkeys(("_at_boundary", "_scheduling")))
     ],
+    "learners.neural.replay.er:ER": [Step(2, added={"_frozen_memory": None})],
     "learners.neural.core.target_scaler:TargetScaler": [
         Step(
             2,

@@ -109,6 +109,20 @@ def test_epochs_pass_by_a_learner_that_has_all_from_one(spec):
     assert once.predictions().equals(twice.predictions()) and once.matrix().equals(twice.matrix())
 
 
+class Replaying(ER):
+    def loss(self, x, y):
+        self.joined_rows = [*getattr(self, "joined_rows", []), x[:, 0].int().tolist()]
+        return super().loss(x, y)
+
+
+def test_a_memory_that_is_renewed_by_segment_replays_all_of_the_earlier_ones_and_no_other():
+    options = {"memory_every": "segment", "memory_size": 10, "batch_size": 5, "hidden": 8}
+    learner = Replaying(counted().schema, **options)
+    quietly(learner, counted(), epochs=2, **TOLD)
+    assert [sorted(rows[5:]) for rows in learner.joined_rows] == [[]] * 4 + [[*range(10)]] * 4
+    assert learner.memory.rows()[0].max() >= 10
+
+
 def test_a_run_with_epochs_is_resumed_and_stored(tmp_path):
     spec = f"ER(hidden=8, learning_rate=0.05, scheduler={STEP})"
     options = {"epochs": 3, "keep_predictions": True} | TOLD
@@ -135,6 +149,8 @@ def test_moas_task_has_the_same_epochs():
     ("spec", "options", "message"),
     [
         ("Naive", {"signals": "none"}, "Run it with signals='boundaries'"),
+        ("ER(memory_every='segment')", {"signals": "none", "epochs": 1}, "needs the signals"),
+        ("ER(memory_every='segment', memory='loss-aware')", {}, "Choose another"),
         ("Naive", {"epochs": 0}, "epochs must be from 1"),
         ("Naive", {"delay": 3, "reevaluate": 1}, "needs one epoch"),
         *((spec, {}, "order of the rows") for spec in ("Stacked", "FastSlow", "CLSTM", "Detected")),

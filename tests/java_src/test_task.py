@@ -149,7 +149,7 @@ def test_typed_options_have_pythons_defaults(name):
     assert spec.name == name
     assert spec.arguments == {key: defaults[key] for key in spec.arguments}
     by_spec_alone = {"model", "memory", "regulariser", "augment", "bias_control", "decay"}
-    by_spec_alone |= {"scheduler", "scheduler_every"}
+    by_spec_alone |= {"scheduler", "scheduler_every", "memory_every"}
     assert defaults.keys() - spec.arguments.keys() - by_spec_alone == {"schema", "random_seed"}
 
 

@@ -75,6 +75,10 @@ class Replay(Strategy):
             self.regulariser = regulariser_of(regulariser, schema, self.random_seed)
             self.needs_signals = "boundaries"
 
+    @property
+    def _replayed(self) -> Memory:
+        return self.memory
+
     def update(self, x: Tensor, y: Tensor) -> None:
         """By default one step on `loss`, after which the batch is offered to the memory."""
         super().update(x, y)
@@ -82,9 +86,7 @@ class Replay(Strategy):
 
     def joined(self, x: Tensor, y: Tensor, slots: Tensor | None = None) -> tuple[Tensor, Tensor]:
         """The batch, followed by the rows in these slots; by default, `replay_size` at random."""
-        if not len(self.memory):
+        if not len(memory := self._replayed):
             return x, y
-        old_x, old_y = self.memory.rows(
-            self.memory.draw(self.replay_size) if slots is None else slots
-        )
+        old_x, old_y = memory.rows(memory.draw(self.replay_size) if slots is None else slots)
         return torch.cat((x, old_x)), torch.cat((y, old_y))

@@ -1,6 +1,7 @@
 """Experience replay."""
 
 from collections.abc import Sequence
+from copy import deepcopy
 
 import torch
 from capymoa.stream import Schema
@@ -11,13 +12,13 @@ from scl_moa.errors import InputError
 from scl_moa.learners.base import inherited
 from scl_moa.learners.nested import Part
 from scl_moa.learners.neural.core.factory import ModuleChoice, OptimizerChoice
-from scl_moa.learners.neural.core.memory import LossAwareMemory
+from scl_moa.learners.neural.core.memory import LossAwareMemory, Memory
 from scl_moa.learners.neural.core.regression import ClassifierOrRegressor
 from scl_moa.learners.neural.core.scheduling import SchedulerChoice
 from scl_moa.learners.neural.replay.augmentation import Augment, Augmentation
 from scl_moa.learners.neural.replay.base import Replay
 from scl_moa.learners.neural.replay.bias_control import BiasControl
-from scl_moa.validation import real_number, switch
+from scl_moa.validation import one_of, real_number, switch
 
 
 class ER(ClassifierOrRegressor, Replay):
@@ -30,6 +31,8 @@ class ER(ClassifierOrRegressor, Replay):
     of each, twice the gradient.
 
     :param memory: As for any `Replay`, or "loss-aware".
+    :param memory_every: With "segment", it replays the memory as that was at the latest boundary,
+        as offline methods do. It then needs boundaries, and holds the memory twice.
     :param augment: Varies each replayed row afresh: by noise of this many standard deviations, or
         by a function from a batch of inputs to another.
     :param bias_control: At each boundary, rescale the logits of that segment's classes to fit
@@ -52,6 +55,7 @@ class ER(ClassifierOrRegressor, Replay):
     _memories = {**Replay._memories, "loss-aware": LossAwareMemory}
     _augmentation: Augmentation | None = None
     _bias: BiasControl | None = None
+    _frozen_memory: Memory | None = None
     _calls_loss = True
     decay = 1.0
 
@@ -60,6 +64,7 @@ class ER(ClassifierOrRegressor, Replay):
         schema: Schema,
         *,
         memory: str = "class-balanced",
+        memory_every: str = "batch",
         augment: Augment = 0.0,
         bias_control: bool = False,
         decay: float = 1.0,
@@ -79,6 +84,13 @@ class ER(ClassifierOrRegressor, Replay):
         random_seed: int = defaults.RANDOM_SEED,
     ) -> None:
         super().__init__(**inherited(Replay, locals()))
+        if one_of("memory_every", memory_every, ("batch", "segment")) == "segment":
+            if isinstance(self.memory, LossAwareMemory):
+                raise InputError(
+                    "The loss-aware memory follows the losses of each step. Choose another, or "
+                    "leave out memory_every."
+                )
+            self._frozen_memory, self.needs_signals = deepcopy(self.memory), "boundaries"
         if augment != 0:
             self._augmentation = Augmentation(augment, schema, self.random_seed, self.device)
         if switch("bias_control", bias_control):
@@ -92,9 +104,13 @@ class ER(ClassifierOrRegressor, Replay):
         if self.decay < 1 and scheduler is not None:
             raise InputError("decay and scheduler both set the learning rate. Give one of them.")
 
+    @property
+    def _replayed(self) -> Memory:
+        return self.memory if self._frozen_memory is None else self._frozen_memory
+
     def update(self, x: Tensor, y: Tensor) -> None:
         memory, rows = self.memory, len(y)
-        slots = memory.draw(self.replay_size)
+        slots = self._replayed.draw(self.replay_size)
         all_x, all_y = self.joined(x, y, slots)
         if self._augmentation:
             self._augmentation.learn(x, self.network.preprocessor)
@@ -112,6 +128,8 @@ class ER(ClassifierOrRegressor, Replay):
 
     def on_segment_end(self) -> None:
         super().on_segment_end()
+        if self._frozen_memory is not None:
+            self._frozen_memory = deepcopy(self.memory)
         if self._bias and len(self.memory):
             x, y = self.memory.rows()
             self._bias.fit(self.network.logits(x), y)
