@@ -1,4 +1,5 @@
 from . import learners as learners
+from . import rl as rl
 from . import scenarios as scenarios
 from .errors import InputError as InputError
 from .errors import JavaError as JavaError

@@ -32,6 +32,10 @@ SCENARIOS = {
 }
 """Each with its function in `scl_moa.scenarios`."""
 
+AGENTS = ("QLearning", "ReplayQ", "TaskReplayQ", "ArchivingQ")
+RL_SCENARIOS = {"rl-virtual": "virtual_drift", "rl-real": "real_drift"}
+"""Both are in `scl_moa.rl`."""
+
 
 def learner_class(name: str) -> Any:
     """It starts the JVM."""
@@ -55,6 +59,14 @@ def scenario_function(name: str) -> Any:
     except InputError as error:
         raise InputError(f"{error} Your own is written as module:function.") from None
     return getattr(import_module("scl_moa.scenarios"), function)
+
+
+def study_scenario_function(name: str) -> Any:
+    """A study also takes those of reinforcement learning."""
+    name = one_of("The scenario", name, [*SCENARIOS, *RL_SCENARIOS])
+    if name in RL_SCENARIOS:
+        return getattr(import_module("scl_moa.rl"), RL_SCENARIOS[name])
+    return scenario_function(name)
 
 
 def names(kind: str) -> str:

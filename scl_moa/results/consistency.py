@@ -6,6 +6,8 @@ from collections.abc import Iterable, Iterator
 from itertools import accumulate, pairwise
 from typing import Any
 
+from scl_moa.scores.tasks import REINFORCEMENT
+
 Record = dict[str, Any]
 Tally = list[list[Any]]
 
@@ -20,6 +22,9 @@ def contradictions(record: Record) -> Iterator[str]:
             yield f"its {key} are not one for each row"
     if record.get("positive") not in (None, *range(classes)):
         yield "its positive class is none of its classes"
+    if record.get("task") == REINFORCEMENT.name:
+        yield from _of_episodes(record)
+        return
     for index, segment in enumerate(segments):
         counts = segment["counts"]
         tallies = [
@@ -38,6 +43,18 @@ def contradictions(record: Record) -> Iterator[str]:
     yield from _of_held_out(record, classes)
     if classes:
         yield from _of_errors(record)
+
+
+def _of_episodes(record: Record) -> Iterator[str]:
+    for index, segment in enumerate(record["segments"]):
+        if segment["counts"]["learner"][0][0] != segment["rows"]:
+            yield f"the episodes of segment {index} do not add up"
+    for concept, (name, held) in enumerate(
+        zip(record["concepts"], record["held_out"], strict=True)
+    ):
+        tallies = _taken((checkpoint["counts"] for checkpoint in record["checkpoints"]), concept)
+        if any(t[0][0] != held[0][1] or t[0][2:4] != tallies[0][0][2:4] for t in tallies):
+            yield f"the held-out episodes of {name!r} do not add up"
 
 
 def _of_held_out(record: Record, classes: int) -> Iterator[str]:

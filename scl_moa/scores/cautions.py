@@ -4,6 +4,8 @@ import math
 from collections.abc import Iterator
 from typing import Any
 
+import pandas as pd
+
 from scl_moa.errors import listed
 from scl_moa.scores.metrics import mean
 from scl_moa.scores.tasks import CLASSIFICATION, Metric, Task
@@ -105,6 +107,14 @@ def cold_start(record: dict[str, Any], rmse: Metric) -> Iterator[str]:
         yield (
             "The rows predicted before ten labels had arrived raise the prequential RMSE from "
             f"{started:.4g} to {whole:.4g}. Compare the checkpoints, the later segments or the MAE."
+        )
+
+
+def above_the_best(returns: pd.DataFrame) -> Iterator[str]:
+    if names := list(returns.columns[(returns > 1 + _TIE).any()]):
+        yield (
+            f"The agent earned more than the scenario's best in {listed(names)}, so its scaled "
+            "returns there exceed 1. Correct best."
         )
 
 

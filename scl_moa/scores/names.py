@@ -20,6 +20,9 @@ STREAM_TITLES = {
     "rmse": "RMSE",
     "mae": "MAE",
     "r2": "R²",
+    "return": "return",
+    "raw_return": "raw return",
+    "td_error": "TD error",
 }
 """Each has `pooled_` over all rows, and `prequential_` as its mean over segments."""
 
@@ -42,8 +45,10 @@ _HELD_OUT_TITLES = {
     "r2_bwt": "BWT of R²",
     "next_concept_rmse": "next-concept RMSE",
     "recall_rmse_avg": "recall RMSE_avg",
+    "return_avg": "Return_avg",
+    "next_concept_return": "next-concept return",
 }
-_LOSSES = {"rmse", "mae", "loss", "brier", "forgetting", "seconds", "bytes"}
+_LOSSES = {"rmse", "mae", "loss", "brier", "error", "forgetting", "seconds", "bytes"}
 
 
 def scores_of(task: Task) -> tuple[str, ...]:

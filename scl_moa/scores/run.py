@@ -18,7 +18,8 @@ from scl_moa.scores.metrics import NAN, mean
 from scl_moa.scores.places import place_columns
 from scl_moa.scores.prequential import prequential_scores, recovery
 from scl_moa.scores.probabilities import with_brier
-from scl_moa.scores.tasks import BY_NAME, Task
+from scl_moa.scores.returns import stream_scores
+from scl_moa.scores.tasks import BY_NAME, REINFORCEMENT, Task
 from scl_moa.scores.transfer import Transfer
 from scl_moa.validation import one_of, whole_number
 
@@ -49,7 +50,7 @@ class RunScores:
         self.rows: int = record["rows"]
         self.features: int = record["features"]
         self.classes: tuple[str, ...] = tuple(record["classes"])
-        self.task: str = "classification" if self.classes else "regression"
+        self.task: str = record.get("task", "classification" if self.classes else "regression")
         self._task = BY_NAME[self.task]
         self.concepts: tuple[str, ...] = tuple(record["concepts"])
         self.abstentions: int = record["abstentions"]
@@ -86,6 +87,16 @@ class RunScores:
     def rmse_avg(self) -> float:
         """The mean over checkpoints and seen concepts, as `k_avg` is."""
         return self._headline("rmse", "average")
+
+    @property
+    def prequential_return(self) -> float:
+        """An agent's online return, from 0 if random to 1 if best, averaged over segments."""
+        return self._averaged["learner"].get("return", NAN)
+
+    @property
+    def return_avg(self) -> float:
+        """The mean of that return in held-out episodes, over checkpoints and seen concepts."""
+        return self._headline("return", "average")
 
     @property
     def bwt(self) -> float:
@@ -290,6 +301,8 @@ class RunScores:
         return {who: self._stream_scores(counts, who, areas) for who in self._predictors}
 
     def _stream_scores(self, counts: list[Any], who: str, areas: Any) -> dict[str, float]:
+        if self._task is REINFORCEMENT:
+            return stream_scores([row for segment in counts for row in segment[who]])
         return prequential_scores(counts, who, len(self.classes), self._positive, areas)
 
     @cached_property
@@ -372,6 +385,8 @@ class RunScores:
         in as many before those. `size` runs from 0 to 1. On your own data, `file_row` and `time`
         are those of `row`.
         """
+        if self._task is REINFORCEMENT:
+            raise InputError("An agent's inputs follow its own actions, so they are not watched.")
         if not self._record.get("drift"):
             raise InputError(
                 "This result has no record of shifts in its inputs, since an earlier release began "
@@ -415,6 +430,8 @@ class RunScores:
     def warnings(self) -> list[str]:
         """Why scores are missing, and what else their reader should know."""
         record, task = self._record, self._task
+        if task is REINFORCEMENT:
+            return list(cautions.above_the_best(self.matrix()))
         undefined = cautions.undefined_scores(record, task)
         messages = [
             *record["notes"],

@@ -12,13 +12,14 @@ from scl_moa.scores import names, statistics
 from scl_moa.scores.cautions import FEW_ABSTENTIONS
 from scl_moa.scores.run import RunScores
 from scl_moa.scores.summary import stream_scores, summary
-from scl_moa.scores.tasks import BY_NAME, CLASSIFICATION, REGRESSION
+from scl_moa.scores.tasks import BY_NAME
 from scl_moa.validation import one_of
 
 Run = TypeVar("Run", bound=RunScores, covariant=True)
 
-_LEADING = (*CLASSIFICATION.scores[:2], *REGRESSION.scores[:2])
-HEADLINES = (*dict.fromkeys((*_LEADING, *CLASSIFICATION.scores, *REGRESSION.scores)), "seconds")
+_LEADING = [score for task in BY_NAME.values() for score in task.scores[:2]]
+_OTHERS = [score for task in BY_NAME.values() for score in task.scores]
+HEADLINES = (*dict.fromkeys((*_LEADING, *_OTHERS)), "seconds")
 RECALL = (
     *("recall_k_avg", "recall_rmse_avg", "recall_bwt"),
     *("nearest_neighbour_floor", "untrained_floor"),
@@ -65,7 +66,7 @@ class StudyScores(Generic[Run]):
         for scenario, learners in self.groups().items():
             if len({result.task for runs in learners.values() for result in runs}) > 1:
                 raise InputError(
-                    f"Some runs on {scenario} are of regression and some are not. Give each "
+                    f"The runs on {scenario} differ in task, as regression and classes do. Give each "
                     "scenario its own name."
                 )
             for learner, runs in learners.items():
@@ -102,7 +103,7 @@ class StudyScores(Generic[Run]):
             dict.fromkeys(("learner_seed", "model_bytes", "probe"), "Int64")
             | {s: "float" for s in (*HEADLINES, *_FURTHER, *RECALL, *DETECTION) if s in frame}
         )
-        unused = [] if frame["probe"].any() else ["probe", *RECALL]
+        unused = ["recall_return_avg"] + ([] if frame["probe"].any() else ["probe", *RECALL])
         return frame.drop(columns=unused, errors="ignore").copy()  # in one block, for speed
 
     def _comparable(self) -> pd.DataFrame:
@@ -138,7 +139,8 @@ class StudyScores(Generic[Run]):
                 | stream_scores(result._averaged[name], result._pooled[name], result._task)
                 for name in result._predictors[1:]
             ]
-        return self._of_one_class(pd.DataFrame(rows))
+        keys = None if rows else ["scenario", "learner", "seed", "fold"]
+        return self._of_one_class(pd.DataFrame(rows, columns=keys))
 
     def _means(self, scenario: str, score: str) -> pd.Series:
         """Of the learners that have the score, the best first."""

@@ -36,7 +36,7 @@ def summary(result: RunScores) -> dict[str, Any]:
         "positive": result.positive,
         "abstentions": result.abstentions,
         "abstained": result.abstained,
-        **(_of_classification if result.classes else _of_regression)(result),
+        **_HEADLINES[result.task](result),
         **_named(stream_scores(averaged["learner"], pooled["learner"], task)),
         **_of_retention(result),
         "baselines": {
@@ -48,7 +48,7 @@ def summary(result: RunScores) -> dict[str, Any]:
             for metric in ([task.main] if result.classes else task.metrics)
         },
         "probe": result.probe,
-        recall: _or_none(getattr(result, recall)),
+        recall: _or_none(result._headline(task.main, "average", recall=True)),
         "recall_bwt": _or_none(result.recall_bwt),
         **{f"{name}_floor": _or_none(floor) for name, floor in result.recall_floors.items()},
         f"recall_{task.main}_matrix": _nested(result.matrix(recall=True)) if result.probe else None,
@@ -105,6 +105,19 @@ def _of_regression(result: RunScores) -> dict[str, float | None]:
         scores[f"{metric}_avg"] = _or_none(of_matrix["average"])
         scores["bwt" if metric == "rmse" else f"{metric}_bwt"] = _or_none(of_matrix["bwt"])
     return scores | {"next_concept_rmse": _or_none(result.scores()["next_concept"])}
+
+
+def _of_reinforcement(result: RunScores) -> dict[str, float | None]:
+    scores = result.scores()
+    named = {"return_avg": scores["average"], "bwt": scores["bwt"]}
+    return _named(named | {"next_concept_return": scores["next_concept"]})
+
+
+_HEADLINES = {
+    "classification": _of_classification,
+    "regression": _of_regression,
+    "reinforcement": _of_reinforcement,
+}
 
 
 def _named(scores: pd.Series | dict[str, float]) -> dict[str, float | None]:

@@ -6,6 +6,7 @@ from typing import Any
 
 from scl_moa.scores.metrics import Confusion
 from scl_moa.scores.residuals import Errors
+from scl_moa.scores.returns import stream_scores
 from scl_moa.validation import one_of
 
 
@@ -36,6 +37,8 @@ class Task:
     """The headlines: adaptation, retention, BWT, and then the others."""
     form: str
     """How a score is written. Errors come in any unit, so they get significant digits."""
+    row: str = "row"
+    """What the stream consists of."""
 
     @property
     def title(self) -> str:
@@ -96,4 +99,19 @@ REGRESSION = Task(
     ),
     form="z.4g",
 )
-BY_NAME = {task.name: task for task in (CLASSIFICATION, REGRESSION)}
+REINFORCEMENT = Task(
+    "reinforcement",
+    {
+        "return": Metric("return", lambda t: stream_scores(t)["return"]),
+        "raw_return": Metric("raw return", lambda t: stream_scores(t)["raw_return"]),
+    },
+    main="return",
+    average_title="Return_avg",
+    stream=("return", "raw_return", "td_error"),
+    baselines=(),
+    retention=("forgetting",),
+    scores=("prequential_return", "return_avg", "bwt", "next_concept_return"),
+    form="z.3f",
+    row="episode",
+)
+BY_NAME = {task.name: task for task in (CLASSIFICATION, REGRESSION, REINFORCEMENT)}

@@ -53,7 +53,8 @@ class Match:
 
     def against_baselines(self) -> list[Rival]:
         """Those that have the score, the strongest first."""
-        if self._metric is None or math.isnan(self.value):
+        has_none = not self._runs[self._learner][0]._task.baselines
+        if has_none or self._metric is None or math.isnan(self.value):
             return []
         found, table = [], self._study._baselines(self._scenario)
         for name, seeds in statistics.samples(table, self._score)[self._scenario].items():

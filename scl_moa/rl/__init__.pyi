@@ -1,0 +1,10 @@
+from .agent import Agent as Agent
+from .archiving import ArchivingQ as ArchivingQ
+from .q_learning import QLearning as QLearning
+from .q_learning import ReplayQ as ReplayQ
+from .q_learning import TaskReplayQ as TaskReplayQ
+from .robot_drifts import real_drift as real_drift
+from .robot_drifts import virtual_drift as virtual_drift
+from .run import evaluate as evaluate
+from .scenario import Scenario as Scenario
+from .scenario import from_environments as from_environments
