@@ -5,7 +5,7 @@ import textwrap
 
 import click
 
-from scl_moa import registry
+from scl_moa import registry, rl
 
 _OTHERS = """Other learners
   moa:trees.HoeffdingTree -g 50        any MOA learner, with MOA's options
@@ -32,9 +32,12 @@ def listing() -> None:
         click.echo(textwrap.indent(textwrap.fill(defaults or "no parameters", 90), " " * 6))
         click.echo(f"{'':6}needs signals: {learner.needs_signals}")
         click.echo(f"{'':6}tasks: {', '.join(learner.tasks)}")
-    click.echo(f"\n{_OTHERS}\n\nScenarios")
-    for name in registry.SCENARIOS:
-        click.echo(f"  {name:<20}{_headline(registry.scenario_function(name))}")
+    click.echo(f"\n{_OTHERS}\n\nAgents, for reinforcement learning")
+    for name in registry.AGENTS:
+        click.echo(f"  {name}: {_headline(getattr(rl, name))}")
+    click.echo("\nScenarios")
+    for name in (*registry.SCENARIOS, *registry.RL_SCENARIOS):
+        click.echo(f"  {name:<20}{_headline(registry.study_scenario_function(name))}")
 
 
 def _headline(documented: object) -> str:

@@ -8,7 +8,7 @@ import click
 from scl_moa import defaults
 from scl_moa.cli.console import chatter_to_stderr, conclude, print_runs
 from scl_moa.cli.options import study_options
-from scl_moa.registry import REGRESSION_SCENARIOS, SCENARIOS
+from scl_moa.registry import AGENTS, REGRESSION_SCENARIOS, RL_SCENARIOS, SCENARIOS
 
 _PUBLISHED = ("virtual", "real")
 
@@ -19,7 +19,7 @@ _PUBLISHED = ("virtual", "real")
     "scenarios",
     multiple=True,
     metavar="NAME",
-    help=f"One of {', '.join(SCENARIOS)}, or module:function. Repeatable.  "
+    help=f"One of {', '.join([*SCENARIOS, *RL_SCENARIOS])}, or module:function. Repeatable.  "
     f"[default: {', '.join(_PUBLISHED)}]",
 )
 @study_options(learners="AGEM, ARF, ER, Naive, FastSlow", runs=defaults.RUNS, signals="boundaries")
@@ -39,7 +39,8 @@ def reproduce(
     """Run the reference study of Cossu et al. (2026).
 
     Prints its scores beside the published ones, and a verdict on the paper's four hypotheses.
-    Unless learners are named, our FastSlow follows the paper's four, and gets no signals.
+    Unless learners are named, our FastSlow follows the paper's four, and gets no signals. The
+    scenarios of reinforcement learning, rl-virtual and rl-real, run the four agents instead.
     """
     with chatter_to_stderr():
         from scl_moa.report import text
@@ -50,6 +51,13 @@ def reproduce(
 
         runner = Runner(jobs, cluster, out, save_every)
         chosen = scenarios or _PUBLISHED
+        of_agents = [name.lower() in RL_SCENARIOS for name in chosen]
+        if any(of_agents) and not all(of_agents):
+            raise click.UsageError(
+                "Agents and learners cannot share a study. Give rl-virtual and rl-real a command "
+                "of their own."
+            )
+        learners = learners or (AGENTS if all(of_agents) else ())
         specs = {paper_name(spec): spec for spec in learners or LEARNERS}
         told = options_of(options | {"signals": signals})
         entries = [Entry(spec, spec, told) for spec in specs.values()]
@@ -63,4 +71,6 @@ def reproduce(
         click.echo(text.reference_table(study))
         if any(r.scenario in _PUBLISHED and not str(r.schedule) for r in study.results):
             click.echo(f"\n{text.verdicts(study)}")
+        if claims := text.agent_claims(study):
+            click.echo(f"\n{claims}")
     conclude(study, out)

@@ -8,10 +8,11 @@ from typing import Any
 
 import scl_moa.learners  # noqa: F401  (starts the JVM before CapyMOA is imported)
 from scl_moa import defaults
-from scl_moa.conformance import interface, invariance
+from scl_moa.conformance import agents, interface, invariance
 from scl_moa.conformance.faults import ConformanceError, require
 from scl_moa.learners.building import Recipe
 from scl_moa.learners.neural.core.network import DirectCallError
+from scl_moa.scores.tasks import REINFORCEMENT
 
 __all__ = ["CHECKS", "ConformanceError", "check"]
 
@@ -23,8 +24,16 @@ CHECKS: dict[str, Callable[[Any], None]] = {
 def check(learner: Recipe, task: str = defaults.TASK) -> None:
     """Run every check on a spec or a learner's class; raise `ConformanceError` if any fails.
 
-    A learner is excused from a check by naming it, with the reason, in its `exceptions`.
+    A learner is excused from a check by naming it, with the reason, in its `exceptions`. An agent
+    has checks of its own, under the task "reinforcement".
     """
+    if task == REINFORCEMENT.name:
+        for each in agents.CHECKS:
+            try:
+                each(learner)
+            except ConformanceError as fault:
+                raise ConformanceError(f"{each.__name__}: {fault}") from None
+        return
     by_hand = interface.Bench(learner, task)
     made = by_hand.learner()
     in_loop = invariance.Bench(learner, by_hand.numeric, getattr(made, "needs_signals", "none"))

@@ -148,7 +148,8 @@ class Run:
         if not isinstance(scenario, Scenario):
             raise InputError(
                 "scenario must be a Scenario, such as scl.scenarios.real_drift(seed=0) or "
-                f"scl.scenarios.from_data(...); got an object of type {type(scenario).__name__}."
+                f"scl.scenarios.from_data(...); got an object of type {type(scenario).__name__}. "
+                "For environments, use scl.rl.evaluate."
             )
         options.check_for(scenario)
         self.scenario = scenario

@@ -2,7 +2,7 @@
 
 import textwrap
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -30,7 +30,7 @@ from scl_moa.report.words import BASELINES, capitalised, number, short
 from scl_moa.scores import names
 from scl_moa.scores.run import RunScores
 from scl_moa.scores.study import StudyScores
-from scl_moa.scores.tasks import Task
+from scl_moa.scores.tasks import REGRESSION, Task
 
 
 @dataclass(frozen=True)
@@ -124,7 +124,9 @@ def _finish(axes: Axes, metric: str) -> None:
     # To the worst mean: a band's spike at one boundary should not squash the curves.
     curves = [line for line in axes.lines if line.get_transform() is axes.transData]
     means = np.concatenate([[0.0], *(line.get_ydata() for line in curves)])
-    if not names.less_is_better(metric):
+    if metric == "raw_return":  # which has no bounds
+        axes.autoscale(axis="y")
+    elif not names.less_is_better(metric):
         axes.set_ylim(max(np.nanmin(means), -1) - 0.08, 1.03)
     elif (errors := means[means > 0]).size and errors.max() > _WIDEST * np.median(errors):
         axes.set_yscale("log")
@@ -174,6 +176,7 @@ def result_figure(result: RunScores) -> Figure:
     last = ["checkpoints", "matrix", *(["recall"] if result.probe else [])] * result._holds_out
     last += ["waiting"] if result.schedule.reevaluate else []
     wide = {"rolling": 3.75, "events": 2 * result.reports_events, "trust": 4 * result._has_experts}
+    wide["td_error"] = 2.5 * bool(result.curve().get("td_error", pd.Series()).notna().any())
     wide["drift"] = drift_height(result) if result.holdout else 0  # on a user's data
     mosaic: Any = [[name] * max(1, len(last)) for name, height in wide.items() if height]
     heights = [*filter(None, wide.values()), *[3.75] * bool(last)]
@@ -195,6 +198,8 @@ def result_figure(result: RunScores) -> Figure:
         grid["events"].sharex(grid["rolling"])
     if result._has_experts:
         trust_panel(grid["trust"], result)
+    if "td_error" in grid:
+        rolling_panel(grid["td_error"], runs, replace(look, metric="td_error"), alarms=False)
     if "drift" in grid:
         drift_panel(grid["drift"], result)
     if result.schedule.reevaluate:
@@ -221,8 +226,7 @@ def result_figure(result: RunScores) -> Figure:
 
 def _matrix_panel(axes: Axes, result: RunScores, recall: bool = False) -> None:
     matrix = result.matrix(result._drawn.main, recall=recall)
-    image = heat_map(
-        axes, matrix, None if result.classes else np.nanmax(matrix.to_numpy(), initial=0)
-    )
-    when = f"after a probe of {result.probe} rows" if recall else "on held-out rows"
+    largest = np.nanmax(matrix.to_numpy(), initial=0) if result._task is REGRESSION else None
+    image = heat_map(axes, matrix, largest)
+    when = f"after a probe of {result.probe} rows" if recall else f"on held-out {result._task.row}s"
     axes.figure.colorbar(image, label=f"{capitalised(result._drawn.title)} {when}")

@@ -66,7 +66,7 @@ def matrices_figure(study: StudyScores[RunScores]) -> Figure:
             axes.set_ylabel("Segments finished" if axes in grid[:, 0] else "")
         for axes in grid.flat[len(means) :]:
             axes.set_axis_off()
-        part.colorbar(image, ax=grid, label=f"{capitalised(task.title)} on held-out rows")
+        part.colorbar(image, ax=grid, label=f"{capitalised(task.title)} on held-out {task.row}s")
         part.suptitle(short(scenario, 20 * columns), parse_math=False)
     return figure
 

@@ -13,6 +13,7 @@ from scl_moa.report.drift import drift_account, first_runs
 from scl_moa.report.verdict import verdicts
 from scl_moa.scores.run import RunScores
 from scl_moa.scores.study import StudyScores
+from scl_moa.scores.tasks import REINFORCEMENT
 
 _TEMPLATES = jinja2.Environment(
     loader=jinja2.PackageLoader("scl_moa.report"),
@@ -41,7 +42,11 @@ def report(study: StudyScores[RunScores], title: str, images: Mapping[str, bytes
         cost=score_tables.cost_table(study),
         tuning=tables.table_of("Tuning", tuning, ".4g") if len(tuning) else None,
         images={name: base64.b64encode(image).decode() for name, image in images.items()},
-        drift={result.scenario: drift_account(result) for result in first_runs(study.results)},
+        drift={
+            r.scenario: drift_account(r)
+            for r in first_runs(study.results)
+            if r._task is not REINFORCEMENT
+        },
         cautions=_cautions(study),
         scenarios={name: next(iter(runs.values())) for name, runs in study.groups().items()},
         versions=[result.versions for result in versions.values()],

@@ -21,7 +21,9 @@ def label_stream(axes: Axes, result: RunScores, edges: np.ndarray, key: str = ""
     dashed = "dashed: boundaries" if result._has_true_boundaries else "dashed: ends of periods"
     keys = "; ".join(filter(None, (dashed * (len(edges) > 2), key)))
     times, locator = _times(result), MaxNLocator(6, integer=True)
-    what = "Rows streamed" if times.empty else "Time, and rows streamed"
+    what = (
+        f"{result._task.row.capitalize()}s streamed" if times.empty else "Time, and rows streamed"
+    )
     axes.set_xlabel(what + f" ({keys})" * bool(keys))
     if times.empty:
         axes.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))

@@ -10,6 +10,7 @@ from scl_moa.report.score_tables import KINDS_CAPTION, MEANS_CAPTION, mean_table
 from scl_moa.report.verdict import verdict_text
 from scl_moa.report.words import number, percent
 from scl_moa.scores import reference
+from scl_moa.scores.agent_claims import claims
 from scl_moa.scores.label_schedule import LabelSchedule
 from scl_moa.scores.run import RunScores
 from scl_moa.scores.study import StudyScores
@@ -26,7 +27,6 @@ _DETECTION = {
     "detected": "Detected",
     "misses": "Missed",
     "false_alarms": "False alarms",
-    "delay": "Delay (rows)",
 }
 
 
@@ -39,7 +39,7 @@ def reference_table(study: StudyScores[RunScores]) -> str:
         # The paper's learners had every label at once.
         schedule = beside(study.results[0].schedule)
         task = BY_NAME[next(r.task for r in study.results if r.scenario == scenario)]
-        published = "" if schedule or task.name == "regression" else "published"
+        published = "" if schedule or task.name != "classification" else "published"
         first, average = f"prequential_{task.main}", task.average_title
         lines = [["Learner", "Batch", "Prequential", average, published, "BWT", published]]
         for (_, learner), row in table.iterrows():
@@ -113,6 +113,7 @@ def further_tables(table: pd.DataFrame, task: Task) -> list[str]:
         blocks.append(_score_table(caption, table, scores, task.form))
     if "alarms" in table and (alarming := table[table["alarms"].notna()]).size:
         caption, scores = "Alarms against the boundaries", _DETECTION
+        scores = scores | {"delay": f"Delay ({task.row}s)"}
         if alarming["detected"].isna().all():
             caption, scores = "Alarms (periods are no known drifts to score them by)", _ALARMS
         blocks.append(_score_table(caption, alarming, scores, "z.1f"))
@@ -139,6 +140,15 @@ def verdicts(study: StudyScores[RunScores]) -> str:
     if any(line.endswith("not tested") for line in lines):
         lines.append("To test all four, run the paper's learners on both scenarios, twice or more.")
     return "\n".join(lines)
+
+
+def agent_claims(study: StudyScores[RunScores]) -> str:
+    """Empty unless the study can test any."""
+    return "\n".join(
+        f"{claim.text}: {claim.finding}\n    {claim.quantity} is {claim.mean:+.3f} "
+        f"(95%: {claim.low:+.3f} to {claim.high:+.3f})"
+        for claim in claims(study)
+    )
 
 
 def columns(lines: Sequence[Sequence[str]]) -> str:

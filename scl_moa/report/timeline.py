@@ -43,7 +43,7 @@ def timeline_panel(axes: Axes, result: RunScores) -> None:
         axes.set_ylabel("Learner's concept")
     else:
         axes.set_yticks([])
-    axes.set_title(_account(result.detection()), fontsize=10, loc="left")
+    axes.set_title(_account(result.detection(), result._task.row), fontsize=10, loc="left")
     if len(events):
         axes.legend(loc="lower right", bbox_to_anchor=(1, 0.97), **_LEGEND)
     axes.spines[["top", "right"]].set_visible(False)
@@ -52,12 +52,12 @@ def timeline_panel(axes: Axes, result: RunScores) -> None:
 _LEGEND = {"ncols": 9, "frameon": False, "handletextpad": 0, "columnspacing": 0.4, "fontsize": 9}
 
 
-def _account(detection: pd.Series) -> str:
+def _account(detection: pd.Series, row: str) -> str:
     if pd.isna(detection["alarms"]):
         return "The first events only"
     if pd.isna(detection["detected"]):
         return f"Alarms: {detection['alarms']:,.0f}"
-    delay = "" if pd.isna(detection["delay"]) else f", mean delay {detection['delay']:,.0f} rows"
+    delay = "" if pd.isna(detection["delay"]) else f", mean delay {detection['delay']:,.0f} {row}s"
     return (
         f"Boundaries detected: {detection['detected']:,.0f}, missed: {detection['misses']:,.0f}; "
         f"false alarms: {detection['false_alarms']:,.0f}{delay}"

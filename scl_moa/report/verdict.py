@@ -106,7 +106,7 @@ def _of_forgetting(runs: Sequence[RunScores]) -> str:
     task, earlier = first._task, "concepts" if first._has_true_boundaries else "periods"
     is_error, fall = task.metrics[metric].is_error, -bwt["mean"]
     change = (
-        f"on held-out rows of earlier {earlier}, its {task.metrics[metric].title} "
+        f"on held-out {task.row}s of earlier {earlier}, its {task.metrics[metric].title} "
         f"{'rises' if (fall > 0) == is_error else 'falls'} by {abs(fall):{task.form}} on average"
     )
     if fall <= _SLIGHT * (first.scores(metric)["average"] if is_error else 1):

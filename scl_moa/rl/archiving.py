@@ -12,6 +12,8 @@ from scl_moa.rl.q_learning import ReplayQ, Transitions, joined
 # Transitions wait so many steps before they are stored, and an alarm is judged on as many.
 _TRIAL = 200
 _MOST_CONCEPTS = 10
+# A TD error of this share of the largest reward counts in full.
+_SURPRISE = 0.25
 # Gaps between targets are a contradiction from so many times the usual gap, plus this share of the
 # largest reward.
 _USUAL_GAPS, _LEAST_GAP = 3, 0.02
@@ -56,7 +58,7 @@ class ArchivingQ(ReplayQ):
         if len(self._waiting) > _TRIAL:
             self._memories[self._current].offer(*self._waiting.popleft())
         # ADWIN's bound is for values from 0 to 1.
-        self._detector.input(min(1.0, abs(error) / (self._largest or np.inf)))
+        self._detector.input(min(1.0, abs(error) / (_SURPRISE * self._largest or np.inf)))
         if self._detector.getChange():
             self._events.append(("alarm", self._current))
             self._waiting.clear()  # they may be of either concept

@@ -14,7 +14,7 @@ from scl_moa.learners.neural.core.optimizers import FlatAdam
 from scl_moa.rl.agent import Agent
 from scl_moa.validation import real_number, whole_number
 
-HIDDEN, LEARNING_RATE, DISCOUNT, EXPLORATION = 64, 0.003, 0.95, 0.1
+HIDDEN, LEARNING_RATE, DISCOUNT, EXPLORATION = 64, 0.01, 0.95, 0.2
 MEMORY_SIZE, REPLAY_SIZE = 5000, 32
 
 Transitions = tuple[Tensor, Tensor]

@@ -12,17 +12,17 @@ Thing = tuple[int, int, int]
 KINDS = 3
 """Of each of those."""
 
-_LANES, _STEPS = 5, 4
+_LANES, _STEPS, _TURN_COST = 5, 3, 0.5
 _MIDDLE = _LANES // 2
-_LEFT, _STRAIGHT, _RIGHT = range(3)
+_LEFT, _STRAIGHT = 0, 1
 
 
 class Robot(gymnasium.Env[np.ndarray, np.int64]):
     """After Figure 4 of Cossu et al. (2026).
 
-    The robot starts in any of five lanes, four steps from an object in the middle lane. With each
-    step it goes left, straight on or right. It gets the object's reward if it ends on it, and
-    otherwise nothing. It sees its lane, the steps that it has taken, and the object.
+    The robot starts in any of five lanes, three steps from an object in the middle lane. With each
+    step it goes left, straight on or right, and a turn costs 0.5. It gets the object's reward if it
+    ends on it. It sees its lane, the steps that it has taken, and the object.
     """
 
     def __init__(self, rewards: Mapping[Thing, float]) -> None:
@@ -43,7 +43,13 @@ class Robot(gymnasium.Env[np.ndarray, np.int64]):
         self._steps += 1
         ended = self._steps == _STEPS
         reward = self.rewards[self._thing] if ended and self._lane == _MIDDLE else 0.0
-        return self._observation(), reward, ended, False, {}
+        return (
+            self._observation(),
+            reward - _TURN_COST * (int(action) != _STRAIGHT),
+            ended,
+            False,
+            {},
+        )
 
     def _observation(self) -> np.ndarray:
         return np.array([self._lane, self._steps, *self._thing])
@@ -51,5 +57,5 @@ class Robot(gymnasium.Env[np.ndarray, np.int64]):
     def best_action(self, observation: np.ndarray) -> int:
         lane, _, form, colour, symbol = observation.tolist()
         if self.rewards[form, colour, symbol] < 0:
-            return _LEFT if lane <= _MIDDLE else _RIGHT
+            return _LEFT if lane == _MIDDLE else _STRAIGHT
         return _STRAIGHT + int(np.sign(_MIDDLE - lane))

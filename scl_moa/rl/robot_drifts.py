@@ -12,7 +12,7 @@ from scl_moa.validation import whole_number
 if TYPE_CHECKING:
     from scl_moa.rl.robot import Thing
 
-_EPISODES, _HELD_OUT = 600, 100
+_EPISODES, _HELD_OUT = 1000, 100
 _REWARDS = (10.0, -10.0, 10.0, -10.0)
 
 

@@ -2,6 +2,7 @@
 
 import dataclasses
 import time
+import warnings
 from contextlib import ExitStack
 from typing import Any
 
@@ -11,7 +12,7 @@ from tqdm import tqdm
 from scl_moa.arguments import option
 from scl_moa.bridge.threads import TorchThreads
 from scl_moa.choices import SIGNALS
-from scl_moa.errors import InputError
+from scl_moa.errors import InputError, ScoreWarning
 from scl_moa.evaluation.options import RunOptions
 from scl_moa.jvm.cloning import clone
 from scl_moa.jvm.runtime import reclaim_interrupt
@@ -49,7 +50,10 @@ def evaluate(
     :param name: What the result calls the agent.
     :param progress: Show a bar on standard error if the run takes a while.
     """
-    return Run(agent, scenario, RunOptions(signals=signals), seed, name).finish(progress)
+    result = Run(agent, scenario, RunOptions(signals=signals), seed, name).finish(progress)
+    for message in result.warnings:
+        warnings.warn(message, ScoreWarning, stacklevel=2)
+    return result
 
 
 class Run:

@@ -66,8 +66,8 @@ class StudyScores(Generic[Run]):
         for scenario, learners in self.groups().items():
             if len({result.task for runs in learners.values() for result in runs}) > 1:
                 raise InputError(
-                    f"The runs on {scenario} differ in task, as regression and classes do. Give each "
-                    "scenario its own name."
+                    f"The runs on {scenario} differ in task, as regression and classes do. Give "
+                    "each scenario its own name."
                 )
             for learner, runs in learners.items():
                 settings = {(r.signals, r.batch_size, r.holdout, r.probe, r.schedule) for r in runs}

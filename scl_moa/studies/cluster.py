@@ -103,11 +103,11 @@ class _Shipment:
         for_all_seeds = isinstance(source, Scenario) or isinstance(data, FiniteData)
         key = id(source), None if for_all_seeds else job.seed
         if key not in self._sent:
-            self._sent[key] = self._ray.put(
-                OpenedData(data.in_memory())
-                if isinstance(data, FiniteData)
-                else in_memory(scenario_of(source, job.seed), "send")
-            )
+            if isinstance(data, FiniteData):
+                source = OpenedData(data.in_memory())
+            elif isinstance(scenario := scenario_of(source, job.seed), Scenario):
+                source = in_memory(scenario, "send")  # environments are better made where they run
+            self._sent[key] = self._ray.put(source)
         return self._sent[key]
 
 

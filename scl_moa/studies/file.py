@@ -12,9 +12,8 @@ from scl_moa import defaults
 from scl_moa.errors import InputError
 from scl_moa.evaluation.options import RunOptions
 from scl_moa.registry import scenario_function
-from scl_moa.scenarios.scenario import Scenario
 from scl_moa.scenarios.user_data import open_data
-from scl_moa.studies.grid import Entry, Grid, Source, located, options_of, scenario_of
+from scl_moa.studies.grid import AnyScenario, Entry, Grid, Source, located, options_of, scenario_of
 from scl_moa.studies.tuning import Tuning
 from scl_moa.validation import check_names, several, whole_number
 
@@ -155,6 +154,6 @@ class StudyFile:
         return located(f"{self._path}: {key}")
 
 
-def _renamed(maker: Source, name: str, seed: int) -> Scenario:
+def _renamed(maker: Source, name: str, seed: int) -> AnyScenario:
     scenario = scenario_of(maker, seed)
     return dataclasses.replace(scenario, name=name or scenario.name)

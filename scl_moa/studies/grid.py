@@ -16,12 +16,16 @@ from scl_moa.evaluation.options import RunOptions
 from scl_moa.evaluation.run import Run
 from scl_moa.learners.building import Recipe
 from scl_moa.learners.specs import with_arguments
-from scl_moa.scenarios.making import Source as Source
-from scl_moa.scenarios.making import scenario_of as scenario_of
+from scl_moa.rl.run import Run as AgentRun
+from scl_moa.rl.scenario import Environments
+from scl_moa.scenarios import making
 from scl_moa.scenarios.scenario import Scenario
 from scl_moa.scores.names import checked_for, stream_metric
-from scl_moa.scores.tasks import CLASSIFICATION, REGRESSION
+from scl_moa.scores.tasks import CLASSIFICATION, REGRESSION, REINFORCEMENT, Task
 from scl_moa.validation import one_of, several, whole_number
+
+AnyScenario: TypeAlias = Scenario | Environments
+Source: TypeAlias = str | AnyScenario | Callable[[int], AnyScenario]
 
 MOST_RUNS = 100_000
 
@@ -40,6 +44,10 @@ def located(place: str | None, hint: str = "") -> Iterator[None]:
 def options_of(given: Mapping[str, Any]) -> RunOptions:
     known = inspect.signature(RunOptions).parameters
     return RunOptions(**{one_of("An option", key, known): given[key] for key in given})
+
+
+def scenario_of(source: Source, seed: int) -> AnyScenario:
+    return making.scenario_of(source, seed, AnyScenario)
 
 
 @dataclass(frozen=True)
@@ -127,7 +135,7 @@ class Grid:
         first = [scenario_of(source, seed) for source in sources]
         _check_distinct((s.name for s in first), "scenarios", "Give each its own name.")
         self.sources = {s.name: source for s, source in zip(first, sources, strict=True)}
-        self.layouts = {scenario.name: scenario.layout for scenario in first}
+        self.tasks = {scenario.name: _task_of(scenario) for scenario in first}
         self.endless = [scenario.name for scenario in first if scenario.rows is None]
         self.rank_by = rank_by
         for scenario in first if rank_by is not None else ():
@@ -137,8 +145,12 @@ class Grid:
         for scenario, variant in itertools.product(first, self.variants):
             with located(variant.place):
                 options = variant.options.each_fold()[0]
-                _check_probe(scenario, options.probe)
-                run = Run(variant.recipe, scenario, options, seed, variant.name)
+                run: Run | AgentRun
+                if isinstance(scenario, Environments):
+                    run = AgentRun(variant.recipe, scenario, options, seed, variant.name)
+                else:
+                    _check_probe(scenario, options.probe)
+                    run = Run(variant.recipe, scenario, options, seed, variant.name)
                 if saving:
                     run.check_savable()
                 if run.uses_gpu:
@@ -153,14 +165,22 @@ class Grid:
         ]
 
 
-def _may_hold_out(scenario: Scenario) -> bool:
+def _task_of(scenario: AnyScenario) -> Task:
+    if isinstance(scenario, Environments):
+        return REINFORCEMENT
+    return REGRESSION if scenario.layout.is_regression else CLASSIFICATION
+
+
+def _may_hold_out(scenario: AnyScenario) -> bool:
     """An endless stream's concepts come with its rows."""
+    if isinstance(scenario, Environments):
+        return True
     unknown = not scenario.concepts and scenario.holdout != "none"
     return unknown or any(len(concept.held_out) for concept in scenario.concepts)
 
 
-def _check_rank(scenario: Scenario, rank_by: object, probed: bool) -> None:
-    task = REGRESSION if scenario.layout.is_regression else CLASSIFICATION
+def _check_rank(scenario: AnyScenario, rank_by: object, probed: bool) -> None:
+    task = _task_of(scenario)
     score = checked_for(f"On {scenario.name}, {name_of('rank_by')}", rank_by, task, probed)
     if stream_metric(score) is None and not _may_hold_out(scenario):
         raise InputError(

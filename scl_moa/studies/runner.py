@@ -22,11 +22,13 @@ from scl_moa.models import Model
 from scl_moa.persistence.formats import library_versions
 from scl_moa.results import Result
 from scl_moa.results.store import Store, run_name
+from scl_moa.rl import episodes
+from scl_moa.rl.run import Run as AgentRun
 from scl_moa.scenarios.packing import packed_parts
 from scl_moa.scenarios.scenario import Scenario
 from scl_moa.scores.study import Failure
 from scl_moa.studies.cluster import import_ray, run_on_cluster
-from scl_moa.studies.grid import Job, Source, scenario_of
+from scl_moa.studies.grid import AnyScenario, Job, Source, scenario_of
 from scl_moa.studies.workers import Outcomes, run_here, run_on_processes
 from scl_moa.validation import whole_number
 
@@ -99,7 +101,7 @@ class Runner:
         digests: dict[tuple[Any, ...], tuple[str, int]] = {}
         versions, identified = _releases(), []
         for job in jobs:
-            ready = isinstance(job.source, Scenario)
+            ready = isinstance(job.source, AnyScenario)
             key = job.scenario, ready or str(job.seed), job.options.max_rows
             if key not in digests:
                 scenario = scenario_of(job.source, job.seed)
@@ -130,7 +132,9 @@ def _releases() -> dict[str, str]:
     return {name: version.partition("+")[0] for name, version in library_versions().items()}
 
 
-def _digest(scenario: Scenario, max_rows: int | None) -> str:
+def _digest(scenario: AnyScenario, max_rows: int | None) -> str:
+    if not isinstance(scenario, Scenario):
+        return episodes.digest(scenario)
     digest = DataDigest(scenario, max_rows)
     with closing(packed_parts(scenario)) as parts:
         for part in parts:
@@ -158,19 +162,30 @@ def _performer(releases: dict[str, str], keep_model: bool, progress: bool) -> An
     return perform
 
 
-def _perform(job: Job, scenario: Scenario, progress: bool) -> Result:
-    run = Run(job.recipe, scenario, job.options, job.seed, job.name)
+def _perform(job: Job, scenario: AnyScenario, progress: bool) -> Result:
+    if isinstance(scenario, Scenario):
+        result, data = _stream(job, scenario, progress)
+    else:
+        result = AgentRun(job.recipe, scenario, job.options, job.seed, job.name).finish(progress)
+        data = episodes.digest(scenario) if job.identity else ""
     if job.identity is None:
-        return run.finish(progress)
-    digest = DataDigest(scenario, job.options.max_rows)
-    state = StateFile(*job.state, job.identity["settings"]) if job.state else None
-    result = run.finish(progress, digest, state)
-    if str(digest) != job.identity["data"]:
+        return result
+    if data != job.identity["data"]:
         raise InputError(
             f"The rows of {job.scenario!r} are not those that the study began with. Keep its files "
             "as they are, and let a function's rows follow from its seed alone."
         )
     return Result(result._record | {"identity": job.identity}, result.model)
+
+
+def _stream(job: Job, scenario: Scenario, progress: bool) -> tuple[Result, str]:
+    """With the digest of the rows that it was given, if the job has an identity."""
+    run = Run(job.recipe, scenario, job.options, job.seed, job.name)
+    if job.identity is None:
+        return run.finish(progress), ""
+    digest = DataDigest(scenario, job.options.max_rows)
+    state = StateFile(*job.state, job.identity["settings"]) if job.state else None
+    return run.finish(progress, digest, state), str(digest)
 
 
 def _failure(job: Job, error: BaseException) -> Failure:

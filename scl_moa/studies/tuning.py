@@ -13,8 +13,7 @@ from scl_moa.scenarios.compose.validation import for_validation
 from scl_moa.scenarios.scenario import Scenario
 from scl_moa.scores.names import OF_POSITIVE, checked_for, less_is_better, stream_metric
 from scl_moa.scores.study import mixed_positives
-from scl_moa.scores.tasks import CLASSIFICATION, REGRESSION
-from scl_moa.studies.grid import MOST_RUNS, Entry, Grid, Source, scenario_of
+from scl_moa.studies.grid import MOST_RUNS, AnyScenario, Entry, Grid, Source, scenario_of
 from scl_moa.studies.runner import Runner
 from scl_moa.validation import whole_number
 
@@ -39,8 +38,7 @@ class Tuning:
         tuned = [entry for entry in grid.entries if entry.grid]
         if not tuned:
             raise InputError("There is nothing to tune. Give a learner a grid of values.")
-        for name, layout in grid.layouts.items():
-            task = REGRESSION if layout.is_regression else CLASSIFICATION
+        for name, task in grid.tasks.items():
             probed = all(entry.options.probe for entry in tuned)
             self.score = checked_for(f"On {name}, the score to tune for", self.score, task, probed)
 
@@ -90,5 +88,9 @@ class Tuning:
         return (min if less_is_better(self.score) else max)(defined, key=scores.__getitem__)
 
 
-def _held_back(source: Source, seed: int) -> Scenario:
-    return for_validation(scenario_of(source, seed))
+def _held_back(source: Source, seed: int) -> AnyScenario:
+    """Another seed has other episodes, so environments need no more."""
+    scenario = scenario_of(source, seed)
+    if isinstance(scenario, Scenario):
+        return for_validation(scenario)
+    return replace(scenario, seed=seed)
