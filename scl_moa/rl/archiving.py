@@ -3,20 +3,17 @@
 from collections import deque
 
 import numpy as np
-from scipy.spatial.distance import cdist
 
 from scl_moa.learners.adapters.detectors import moa_detector
 from scl_moa.learners.neural.core.memory import Memory
+from scl_moa.rl.contradiction import compare
 from scl_moa.rl.q_learning import ReplayQ, Transitions, joined
 
 # Transitions wait so many steps before they are stored, and an alarm is judged on as many.
 _TRIAL = 200
 _MOST_CONCEPTS = 10
-# A TD error of this share of the largest reward counts in full.
+# A TD error of this share of the largest target counts in full.
 _SURPRISE = 0.25
-# Gaps between targets are a contradiction from so many times the usual gap, plus this share of the
-# largest reward.
-_USUAL_GAPS, _LEAST_GAP = 3, 0.02
 # A memory is judged if this share of the trial is familiar to it, and recalled if half is.
 _OVERLAP = 0.1
 
@@ -48,9 +45,9 @@ class ArchivingQ(ReplayQ):
         used = [m for key, m in self._memories.items() if len(m) and key not in self._aside]
         return [memory.sample(-(-self._replay_size // len(used))) for memory in used]
 
-    def _remember(self, new: Transitions, error: float) -> None:
+    def _remember(self, new: Transitions, target: float, error: float) -> None:
         self._waiting.append(new)
-        self._largest = max(self._largest, abs(float(new[0].numpy()[0, -2])))
+        self._largest = max(self._largest, abs(target))
         if self._in_trial:
             if len(self._waiting) == _TRIAL:
                 self._judge(joined(self._waiting))
@@ -67,7 +64,7 @@ class ArchivingQ(ReplayQ):
     def _judge(self, trial: Transitions) -> None:
         agreeing = {}
         for key, memory in self._memories.items():
-            familiar, contradicted = self._compare(trial, memory)
+            familiar, contradicted = compare(trial, memory) if len(memory) >= _TRIAL else (0, False)
             if familiar >= _OVERLAP:
                 self._aside = self._aside | {key} if contradicted else self._aside - {key}
             if familiar >= 0.5 and not contradicted:
@@ -91,30 +88,3 @@ class ArchivingQ(ReplayQ):
         self._waiting.clear()
         self._in_trial = False
         self._detector.resetLearning()
-
-    def _compare(self, trial: Transitions, memory: Memory) -> tuple[float, bool]:
-        """The share of the trial that is familiar to the memory, and whether that contradicts it.
-
-        Both are measured against how a part of the memory compares with the rest of it.
-        """
-        if len(memory) < _TRIAL:
-            return 0.0, False
-        slots = memory.draw(len(memory))
-        own, rest = memory.rows(slots[: _TRIAL // 2]), memory.rows(slots[_TRIAL // 2 :])
-        usual_distances, usual_gaps = self._against_nearest(own, rest)
-        distances, gaps = self._against_nearest(trial, rest)
-        reach = np.quantile(usual_distances, 0.75, method="lower")
-        if not (familiar := distances <= reach).any():
-            return 0.0, False
-        usual = usual_gaps[usual_distances <= reach].mean()
-        limit = _USUAL_GAPS * usual + _LEAST_GAP * self._largest
-        return float(familiar.mean()), bool(gaps[familiar].mean() > limit)
-
-    def _against_nearest(self, some: Transitions, others: Transitions) -> tuple[np.ndarray, ...]:
-        """How far each one's observation is from the nearest with its action, and its target."""
-        new, old = (x[:, : self._features].numpy() for x, _ in (some, others))
-        spread = np.where(old.std(0) > 0, old.std(0), 1)
-        distances = cdist(new / spread, old / spread)
-        distances[some[1].numpy()[:, None] != others[1].numpy()] = np.inf
-        nearest = distances.argmin(1)
-        return distances.min(1), abs(self._targets(some[0]) - self._targets(others[0])[nearest])

@@ -91,7 +91,7 @@ class QLearning(Agent):
         self._steps += 1
         if self._steps % _TARGET_EVERY == 0:
             self._target.parameters.copy_(self._network.parameters)
-        self._remember(new, float(errors[0]))
+        self._remember(new, float(targets[0]), float(errors[0]))
         return float(errors[0])
 
     def _targets(self, x: Tensor) -> np.ndarray:
@@ -101,7 +101,7 @@ class QLearning(Agent):
     def _replayed(self) -> list[Transitions]:
         return []
 
-    def _remember(self, new: Transitions, error: float) -> None:
+    def _remember(self, new: Transitions, target: float, error: float) -> None:
         pass
 
 
@@ -148,7 +148,7 @@ class ReplayQ(QLearning):
     def _replayed(self) -> list[Transitions]:
         return [self._memory.sample(self._replay_size)] if len(self._memory) else []
 
-    def _remember(self, new: Transitions, error: float) -> None:
+    def _remember(self, new: Transitions, target: float, error: float) -> None:
         self._memory.offer(*new)
 
 

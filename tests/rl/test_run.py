@@ -117,7 +117,7 @@ class Wild(Switching):
         (lambda: scl.rl.evaluate("ReplayQ(memory=3)", levers()), "memory_size"),
         (lambda: scl.rl.evaluate("TaskReplayQ", levers(), signals="none"), "needs boundaries"),
         (lambda: scl.rl.evaluate(Wild, levers()), "from 0 to 1; got -1"),
-        (lambda: scl.compare("ReplayQ", levers, delay=5), "delay does not apply"),
+        (lambda: scl.compare("ReplayQ", levers, delay=5), "`delay` does not apply"),
         (lambda: scl.evaluate("ER", levers()), "scl.rl.evaluate"),
     ],
 )
