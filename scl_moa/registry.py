@@ -55,18 +55,11 @@ def scenario_function(name: str) -> Any:
             raise InputError(f"{name} is no function. Name one that takes a seed.")
         return maker
     try:
-        function = SCENARIOS[one_of("The scenario", name, SCENARIOS)]
+        name = one_of("The scenario", name, SCENARIOS | RL_SCENARIOS)
     except InputError as error:
         raise InputError(f"{error} Your own is written as module:function.") from None
-    return getattr(import_module("scl_moa.scenarios"), function)
-
-
-def study_scenario_function(name: str) -> Any:
-    """A study also takes those of reinforcement learning."""
-    name = one_of("The scenario", name, [*SCENARIOS, *RL_SCENARIOS])
-    if name in RL_SCENARIOS:
-        return getattr(import_module("scl_moa.rl"), RL_SCENARIOS[name])
-    return scenario_function(name)
+    package, functions = ("rl", RL_SCENARIOS) if name in RL_SCENARIOS else ("scenarios", SCENARIOS)
+    return getattr(import_module(f"scl_moa.{package}"), functions[name])
 
 
 def names(kind: str) -> str:

@@ -37,7 +37,7 @@ def listing() -> None:
         click.echo(f"  {name}: {_headline(getattr(rl, name))}")
     click.echo("\nScenarios")
     for name in (*registry.SCENARIOS, *registry.RL_SCENARIOS):
-        click.echo(f"  {name:<20}{_headline(registry.study_scenario_function(name))}")
+        click.echo(f"  {name:<20}{_headline(registry.scenario_function(name))}")
 
 
 def _headline(documented: object) -> str:

@@ -6,5 +6,5 @@ from .q_learning import TaskReplayQ as TaskReplayQ
 from .robot_drifts import real_drift as real_drift
 from .robot_drifts import virtual_drift as virtual_drift
 from .run import evaluate as evaluate
-from .scenario import Scenario as Scenario
+from .scenario import Environments as Environments
 from .scenario import from_environments as from_environments

@@ -8,9 +8,12 @@ from scl_moa.learners.adapters.detectors import moa_detector
 from scl_moa.learners.neural.core.memory import Memory
 from scl_moa.rl.contradiction import compare
 from scl_moa.rl.q_learning import ReplayQ, Transitions, joined
+from scl_moa.validation import whole_number
 
 # Transitions wait so many steps before they are stored, and an alarm is judged on as many.
 _TRIAL = 200
+# A memory with fewer transitions is too sparse to compare with.
+_FEWEST = 600
 _MOST_CONCEPTS = 10
 # A TD error of this share of the largest target counts in full.
 _SURPRISE = 0.25
@@ -31,6 +34,7 @@ class ArchivingQ(ReplayQ):
     """
 
     def _begin(self) -> None:
+        whole_number("memory_size", self._memory.capacity, _FEWEST)
         self._memories = {0: self._memory}
         self._current, self._aside = 0, set[int]()
         self._waiting: deque[Transitions] = deque()
@@ -64,12 +68,14 @@ class ArchivingQ(ReplayQ):
     def _judge(self, trial: Transitions) -> None:
         agreeing = {}
         for key, memory in self._memories.items():
-            familiar, contradicted = compare(trial, memory) if len(memory) >= _TRIAL else (0, False)
+            familiar, contradicted = (
+                compare(trial, memory) if len(memory) >= _FEWEST else (0, False)
+            )
             if familiar >= _OVERLAP:
                 self._aside = self._aside | {key} if contradicted else self._aside - {key}
             if familiar >= 0.5 and not contradicted:
                 agreeing[key] = familiar
-        if self._current in agreeing or len(self._memories[self._current]) < _TRIAL:
+        if self._current in agreeing or len(self._memories[self._current]) < _FEWEST:
             kind = "dismiss"
         elif agreeing:
             kind, self._current = "recall", max(agreeing, key=agreeing.__getitem__)

@@ -7,7 +7,7 @@ from importlib import import_module
 from typing import Any, TypeAlias
 
 from scl_moa.errors import InputError
-from scl_moa.learners.importing import imported
+from scl_moa.importing import imported
 from scl_moa.learners.specs import Spec, map_specs, parse
 from scl_moa.registry import AGENTS
 from scl_moa.rl.agent import Agent

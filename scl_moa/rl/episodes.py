@@ -10,7 +10,7 @@ import numpy as np
 
 from scl_moa.errors import InputError
 from scl_moa.rl.agent import Agent
-from scl_moa.rl.scenario import Concept, Scenario
+from scl_moa.rl.scenario import Concept, Environments
 
 # Few episodes give a noisy mean, so the random policy plays each until it has played so many.
 _RANDOM_EPISODES = 500
@@ -93,7 +93,7 @@ def _random_policy(concept: Concept, seed: int) -> Callable[[Any], int]:
     return lambda _: int(space.start + rng.integers(space.n))
 
 
-def digest(scenario: Scenario) -> str:
+def digest(scenario: Environments) -> str:
     """Environments are told apart by how they answer random actions in the held-out episodes."""
     found = hashlib.sha256(repr(scenario).encode())
     for concept in scenario.concepts:

@@ -7,7 +7,7 @@ from scipy.signal import lfilter
 
 from scl_moa import defaults
 from scl_moa.persistence.formats import library_versions
-from scl_moa.rl.scenario import Scenario
+from scl_moa.rl.scenario import Environments
 from scl_moa.scores.returns import stream_scores
 from scl_moa.scores.tasks import REINFORCEMENT
 
@@ -24,7 +24,7 @@ def tallies(played: list[list[float]], references: np.ndarray) -> np.ndarray:
 
 
 def record_of(
-    scenario: Scenario,
+    scenario: Environments,
     settings: dict[str, Any],
     segments: list[np.ndarray],
     checkpoints: list[list[np.ndarray]],

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from scl_moa.rl.extra import import_gymnasium
-from scl_moa.rl.scenario import Scenario, from_environments
+from scl_moa.rl.scenario import Environments, from_environments
 from scl_moa.validation import whole_number
 
 if TYPE_CHECKING:
@@ -16,7 +16,7 @@ _EPISODES, _HELD_OUT = 1000, 100
 _REWARDS = (10.0, -10.0, 10.0, -10.0)
 
 
-def virtual_drift(seed: int = 0, episodes: int = _EPISODES) -> Scenario:
+def virtual_drift(seed: int = 0, episodes: int = _EPISODES) -> Environments:
     """The robot meets four new objects in each of four segments, and no reward ever changes."""
     things = _shuffled(seed)
     concepts = {
@@ -25,7 +25,7 @@ def virtual_drift(seed: int = 0, episodes: int = _EPISODES) -> Scenario:
     return _scenario("rl-virtual", concepts, [0, 1, 2, 3], seed, episodes)
 
 
-def real_drift(seed: int = 0, episodes: int = _EPISODES) -> Scenario:
+def real_drift(seed: int = 0, episodes: int = _EPISODES) -> Environments:
     """The robot meets the same four objects, and at each boundary two rewards are turned round."""
     first = dict(zip(_shuffled(seed), _REWARDS, strict=False))
     second = first | {thing: -first[thing] for thing in list(first)[:2]}
@@ -43,7 +43,7 @@ def _shuffled(seed: int) -> list["Thing"]:
 
 def _scenario(
     name: str, rewards: dict[str, dict["Thing", float]], order: list[int], seed: int, episodes: int
-) -> Scenario:
+) -> Environments:
     from scl_moa.rl.robot import Robot
 
     robots = {concept: Robot(own) for concept, own in rewards.items()}

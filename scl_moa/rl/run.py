@@ -23,13 +23,13 @@ from scl_moa.rl.agent import Agent
 from scl_moa.rl.building import Recipe, build
 from scl_moa.rl.episodes import play, references
 from scl_moa.rl.record import record_of, tallies
-from scl_moa.rl.scenario import Scenario
+from scl_moa.rl.scenario import Environments
 from scl_moa.validation import one_of, whole_number
 
 
 def evaluate(
     agent: Agent | Recipe,
-    scenario: Scenario,
+    scenario: Environments,
     *,
     signals: str | None = None,
     seed: int | None = None,
@@ -64,12 +64,12 @@ class Run:
     def __init__(
         self,
         agent: Agent | Recipe,
-        scenario: Scenario,
+        scenario: Environments,
         options: RunOptions,
         seed: int | None = None,
         name: str | None = None,
     ) -> None:
-        if not isinstance(scenario, Scenario):
+        if not isinstance(scenario, Environments):
             raise InputError(
                 "scenario must come from scl.rl, such as scl.rl.real_drift(seed=0) or "
                 f"scl.rl.from_environments(...); got an object of type {type(scenario).__name__}."

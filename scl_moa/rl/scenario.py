@@ -48,7 +48,7 @@ class Concept:
 
 
 @dataclass(frozen=True, eq=False)
-class Scenario:
+class Environments:
     """Segments of episodes, each in the environment of one concept. See `from_environments`."""
 
     name: str
@@ -95,7 +95,7 @@ def from_environments(
     max_steps: int = 1000,
     seed: int = 0,
     name: str = "environments",
-) -> Scenario:
+) -> Environments:
     """A scenario with a concept for each Gymnasium environment.
 
     The environments must have the same observations and the same discrete actions. They are used
@@ -130,7 +130,7 @@ def from_environments(
     segments = [whole_number("Each entry of order", p, 0, len(concepts) - 1) for p in places]
     if not segments:
         raise InputError("order is empty. Give the environment of each segment, as in [0, 1, 0].")
-    return Scenario(
+    return Environments(
         str(name),
         tuple(concepts),
         tuple(segments),

@@ -1,24 +1,22 @@
 """From a name or a function, and a seed, to a scenario."""
 
 import inspect
-from collections.abc import Callable
 from dataclasses import replace
-from typing import Any, TypeAlias
+from typing import Any
 
 from scl_moa.errors import InputError
 from scl_moa.registry import scenario_function
 from scl_moa.scenarios.scenario import Scenario
 
-Source: TypeAlias = str | Scenario | Callable[[int], Scenario]
 
-
-def scenario_of(source: Source, seed: int) -> Scenario:
+def scenario_of(source: object, seed: int, kind: Any = Scenario) -> Any:
+    """:param kind: What it may be."""
     maker = source
     if isinstance(source, str):
         maker = scenario_function(source)
         _check_takes_seed(source, maker)
     scenario = maker(seed) if callable(maker) else maker
-    if not isinstance(scenario, Scenario):
+    if not isinstance(scenario, kind):
         raise InputError(
             "A scenario must be a name, a Scenario, or a function from a seed to one; got an "
             f"object of type {type(scenario).__name__}. For data, use scl.scenarios.open_data."

@@ -61,13 +61,13 @@ def test_contradicted_experience_is_set_aside_and_taken_up_again():
         bandit(each, A, 1000, rng)
         assert bandit(each, B, 450, rng)[0] == action
     assert (decisions(agent), agent._aside) == ([("start", 0), ("start", 1)], {0})
-    bandit(agent, B, 400, rng)
+    bandit(agent, B, 600, rng)
     assert bandit(agent, A, 450, rng)[0] == 0
     assert (decisions(agent), agent._aside) == ([("recall", 0)], {1})
 
 
 def test_experience_of_other_observations_is_still_replayed():
     agent, rng = scl.rl.ArchivingQ(4, 2), np.random.default_rng(0)
-    bandit(agent, A, 800, rng)
+    bandit(agent, A, 1000, rng)
     assert bandit(agent, {2: (-40, 40), 3: (40, -40)}, 800, rng) == [0, 1, 1, 0]
     assert not agent._aside

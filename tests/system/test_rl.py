@@ -1,6 +1,5 @@
 """Agents in studies, reports and commands."""
 
-
 import gymnasium
 import pytest
 from support.environments import Lever, levers
