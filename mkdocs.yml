@@ -75,6 +75,7 @@ nav:
       - Protocols: protocols.md
       - Late and missing labels: labels.md
       - Regression: regression.md
+      - Reinforcement learning: reinforcement.md
       - Going live: live.md
       - Studies: studies.md
       - MOA: moa.md
@@ -96,6 +97,7 @@ nav:
       - Models: api/models.md
       - Scenarios: api/scenarios.md
       - Learners: api/learners.md
+      - Reinforcement learning: api/reinforcement.md
       - Errors: api/errors.md
   - Development:
       - Contributing: contributing.md

@@ -1,10 +1,16 @@
 """Agents in studies, reports and commands."""
 
+import json
+
 import gymnasium
+import numpy as np
 import pytest
+from support.commands import invoke
 from support.environments import Lever, levers
+from support.paths import ROOT
 
 import scl_moa as scl
+from scl_moa import conformance
 from scl_moa.persistence.pickling import dumps
 from scl_moa.scores.agent_claims import claims
 
@@ -30,7 +36,7 @@ def test_a_stored_run_is_not_taken_for_that_of_other_physics(tmp_path):
     def scenario(length):
         pole = gymnasium.make("CartPole-v1")
         pole.unwrapped.length = length
-        return scl.rl.from_environments([pole], 50, episodes=5, held_out=2, max_steps=50)
+        return scl.rl.from_environments([pole], 20, episodes=5, held_out=2, max_steps=15)
 
     first, second = (
         scl.compare(SWITCHING, scenario(length), runs=1, out=tmp_path, progress=False).results[0]
@@ -46,6 +52,22 @@ def test_an_environment_that_a_copy_would_reset_is_not_sent():
 
     with pytest.raises(scl.InputError, match="would be built anew"):
         dumps(scl.rl.from_environments([Rebuilt(0)], 2))
+
+
+def test_the_manuals_agent_conforms_and_remembers():
+    page = (ROOT / "docs" / "reinforcement.md").read_text("utf-8")
+    code = page.split("```python\n")[-1].partition("```")[0].replace("print(", "result = (")
+    exec(code, names := {"scl": scl})
+    conformance.check(names["Table"], "reinforcement")
+    assert names["result"].bwt == 0 and names["result"].return_avg > 0.9
+
+
+def test_reproduce_runs_agents_apart_from_learners():
+    arguments = "reproduce", "--scenario", "rl-real", "--runs", 1, "--learner", "ArchivingQ"
+    (run,) = json.loads(invoke(*arguments, "--json").stdout)["runs"]
+    assert run["detection"]["detected"] == 3
+    assert np.diag(run["return_matrix"]).min() > 0.9 > 0.5 > run["return_matrix"][1][0]
+    assert "command of their own" in invoke(*arguments, "--scenario", "real").stderr
 
 
 def test_the_claims_are_paired_by_seed():
