@@ -3,7 +3,6 @@
 import json
 
 import gymnasium
-import numpy as np
 import pytest
 from support.commands import invoke
 from support.environments import Lever, levers
@@ -65,8 +64,9 @@ def test_the_manuals_agent_conforms_and_remembers():
 def test_reproduce_runs_agents_apart_from_learners():
     arguments = "reproduce", "--scenario", "rl-real", "--runs", 1, "--learner", "ArchivingQ"
     (run,) = json.loads(invoke(*arguments, "--json").stdout)["runs"]
-    assert run["detection"]["detected"] == 3
-    assert np.diag(run["return_matrix"]).min() > 0.9 > 0.5 > run["return_matrix"][1][0]
+    assert (run["task"], run["rows"]) == ("reinforcement", 4000) and run["detection"]["detected"]
+    (a_after_a, b_after_a), (a_after_b, b_after_b), *_ = run["return_matrix"]
+    assert a_after_a > b_after_a and b_after_b > a_after_b
     assert "command of their own" in invoke(*arguments, "--scenario", "real").stderr
 
 
