@@ -10,16 +10,20 @@ from support.live import CLASSES, NUMBERS, evaluated, orders, predictions_of, re
 import scl_moa as scl
 
 PAGE = Path(__file__).parents[2] / "docs" / "live.md"
+# OCL needs what its strategy needs, and so is among the others.
 UNTOLD = [
-    name for name, kind in BUILT_IN.items() if getattr(kind, "needs_signals", "none") == "none"
+    name
+    for name, kind in BUILT_IN.items()
+    if getattr(kind, "needs_signals", "none") == "none" and name != "OCL"
 ]
 FRAME = orders(160)
 OTHERS = [
     "Detected(learner=EWC)",
+    "Detected(learner=OCL(hidden=16, batch_size=10))",
     "moa:meta.TemporallyAugmentedClassifier",
     "river.tree:HoeffdingTreeClassifier",
     "sklearn.linear_model:SGDClassifier",
-    "Refit(model=sklearn.naive_bayes:GaussianNB, every=25)",
+    "Refit(learner=sklearn.naive_bayes:GaussianNB, every=25)",
 ]
 
 

@@ -69,7 +69,8 @@ def served(model, lines):
             model.label(line["id"], line["label"])
             replies.append({"id": line["id"], "learned": True})
         else:
-            replies.append({"id": line["id"], "prediction": model.predict(line, id=line["id"])})
+            row = {key: value for key, value in line.items() if key != "id"}
+            replies.append({"id": line["id"], "prediction": model.predict(row, id=line["id"])})
     return replies
 
 
