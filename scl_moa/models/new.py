@@ -12,6 +12,7 @@ from scl_moa.data.inference.roles import Roles
 from scl_moa.data.readers.options import FileOptions
 from scl_moa.data.rows import Layout
 from scl_moa.errors import InputError, warn
+from scl_moa.files import PathLike
 from scl_moa.jvm.forks import check_not_forked
 from scl_moa.learners.building import Recipe
 from scl_moa.models.blueprint import Blueprint, with_labels
@@ -39,6 +40,9 @@ def new_model(
     by: Any = None,
     season: Any = None,
     text: Any = (),
+    image: Any = (),
+    encoder: PathLike | None = None,
+    device: str | None = None,
     weight: Any = None,
     label_time: Any = None,
     delay_column: Any = None,
@@ -64,7 +68,7 @@ def new_model(
         of River or scikit-learn.
     :param target: The labels' key.
     :param columns_from: Data that settles the columns and classes at once, such as that of an
-        evaluation. It is not learned.
+        evaluation. It is not learned. An `encoder` needs it.
     :param window: Rows in the rolling scores.
     :param max_waiting: See `Model.max_waiting`.
     :param expiry: See `Model.expiry`.
@@ -83,9 +87,15 @@ def new_model(
         )
     if not isinstance(target, str | int) or target == "":
         raise InputError(f"{name_of('target')} must be the key of the labels; got {target!r:.60}.")
+    if columns_from is None and (encoder is not None or several(image)):
+        # Its first rows would be encoded anew whenever their columns changed.
+        raise InputError(
+            "A model that encodes texts or images must know its columns from the start. Give "
+            f"{option('columns_from')}: a few rows, with labels of two classes at least."
+        )
     target, classes = str(target), None if classes is None else several(classes)
     ignore = [*several(ignore), *several(concept), *several(label_time), *several(delay_column)]
-    roles = vars(Roles(**arguments_of(Roles, locals())))
+    roles = vars(Roles(**arguments_of(Roles, locals()), cache=None))
     roles |= dict.fromkeys(("concept", "label_time", "delay_column"))
     for role in ("ignore", "nominal", "text", "weight", "time", "by"):
         roles[role] = [*map(str, several(roles[role]))]

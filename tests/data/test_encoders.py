@@ -200,6 +200,19 @@ def test_a_model_from_a_data_set_learns_and_predicts_raw_text(bert, tmp_path):
     assert model.predict({"text": "what else is new"}) == "question"
 
 
+def test_a_new_model_with_an_encoder_learns_from_its_first_image(vit, photos, tmp_path):
+    given, table = {"image": "path", "encoder": vit[0]}, pd.read_csv(photos)
+    with pytest.raises(scl.InputError, match="columns_from"):
+        scl.new_model("NCM", "colour", **given)
+    model = scl.new_model("NCM", "colour", columns_from=photos, **given)
+    for path, colour in table[:3].itertuples(index=False):
+        model.learn({"path": photos.parent / path, "colour": colour})
+    features = vit[1](opened(photos))
+    close(np.sort(model.learner.means, 0), np.sort(features[:3], 0))
+    assert model.predict(photos).tolist() == table.colour.tolist()
+    assert not (tmp_path / ".cache").exists()
+
+
 def test_a_study_file_finds_an_encoder_and_its_cache_from_its_own_folder(bert, tmp_path):
     from scl_moa.studies.file import StudyFile
 
