@@ -2,8 +2,8 @@
 
     python benchmarks/encoders.py images --fashion FOLDER
     python benchmarks/encoders.py rows --fashion FOLDER
-    python benchmarks/encoders.py text --streams FOLDER
-    python benchmarks/encoders.py speed --fashion FOLDER --streams FOLDER
+    python benchmarks/encoders.py text --streams FOLDER --runs 1
+    python benchmarks/encoders.py speed --fashion FOLDER --streams FOLDER --runs 3
     python benchmarks/encoders.py memory --fashion FOLDER
 
 `images` writes the first 2,500 training and 1,000 test images of Fashion-MNIST as PNG files, and
@@ -15,7 +15,7 @@ at 100, and the last 1,000 of those training images stand in for the test images
 features.
 
 `text` is test-then-train over the first 4,000 rows, with labels at once, scored by pooled kappa.
-RanPAC's is a mean over seeds 0 to 9. Stacked runs with seed 0, and the others draw nothing.
+As in the league, the page gives seed 0: --runs 1. More runs repeat only RanPAC.
 """
 
 import argparse
@@ -169,7 +169,9 @@ def peak_megabytes():
 
 if __name__ == "__main__":
     jobs = {job.__name__: job for job in (images, rows, text, speed, memory)}
-    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
     parser.add_argument("job", choices=jobs)
     parser.add_argument("--fashion", type=Path, help="the folder of Fashion-MNIST's IDX files")
     parser.add_argument("--streams", type=Path, help="the folder of the league's streams")
