@@ -145,7 +145,8 @@ def _not_downloaded(name: str) -> InputError:
     return InputError(
         f"The encoder {name!r} is not on this machine, and the Hugging Face Hub cannot be reached. "
         "Go online once, without HF_HUB_OFFLINE; or copy Hugging Face's cache here from a machine "
-        "that has used it; or give the folder of a downloaded model."
+        "that has used it; or give the folder of a downloaded model. Check the name too, which "
+        "includes its owner, as in 'facebook/dinov2-small'."
     )
 
 
