@@ -1,5 +1,6 @@
 """The league's runs as tables in Markdown."""
 
+import itertools
 import re
 
 import numpy as np
@@ -16,7 +17,7 @@ def tables(runs, learners):
         f"{score}{' with lags' * lags}": _table(lines, learners, score, lags)
         for lags in (False, True)
         for score in _TITLES
-    } | {"ablation": _ablation(runs)}
+    } | {"means": _means(lines, learners), "ablation": _ablation(runs)}
 
 
 def written_into(page, tables):
@@ -28,23 +29,46 @@ def written_into(page, tables):
     return page
 
 
-def _table(lines, learners, score, lags):
-    def figure(who, name, delay):
+def _figures(lines, who, score, lags, names):
+    """A row for each stream, and a column for each delay."""
+
+    def figure(name, delay):
         if who == PROTOTYPE:
             known = STREAMS[name].prototype if score in ("kappa", "rmse") else None
             return known[DELAYS.index(delay)] if known else np.nan
         return lines.get((who, lags and who != LAST, name, delay), {}).get(score, np.nan)
 
+    return np.array([[figure(name, delay) for delay in DELAYS] for name in names])
+
+
+def _means(lines, learners):
+    """Over the streams without text, for a learner that has run on all of them."""
+    rows, entrants = [["Learner"], ["---"]], (*learners, PROTOTYPE)
+    rows += [[who.replace("|", r"\|")] for who in entrants]
+    for score, lags in itertools.product(("kappa", "rmse"), (False, True)):
+        names = [
+            name
+            for name, stream in STREAMS.items()
+            if not stream.text_target and bool(stream.classes) == (score == "kappa")
+        ]
+        figures = np.array([_figures(lines, who, score, lags, names) for who in entrants])
+        means = figures.mean(1) if score == "kappa" else np.exp(np.log(figures).mean(1))
+        best = (np.fmax if score == "kappa" else np.fmin).reduce(means)
+        cells = [_cell(mean, best, score) or "–" for mean in means]
+        title = _TITLES[score] + " with lags" * lags
+        for row, cell in zip(rows, [title, "---:", *cells], strict=True):
+            row.append(cell)
+    return _markdown(row for row in rows if set(row[1:]) != {"–"})
+
+
+def _table(lines, learners, score, lags):
     names = [
         name
         for name, stream in STREAMS.items()
         if (score == "seconds" or bool(stream.classes) == (score != "rmse"))
         and not (lags and stream.text_target)
     ]
-    figures = {
-        who: np.array([[figure(who, name, delay) for delay in DELAYS] for name in names])
-        for who in (*learners, PROTOTYPE)
-    }
+    figures = {who: _figures(lines, who, score, lags, names) for who in (*learners, PROTOTYPE)}
     figures = {who: values for who, values in figures.items() if not np.isnan(values).all()}
     if not figures:
         return "Not run yet."
