@@ -3,7 +3,6 @@
 from typing import Any
 
 import numpy as np
-from scipy.signal import lfilter
 
 from scl_moa import defaults
 from scl_moa.persistence.formats import library_versions
@@ -75,6 +74,8 @@ def _summed(episodes: np.ndarray) -> list[list[float]]:
 
 
 def _curve(segments: list[np.ndarray]) -> dict[str, list[Any]]:
+    from scipy.signal import lfilter  # slow to import, and every study imports this module
+
     length, episodes = len(segments[0]), np.concatenate(segments)
     every = max(10, len(episodes) // _MOST_POINTS)
     within = np.union1d(np.arange(every, length, every), [length])

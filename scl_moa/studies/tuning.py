@@ -91,6 +91,4 @@ class Tuning:
 def _held_back(source: Source, seed: int) -> AnyScenario:
     """Another seed has other episodes, so environments need no more."""
     scenario = scenario_of(source, seed)
-    if isinstance(scenario, Scenario):
-        return for_validation(scenario)
-    return replace(scenario, seed=seed)
+    return for_validation(scenario) if isinstance(scenario, Scenario) else scenario
