@@ -8,13 +8,23 @@ from scl_moa.errors import InputError
 from scl_moa.jvm.callbacks import Refusal, implement
 from scl_moa.jvm.runtime import java_class
 
+_HEAD_BYTES = 16
+
 
 def transport(host: Host) -> Any:
     """A moa.scl.bridge.Transport to the host's learner."""
+    head = memoryview(b"")
+
+    def share(frame: Any) -> None:
+        nonlocal head
+        shared = memoryview(frame).cast("B")
+        head = shared[:_HEAD_BYTES].cast("i")
+        host.share(shared[_HEAD_BYTES:])
+
     return implement(
         "moa.scl.bridge.Transport",
-        share=lambda frame: host.share(memoryview(frame)),
-        exchange=host.exchange,
+        share=share,
+        exchange=lambda: host.exchange(head[0], head[1], head[2]),
         grow=lambda layout: host.grow(str(layout)),
         copy=lambda: transport(_or_refuse(host.copy, "moa.scl.learner.CannotCopy")),
         traits=host.traits,

@@ -3,6 +3,12 @@
 import sys
 
 
+def has_threads(count: int) -> bool:
+    """Whether `TorchThreads` would change nothing."""
+    torch = sys.modules.get("torch")
+    return torch is None or torch.get_num_threads() == count
+
+
 class TorchThreads:
     """Holds PyTorch to so many, and with it scikit-learn. Their number can change the rounding.
 

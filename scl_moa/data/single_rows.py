@@ -10,7 +10,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date, datetime
 from functools import lru_cache, partial
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -39,12 +39,8 @@ class _UnusualError(Exception):
     pass
 
 
-class PackedRow(NamedTuple):
-    """The arrays of a moa.scl.source.Block."""
-
-    values: "array[float]"
-    stamps: "array[float] | None"
-    words: "array[int] | None"
+PackedRow = tuple["array[float]", "array[float] | None", "array[int] | None"]
+"""The values, stamps and words of a moa.scl.source.Block."""
 
 
 @dataclass(frozen=True)
@@ -89,7 +85,7 @@ class SingleRowEncoder:
     def __init__(self, layout: Layout, completed: Callable[[Table], Table]) -> None:
         spelling = cells.Spelling(missing=layout.missing)
         self._layout, self._completed = layout, completed
-        self._derivation = layout.derivation
+        self._derivation, self._stamps_rows = layout.derivation, layout.derivation.stamps_rows
         self._nominal = [
             (i, _Indices(texts, spelling))
             for i, texts in sorted(layout.nominal.items())
@@ -120,7 +116,8 @@ class SingleRowEncoder:
         :param unknown: If given, a new value counts as missing, and is noted here.
         """
         keys = tuple(row)
-        plan = self._plans[keys] if keys in self._plans else self._plan(keys)
+        if (plan := self._plans.get(keys)) is None and keys not in self._plans:
+            plan = self._plan(keys)
         if plan is None or not SCALARS.issuperset(map(type, row.values())):
             return None
         given = (*row.values(), *plan.gaps)
@@ -134,9 +131,9 @@ class SingleRowEncoder:
             if not weight >= 0:
                 return None
             values = self._features([given[i] for i in plan.features], unknown)
-            stamps = self._stamps(given, plan, values) if self._derivation.stamps_rows else None
-            values.extend((*self._lags, label, weight, concept))
-            return PackedRow(values, stamps, self._words(given, plan) if plan.text else None)
+            stamps = self._stamps(given, plan, values) if self._stamps_rows else None
+            values.fromlist([*self._lags, label, weight, concept])
+            return values, stamps, self._words(given, plan) if plan.text else None
         except (_UnusualError, OverflowError, UnicodeError):
             return None
 
@@ -186,25 +183,20 @@ class SingleRowEncoder:
         )
 
     def _features(self, values: list[Any], unknown: dict[str, str] | None) -> "array[float]":
-        nominal = []
         for i, indices in self._nominal:
-            index = indices.of(values[i])
-            if index is None and unknown is None:
-                raise _UnusualError
-            if index is None and unknown is not None:
+            if (index := indices.of(values[i])) is None:
+                if unknown is None:
+                    raise _UnusualError
                 unknown.setdefault(self._layout.feature_names[i], cells.spelled(values[i]))
-            nominal.append(UNKNOWN if index is None else index)
-            values[i] = 0.0
+            values[i] = UNKNOWN if index is None else index
         try:
             numbers = array("d", values)
-            plain = math.isfinite(sum(numbers)) and not self._sentinels.intersection(numbers)
+            if math.isfinite(sum(numbers)) and self._sentinels.isdisjoint(numbers):
+                return numbers
         except TypeError:
-            plain = False
-        if not plain:
-            numbers = array("d", map(self._number, values))
-        for (i, _), index in zip(self._nominal, nominal, strict=True):
-            numbers[i] = index
-        return numbers
+            pass
+        nominal = self._layout.nominal
+        return array("d", (v if i in nominal else self._number(v) for i, v in enumerate(values)))
 
     def _number(self, cell: Any) -> float:
         if cell is None:

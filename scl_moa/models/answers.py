@@ -1,7 +1,7 @@
 """A learner's answers, with the user's own labels."""
 
 import math
-import threading
+from array import array
 from typing import Any
 
 import numpy as np
@@ -15,6 +15,8 @@ from scl_moa.learners.base import Learner
 from scl_moa.models import cautions
 from scl_moa.models.deployed import Answer, Deployed
 
+_BLANKS = 32
+
 
 class Answers:
     """Puts those of one layout into words."""
@@ -23,9 +25,8 @@ class Answers:
         self.layout = deployed.layout
         self._labels = (*self.layout.labels, None)
         self._index = pd.Index(self.layout.labels, tupleize_cols=False)
-        # Copying a Series takes half as long as making one.
-        self._shares, self._filling = np.zeros(len(self._index)), threading.RLock()
-        self._series = pd.Series(self._shares, self._index, copy=False)
+        self._like = pd.Series(0.0, self._index)
+        self._blanks: list[tuple[pd.Series, memoryview]] = []
         self._name = deployed.metadata.name
         self._foreign = not isinstance(deployed.learner, MoaPredictor | Learner | None)
 
@@ -47,13 +48,27 @@ class Answers:
     def shares(self, answers: Answer | np.ndarray, data: Any) -> Any:
         """A Series for one row, and a frame for many."""
         if isinstance(answers, list):
-            with self._filling:
-                self._shares[:] = answers[1 : len(self._labels)]
-                self._check(self._shares)
-                return self._series.copy()
+            return self._series(answers[1 : len(self._labels)])
         shares = answers[:, 1 : len(self._labels)].copy()
         self._check(shares)
         return pd.DataFrame(shares, _index(data), self._index.view())
+
+    def _series(self, shares: list[float]) -> pd.Series:
+        try:
+            series, values = self._blanks.pop()
+        except IndexError:
+            # Between a learner's calls, pandas takes thrice as long for each as in a row.
+            (series, values), *self._blanks = (self._blank() for _ in range(_BLANKS))
+        values[:] = array("d", shares)
+        if self._foreign:
+            self._check(np.array(shares))
+        return series
+
+    def _blank(self) -> tuple[pd.Series, memoryview]:
+        """It is made as pandas makes its own results, since the constructor is mostly checks."""
+        values = np.empty(len(self._index))
+        manager = self._like._mgr.from_array(values, self._index.view())
+        return self._like._constructor_from_mgr(manager, manager.axes), values.data
 
     def _check(self, shares: np.ndarray) -> None:
         checks = self._foreign and len(self._index) > 1 and shares.size

@@ -11,7 +11,7 @@ import numpy as np
 from scl_moa import defaults
 from scl_moa.arguments import option
 from scl_moa.bridge.new_classes import NewClasses
-from scl_moa.bridge.threads import TorchThreads
+from scl_moa.bridge.threads import TorchThreads, has_threads
 from scl_moa.data import cells
 from scl_moa.data.encoding import RowEncoder
 from scl_moa.data.readers.options import FileOptions
@@ -29,6 +29,7 @@ from scl_moa.models import cautions
 from scl_moa.models.inputs import check_label, tables_of
 from scl_moa.models.keys import Keys
 from scl_moa.models.scores import Progress, progress_of
+from scl_moa.models.shared_row import SharedRow
 from scl_moa.models.storage import Metadata
 from scl_moa.randomness import kept_generators
 
@@ -53,6 +54,7 @@ class Deployed:
         self._keys = Keys()
         self._java: Any = None
         self._single: SingleRowEncoder | None = None
+        self._shared: SharedRow | None = None
 
     @property
     def layout(self) -> Layout:
@@ -86,8 +88,9 @@ class Deployed:
         packed = self.single.row(row, self._concept(concept), unknown=unknown)
         if packed is None:
             return None
-        *answer, notice = self._call("predictOne", self._block(packed))
-        if notice:
+        shared = self._shared or self._share(packed)
+        self._briefly(shared.predict, shared.put(packed))
+        if (answer := shared.answer()).pop():
             cautions.lacks_lags(1, 1)
         if unknown and not self.metadata.began_empty:
             cautions.unknown_values(unknown)
@@ -124,16 +127,17 @@ class Deployed:
         told = self._concept(concept)
         plain = type(row) is dict and written is None
         if plain and (packed := self.single.row(row, told, weighted=True)):
-            block = self._block(packed)
-        else:
-            encoder = RowEncoder(self.layout, "add")
-            (table,) = tables_of([row], None, self.layout, written)
-            table = self._keys.completed(table, self.metadata, one_row=True)
-            rows = encoder.rows(table, next(table.chunks()), with_labels=False, with_weights=True)
-            self._call("checkFree", id, now)
-            self._grow(encoder.layout)
-            block = java_block(rows, rows.packed(told))
-        return self._call("predictOne", block, id, now)
+            shared = self._shared or self._share(packed)
+            self._briefly(shared.remember, shared.put(packed), id, now)
+            return shared.answer()
+        encoder = RowEncoder(self.layout, "add")
+        (table,) = tables_of([row], None, self.layout, written)
+        table = self._keys.completed(table, self.metadata, one_row=True)
+        rows = encoder.rows(table, next(table.chunks()), with_labels=False, with_weights=True)
+        self._call("checkFree", id, now)
+        self._grow(encoder.layout)
+        answer = self._call("predictOne", java_block(rows, rows.packed(told)), id, now)
+        return [*map(float, answer)]
 
     def check_takes_labels(self) -> None:
         if self.layout.clustering:
@@ -183,7 +187,8 @@ class Deployed:
         packed = self.single.row(row, told, labelled=labelled, y=y, weighted=True)
         if packed is not None:
             self._start_segment()
-            self._call("trainOne", self._block(packed))
+            shared = self._shared or self._share(packed)
+            self._briefly(shared.train, shared.put(packed))
         return packed is not None
 
     def learn(self, tables: list[Table], concept: object) -> None:
@@ -258,6 +263,7 @@ class Deployed:
         if layout != self.layout:
             with self._running() as java:
                 java.grow(schema_for(layout, "stream").get_moa_header())
+            self._shared = None
             self.describe(layout=layout)
 
     def _start_segment(self) -> None:
@@ -278,17 +284,21 @@ class Deployed:
             )
         return known.index(str(concept))
 
-    def _block(self, row: PackedRow) -> Any:
-        if self._java is None:
-            self.start()
-        return self._make_block(row.values, None, None, row.stamps, row.words)
+    def _share(self, like: PackedRow) -> SharedRow:
+        with self._running() as java:
+            self._shared = SharedRow(java, like)
+        return self._shared
 
     def _call(self, method: str, *arguments: Any) -> Any:
         if self._java is None:
             self.start()
+        return self._briefly(getattr(self._java, method), *arguments)
+
+    def _briefly(self, method: Callable[..., Any], *arguments: Any) -> Any:
+        if has_threads(self.metadata.threads):
+            return briefly(self._failed, method, *arguments)
         with TorchThreads(self.metadata.threads):
-            answer = briefly(self._failed, getattr(self._java, method), *arguments)
-        return None if answer is None else memoryview(answer).tolist()
+            return briefly(self._failed, method, *arguments)
 
     @contextmanager
     def _running(self) -> Iterator[Any]:
@@ -306,7 +316,6 @@ class Deployed:
         if self.state is None:
             self.state = new_state(metadata.layout, defaults.WINDOW)
         self.describe()
-        self._make_block = java_class("moa.scl.source.Block")
         self._java = java_class("moa.scl.loop.Deployment")(learner, header, self.state)
 
 

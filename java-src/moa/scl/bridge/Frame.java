@@ -20,6 +20,7 @@ final class Frame {
     private final List<Exchange> exchanges = new ArrayList<>();
     private int rows;
     private double[] values = {};
+    private ByteBuffer head;
     private DoubleBuffer shared;
 
     /** @return where {@link #send} will put the votes */
@@ -48,7 +49,7 @@ final class Frame {
             fill(Layout.isNumeric(header) ? Double.NaN : -1, showsConcepts, features);
             shared.clear().put(values, 0, inputs);
             int steps = exchanges.size() == 1 ? exchanges.get(0).steps : Transport.BLOCK | Transport.PREDICT;
-            transport.exchange(steps, rows, classes);
+            exchange(transport, steps, rows, classes);
             if ((steps & Transport.PREDICT) != 0) {
                 shared.get(values, 0, rows * classes);
                 handOutVotes(classes);
@@ -59,11 +60,24 @@ final class Frame {
         }
     }
 
+    /** Sends steps that have no rows. */
+    void signal(Transport transport, int steps) {
+        reserve(transport, 0);
+        exchange(transport, steps, 0, 0);
+    }
+
+    private void exchange(Transport transport, int steps, int count, int classes) {
+        head.clear().putInt(steps).putInt(count).putInt(classes);
+        transport.exchange();
+    }
+
     private void reserve(Transport transport, int size) {
         if (shared == null || shared.capacity() < size) {
-            ByteBuffer bytes = ByteBuffer.allocateDirect(Math.multiplyExact(size, Double.BYTES));
+            int length = Math.addExact(Transport.HEAD_BYTES, Math.multiplyExact(size, Double.BYTES));
+            ByteBuffer bytes = ByteBuffer.allocateDirect(length);
             values = new double[size];
-            shared = bytes.order(ByteOrder.nativeOrder()).asDoubleBuffer();
+            head = bytes.duplicate().order(ByteOrder.nativeOrder());
+            shared = head.position(Transport.HEAD_BYTES).asDoubleBuffer();
             transport.share(bytes);
         }
     }

@@ -210,12 +210,12 @@ public final class PythonLearner implements LoopLearner, Serializable {
 
     @Override
     public void segmentStarts() {
-        transport().exchange(Transport.START_SEGMENT, 0, 0);
+        frame().signal(transport(), Transport.START_SEGMENT);
     }
 
     @Override
     public void segmentEnds() {
-        transport().exchange(Transport.END_SEGMENT, 0, 0);
+        frame().signal(transport(), Transport.END_SEGMENT);
     }
 
     @Override
@@ -226,7 +226,7 @@ public final class PythonLearner implements LoopLearner, Serializable {
     @Override
     public void seriesStarts() {
         flush();
-        transport().exchange(Transport.START_SERIES, 0, 0);
+        frame().signal(transport(), Transport.START_SERIES);
     }
 
     @Override
@@ -252,9 +252,12 @@ public final class PythonLearner implements LoopLearner, Serializable {
         return this;
     }
 
+    private Frame frame() {
+        return frame = frame == null ? new Frame() : frame;
+    }
+
     private double[][] exchange(int steps, List<Row> rows) {
-        frame = frame == null ? new Frame() : frame;
-        double[][] votes = frame.add(steps, rows);
+        double[][] votes = frame().add(steps, rows);
         if (!postponing || frame.rows() >= 2 * blockRows()) {
             send();
         }

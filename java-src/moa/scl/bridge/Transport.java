@@ -6,12 +6,15 @@ import moa.scl.learner.CannotCopy;
 /**
  * The way to one Python learner, wherever it runs.
  *
- * <p>Rows travel in a frame of doubles in the machine's byte order. For n rows it holds, in this
- * order: n times the features, n labels, n concepts, n steps for a block, and room for n votes. A label or
+ * <p>Rows travel in a frame, in the machine's byte order. Its head has the steps and the numbers of rows and
+ * of classes as ints, since JPype would take microseconds to pass each. For n rows there follow, as doubles:
+ * n times the features, n labels, n concepts, n steps for a block, and room for n votes. A label or
  * concept that the learner may not know is -1. For a numeric target, an unknown label is NaN and a vote is
  * one number.
  */
 public interface Transport extends AutoCloseable {
+    int HEAD_BYTES = 16;
+
     /** Steps of {@link #exchange}, which can be added together and are taken in this order. */
     int PREDICT = 1, TRAIN = 2, END_SEGMENT = 4, START_SEGMENT = 8;
 
@@ -33,8 +36,8 @@ public interface Transport extends AutoCloseable {
     /** Names the frame that later exchanges use. */
     void share(ByteBuffer frame);
 
-    /** Takes the steps on the frame's rows, and leaves any votes in the frame. */
-    void exchange(int steps, int rows, int classes);
+    /** Takes the frame's steps on its rows, and leaves any votes in it. */
+    void exchange();
 
     /** Tells the learner of new classes or nominal values, with the layout as JSON. */
     void grow(String layout);

@@ -3,6 +3,7 @@ package moa.scl.bridge;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import moa.scl.Failure;
 import moa.scl.Mistake;
 import moa.scl.learner.CannotCopy;
@@ -50,12 +51,13 @@ final class WorkerTransport implements Transport {
 
     @Override
     public void share(ByteBuffer shared) {
-        frame = shared.duplicate();
+        frame = shared.duplicate().order(ByteOrder.nativeOrder());
     }
 
     @Override
-    public synchronized void exchange(int steps, int rows, int classes) {
-        frame.clear().limit(rows * (features + 3) * Double.BYTES);
+    public synchronized void exchange() {
+        int steps = frame.clear().getInt(), rows = frame.getInt(), classes = frame.getInt();
+        frame.position(HEAD_BYTES).limit(HEAD_BYTES + rows * (features + 3) * Double.BYTES);
         byte[] votes = worker().exchange(steps, number, rows, classes, frame);
         frame.limit(frame.capacity()).put(votes);
     }

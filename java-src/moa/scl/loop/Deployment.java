@@ -105,14 +105,14 @@ public final class Deployment {
         learner.flush();
     }
 
-    public void trainOne(Block block) {
+    void trainOne(Block block) {
         Heap.reserve();
         train(block);
         flush();
         Heap.check();
     }
 
-    public double[] predictOne(Block block) throws CannotCopy {
+    double[] predictOne(Block block) throws CannotCopy {
         Heap.reserve();
         try (Reader reader = reader()) {
             double[] answer = reader.predict(block);
@@ -261,7 +261,7 @@ public final class Deployment {
         }
     }
 
-    private int width() {
+    int width() {
         return Layout.isNumeric(header) || Layout.isClustering(header) ? 1 : 1 + header.numClasses();
     }
 

@@ -35,7 +35,7 @@ class Blocks:
         self._compiles = self._update is not None
         if self._update:
             # Numba compiles, or loads, on the first call. That is no part of a run's time.
-            nothing = np.empty((0, 0)), np.empty(0), np.empty((0, 0), np.float32)
+            nothing = np.empty((0, 0)), np.empty(0), np.empty((0, 0))
             self._update.take((), [], nothing)
 
     def rows(self) -> int:
@@ -48,27 +48,30 @@ class Blocks:
     def take(self, calls: Sequence[Call], x: np.ndarray, y: np.ndarray, votes: np.ndarray) -> int:
         """The number of calls that it has taken. The next must be made of the strategy itself."""
         self._refresh()
-        strategy, shape = self._strategy, (x.shape[1], votes.shape[1])
-        if not self._is_direct or shape != (strategy._features, strategy._classes):
+        strategy = self._strategy
+        if not self._is_direct or x.shape[1] != strategy._features:
+            return 0
+        if votes.shape[1] != strategy._classes:
             return 0
         update = self._update if self._update and self._update.is_valid() else None
         (predicts, learns, start, end), labels = calls[0], []
         if learns or len(calls) > 1:
-            labels = y.astype(np.int64).tolist()
+            labels = [*map(int, y.tolist())]
             if learns and (end - start > strategy.batch_size or min(labels[start:end]) < 0):
                 return 0
             if max(labels) >= strategy._classes or (update and not update.can_learn(x)):
                 return 0
-        logits, taken = np.zeros(votes.shape, np.float32), len(calls)
+        taken = len(calls)
         if update:
-            update.take(calls, labels, (x, y, logits))
+            update.take(calls, labels, (x, y, votes))
         else:
-            holds = len(calls) > 1 and _is_plain(strategy)
+            logits, holds = np.zeros(votes.shape, np.float32), taken > 1 and _is_plain(strategy)
             with strategy.network._generator_held() if holds else nullcontext():
                 taken = self._take_in_turn(calls, x, y, logits)
-        self._settings = [*vars(strategy).values()]
-        if predicts or len(calls) > 1:
-            votes[start:] = torch.from_numpy(logits[start:]).softmax(1).numpy()
+            if predicts or len(calls) > 1:
+                votes[start:] = strategy.network._softmax(torch.from_numpy(logits[start:])).numpy()
+        if labels:
+            self._settings = [*vars(strategy).values()]
         return taken
 
     def _take_in_turn(

@@ -29,6 +29,8 @@ from scl_moa.learners.neural.core.tracing import Draw, Step, Vector, traced
 
 Call = tuple[int, int, int, int]
 """Whether rows are predicted, whether they are then learned as a batch, their start and end."""
+Block = tuple[np.ndarray, np.ndarray, np.ndarray]
+"""The inputs, labels and votes of some calls' rows."""
 
 # A larger input may overflow. Batch by batch, it is then refused before the memory has it.
 _SAFE_INPUT = 1e10
@@ -57,41 +59,45 @@ class CompiledUpdate:
         size = len(self._parameters)
         store = torch.empty(len(self._vectors), size + -size % 16, dtype=torch.float32)
         self._store, self._tensors = store.numpy(), list(store[:, :size])
-        self._viewed: tuple[Any, ...] = (None, None, None)
-        self._views: tuple[Any, ...] = ()
+        self._parts: tuple[Any, ...] = (None,)
+        self._run: programs.Runner
+        self._attributes = (0, 0)
 
     def is_valid(self) -> bool:
         network, memory = self._network, self._memory
+        # A method of the user's would be one attribute more.
+        attributes = len(network.__dict__), 0 if memory is None else len(memory.__dict__)
+        if attributes != self._attributes:
+            if is_patched(network) or (memory is not None and is_patched(memory)):
+                return False
+            self._attributes = attributes
         return (
             network.parameters is self._parameters
             and type(network.optimizer) is FlatSGD
-            and not (network._is_hooked() or is_patched(network))
-            and (
-                memory is None
-                or (max(len(memory), memory.capacity) <= self._capacity and not is_patched(memory))
-            )
+            and (memory is None or memory._size <= self._capacity >= memory.capacity)
+            and not network._is_hooked()
         )
 
     def can_learn(self, x: np.ndarray) -> bool:
         """The first step makes the optimiser's state, and gives the memory its first row."""
         network, memory = self._network, self._memory
-        if network.optimizer.velocity is None or (memory is not None and not len(memory)):
+        if network.optimizer.velocity is None or (memory is not None and not memory._size):
             return False
         return bool(network.preprocessor or np.abs(x).max() < _SAFE_INPUT)
 
-    def take(self, calls: Sequence[Call], labels: list[int], block: tuple[np.ndarray, ...]) -> None:
+    def take(self, calls: Sequence[Call], labels: list[int], block: Block) -> None:
         network, program, sgd = self._network, array("q"), self._network.optimizer
         before, place = sgd._steps, 0
         try:
             self._write(program, calls, labels)
-            code, state = np.frombuffer(program, np.int64), self._state(block)
+            run = self._runner(block)
             while True:
-                place, sgd._steps, failed = programs.run(code, place, sgd._steps, 0, *state)
-                if place == len(code):
+                place, sgd._steps, failed = run(program, place, sgd._steps, 0)
+                if place == len(program):
                     break
                 self._compute(self._vectors[program[place - 2]])
         except BaseException:  # such as Ctrl-C. The memory must get the rows that it has admitted.
-            programs.run(np.frombuffer(program, np.int64), place, 0, 1, *self._state(block))
+            self._runner(block)(program, place, 0, 1)
             raise
         finally:
             if sgd._steps > before:
@@ -108,7 +114,8 @@ class CompiledUpdate:
 
     def _write(self, program: "array[int]", calls: Sequence[Call], labels: list[int]) -> None:
         """The memory makes its choices meanwhile."""
-        memory, slots = self._memory, dict[Draw, np.ndarray]()
+        memory = self._memory
+        slots: dict[Draw, list[int] | np.ndarray] = {}
         add, like = program.extend, (self._no_rows, self._no_labels)
         scales = self._network.preprocessor and not current_epoch()
         for predicts, learns, start, end in calls:
@@ -118,14 +125,17 @@ class CompiledUpdate:
                 add((SCALE, start, end))
             for action in self._actions if learns else ():
                 if type(action) is Draw:
-                    slots[action] = np.asarray(memory._drawn(action.count), np.int64)
+                    slots[action] = memory._drawn(action.count)
                 elif type(action) is Vector:
                     for part in action.rows.parts:
                         if part is None:
                             add((GATHER, start, end))
                         else:
-                            add((RECALL, len(slots[part]), 0))
-                            program.frombytes(slots[part].tobytes())
+                            add((RECALL, len(drawn := slots[part]), 0))
+                            if isinstance(drawn, list):
+                                program.fromlist(drawn)
+                            else:
+                                program.frombytes(drawn.tobytes())
                     add((PAUSE if action.function else GRADIENT, action.index, 0))
                 elif type(action) is Step:
                     add((DESCEND, action.vector.index, 0))
@@ -133,24 +143,27 @@ class CompiledUpdate:
                     for row, slot in memory._admitted(labels[start:end], *like):
                         add((STORE, start + row, slot))
 
-    def _state(self, block: tuple[np.ndarray, ...]) -> tuple[Any, ...]:
+    def _runner(self, block: Block) -> programs.Runner:
+        """It is made anew only if something that programs work on has been replaced."""
         network, memory = self._network, self._memory
         sgd, preprocessor = network.optimizer, network.preprocessor
-        stored = (memory._x, memory._y) if memory else (self._no_rows, self._no_labels)
-        if any(map(operator.is_not, tensors := (*stored, sgd.velocity), self._viewed)):
+        x, y = (self._no_rows, self._no_labels) if memory is None else (memory._x, memory._y)
+        first = preprocessor and preprocessor._first  # the one table that learning replaces
+        parts = (*block, x, y, sgd.velocity, sgd.learning_rate, sgd.momentum, first)
+        if any(map(operator.is_not, parts, self._parts)):
+            x, y = (x, y) if memory else (self._no_rows, self._no_labels)
             velocity = self._store[0] if sgd.velocity is None else sgd.velocity.numpy()
-            self._viewed = tensors
-            self._views = (stored[0].numpy(), stored[1].numpy()), self._parameters.numpy(), velocity
-        rows, parameters, velocity = self._views
-        return (
-            block,
-            self._gathered,
-            rows,
-            self._store,
-            (parameters, velocity, float(sgd.learning_rate), float(sgd.momentum)),
-            preprocessor.tables if preprocessor else _no_tables(),
-            (*network._arrays[0].shape, len(network._arrays[3]), preprocessor is not None),
-        )
+            self._run = programs.runner(
+                block,
+                self._gathered,
+                (x.numpy(), y.numpy()),
+                self._store,
+                (self._parameters.numpy(), velocity, float(sgd.learning_rate), float(sgd.momentum)),
+                preprocessor.tables if preprocessor else _no_tables(),
+                (*network._arrays[0].shape, len(network._arrays[3]), preprocessor is not None),
+            )
+            self._parts = parts
+        return self._run
 
 
 def is_patched(part: Any) -> bool:

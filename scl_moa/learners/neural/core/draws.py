@@ -20,7 +20,8 @@ def few(generator: random.Random, size: int, count: int) -> list[int]:
     """`generator.sample(range(size), count)`, for a count below 32."""
     if size <= _SPARSE:
         return generator.sample(range(size), count)
-    bits, random_bits, chosen = size.bit_length(), generator.getrandbits, list[int]()
+    bits, random_bits = size.bit_length(), generator.getrandbits
+    chosen: list[int] = []
     while count:
         if (slot := random_bits(bits)) < size and slot not in chosen:
             chosen.append(slot)

@@ -60,6 +60,19 @@ def predict(x: np.ndarray, parts: tuple[np.ndarray, ...]) -> np.ndarray:
     return logits
 
 
+@njit(cache=True)
+def softmax(logits: np.ndarray, out: np.ndarray) -> None:
+    """Each share is rounded to a float32, whatever `out` holds."""
+    for i in range(len(logits)):
+        top, total = np.float64(logits[i, 0]), 0.0
+        for logit in logits[i]:
+            top = max(top, logit)
+        for logit in logits[i]:
+            total += np.exp(logit - top)
+        for c in range(logits.shape[1]):
+            out[i, c] = np.float32(np.exp(logits[i, c] - top) / total)
+
+
 @compiled
 def gradient(
     x: np.ndarray, y: np.ndarray, parts: tuple[np.ndarray, ...], out: tuple[np.ndarray, ...]

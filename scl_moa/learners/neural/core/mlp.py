@@ -39,7 +39,7 @@ class CompiledMLP(Network):
         # Numba compiles, or loads, on the first call. That is no part of a run's time.
         x, y = np.zeros((1, len(self._arrays[0])), np.float32), np.zeros(1, np.int64)
         kernels.backward(x, *kernels.forward(x, self._arrays), self._arrays, self._gradient_arrays)
-        kernels.predict(x, self._arrays)
+        self._softmax(torch.from_numpy(kernels.predict(x, self._arrays)))
         kernels.losses(x, y, self._arrays)
         kernels.gradient(x, y, self._arrays, self._gradient_arrays)
 
@@ -58,6 +58,14 @@ class CompiledMLP(Network):
         if self._is_hooked():
             return super().logits(x)
         return torch.from_numpy(kernels.predict(self._rows(x), self._arrays))
+
+    def _softmax(self, logits: Tensor) -> Tensor:
+        """As a program rounds it."""
+        if logits.dtype is not torch.float32 or logits.ndim != 2 or logits.requires_grad:
+            return super()._softmax(logits)
+        shares = np.empty(logits.shape, np.float32)
+        kernels.softmax(np.ascontiguousarray(logits.numpy()), shares)
+        return torch.from_numpy(shares)
 
     def _cross_entropy_gradient(self, x: Tensor, y: Tensor, training: bool) -> Tensor:
         if self._is_hooked():

@@ -166,6 +166,9 @@ class Network(Versioned):
         self._gather(keep=False)
         return logits
 
+    def _softmax(self, logits: Tensor) -> Tensor:
+        return logits.softmax(1)
+
     def gradient(self, x: Tensor, y: Tensor, *, training: bool = True) -> Tensor:
         """The gradient of the mean cross-entropy; for regression, of half the mean squared error.
 

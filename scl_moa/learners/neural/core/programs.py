@@ -3,7 +3,14 @@
 A program is a list of whole numbers: each instruction, and then its two arguments.
 """
 
+from array import array
+from collections.abc import Callable
+from functools import cache, partial
+from typing import Any
+
 import numpy as np
+from numba import int64, typeof
+from numba.typed import List
 
 from scl_moa.data.features import preprocessing
 from scl_moa.learners.neural.core import kernels
@@ -11,7 +18,7 @@ from scl_moa.learners.neural.core.kernels import compiled
 from scl_moa.learners.neural.core.optimizers import descend
 
 PREDICT, SCALE, GATHER = 0, 1, 2
-"""For the rows from a start to an end: give logits; teach the preprocessor; gather them."""
+"""For the rows from a start to an end: give votes; teach the preprocessor; gather them."""
 RECALL = 3
 """Gather this many rows of the memory. Their slots follow the arguments."""
 GRADIENT, DESCEND = 4, 5
@@ -22,12 +29,17 @@ STORE = 7
 """Copy a row to a slot of the memory."""
 
 
-@compiled
-def run(
-    program: np.ndarray,
-    place: int,
-    steps: int,
-    failed: int,
+Runner = Callable[["array[int]", int, int, int], tuple[int, int, int]]
+"""Runs a program from a place, given the optimiser's steps so far and any failed rows.
+
+It gives the place after a PAUSE, or the end; the steps; and the failed rows. Those are gathered
+rows whose gradient was not finite. Once there are some it only stores, since the memory has already
+given out its slots.
+"""
+_ARGUMENTS = (typeof(array("q")), int64, int64, int64)
+
+
+def runner(
     block: tuple[np.ndarray, np.ndarray, np.ndarray],
     gathered: tuple[np.ndarray, np.ndarray],
     memory: tuple[np.ndarray, np.ndarray],
@@ -35,15 +47,28 @@ def run(
     sgd: tuple[np.ndarray, np.ndarray, float, float],
     tables: preprocessing.Tables,
     shape: tuple[int, int, int, bool],
-) -> tuple[int, int, int]:
-    """The place after a PAUSE, or the end; the optimiser's steps so far; and the failed rows.
-
-    Those are gathered rows whose gradient was not finite. Once there are some it only stores,
-    since the memory has already given out its slots.
+) -> Runner:
+    """Binds what programs work on. Else Numba would look at each array again at each call.
 
     :param shape: The network's inputs, hidden units and classes, and whether it preprocesses.
     """
-    (x, y, logits), (step_x, step_y), (stored_x, stored_y) = block, gathered, memory
+    state = _in_list((block, gathered, memory, vectors, sgd, tables, shape))
+    return partial(_run_for(state._numba_type_), state)
+
+
+@cache
+def _run_for(state: Any) -> Any:
+    return _run.compile((state, *_ARGUMENTS))
+
+
+@compiled
+def _in_list(state: tuple[Any, ...]) -> Any:
+    return List([state])
+
+
+@compiled
+def _run(state: Any, program: Any, place: int, steps: int, failed: int) -> tuple[int, int, int]:
+    (x, y, votes), (step_x, step_y), (stored_x, stored_y), vectors, sgd, tables, shape = state[0]
     parameters, velocity, rate, momentum = sgd
     parts, features = _cut(parameters, shape), x.shape[1]
     rows = 0
@@ -57,9 +82,7 @@ def run(
         elif failed:
             continue
         elif instruction == PREDICT:
-            found = kernels.predict(_inputs(x[a:b], tables, shape), parts)
-            for i, c in np.ndindex(found.shape):
-                logits[a + i, c] = found[i, c]
+            kernels.softmax(kernels.predict(_inputs(x[a:b], tables, shape), parts), votes[a:b])
         elif instruction == SCALE:
             preprocessing.learn(x[a:b], tables)
         elif instruction == GATHER:
@@ -69,7 +92,8 @@ def run(
                     step_x[rows, j] = x[row, j]
                 rows += 1
         elif instruction == RECALL:
-            for slot in program[place - a : place]:
+            for at in range(place - a, place):
+                slot = program[at]
                 step_y[rows] = stored_y[slot]
                 for j in range(features):
                     step_x[rows, j] = stored_x[slot, j]

@@ -224,7 +224,7 @@ class Strategy(Batched):
         return self.network.logits(x)
 
     def batch_predict_proba(self, x: Tensor) -> Tensor:
-        return self.logits(self._inputs(x)).softmax(1)
+        return self.network._softmax(self.logits(self._inputs(x)))
 
     def on_segment_end(self) -> None:
         super().on_segment_end()
