@@ -1,5 +1,6 @@
 """Python's end of moa.scl.loop.SharedRow."""
 
+from collections.abc import Callable
 from typing import Any
 
 from scl_moa.data.single_rows import PackedRow
@@ -18,7 +19,7 @@ class SharedRow:
         self.predict, self.remember, self.train = java.predict, java.remember, java.train
         shared = memoryview(java.bytes).cast("B").cast("d")
         self._values, self._stamps = shared[:values], shared[values : values + stamps]
-        self.answer = shared[values + stamps :].tolist
+        self.answer: Callable[[], list[Any]] = shared[values + stamps :].tolist
 
     def put(self, row: PackedRow) -> Any:
         """Gives the row's words, which are the call's first argument since they vary in length."""

@@ -2,7 +2,8 @@
 
 The strategy's `update` is traced. The memory then makes its choices for the whole block, which it
 can since they depend only on labels, and the arithmetic is left to one compiled program.
-Where that cannot be done, the batches are taken in turn, and only checked once for all.
+With another network the trace is repeated batch by batch. Any other strategy takes the batches in
+turn, and is only checked once for all.
 """
 
 import operator
@@ -13,10 +14,12 @@ from typing import Any
 import numpy as np
 import torch
 
-from scl_moa.learners.neural.core.compiling import Call, CompiledUpdate, is_patched
+from scl_moa.learners.neural.core.compiling import Block, Call, CompiledUpdate, is_patched
 from scl_moa.learners.neural.core.memory import ClassBalancedMemory, Memory
 from scl_moa.learners.neural.core.mlp import CompiledMLP
 from scl_moa.learners.neural.core.optimizers import FlatSGD
+from scl_moa.learners.neural.core.retracing import RetracedUpdate
+from scl_moa.learners.neural.core.tracing import Action, traced
 
 # Rows times parameters: some 30 ms, after which Ctrl-C is heard.
 _COMPILED_WORK, _UNCOMPILED_WORK = 2**28, 2**25
@@ -29,6 +32,7 @@ class Blocks:
         self._strategy = strategy
         self._settings: list[Any] = []
         self._update: CompiledUpdate | None = None
+        self._actions: list[Action] | None = None
         self._is_direct = False
         self._compiles = True
         self._refresh()
@@ -65,9 +69,10 @@ class Blocks:
         if update:
             update.take(calls, labels, (x, y, votes))
         else:
-            logits, holds = np.zeros(votes.shape, np.float32), taken > 1 and _is_plain(strategy)
-            with strategy.network._generator_held() if holds else nullcontext():
-                taken = self._take_in_turn(calls, x, y, logits)
+            logits = np.zeros(votes.shape, np.float32)
+            plain = self._actions if taken > 1 and _is_plain(strategy) else None
+            with strategy.network._generator_held() if plain else nullcontext():
+                taken = self._take_in_turn(calls, (x, y, logits), plain)
             if predicts or len(calls) > 1:
                 votes[start:] = strategy.network._softmax(torch.from_numpy(logits[start:])).numpy()
         if labels:
@@ -75,20 +80,24 @@ class Blocks:
         return taken
 
     def _take_in_turn(
-        self, calls: Sequence[Call], x: np.ndarray, y: np.ndarray, logits: np.ndarray
+        self, calls: Sequence[Call], block: Block, actions: list[Action] | None
     ) -> int:
         """Each call gets copies of its rows, which it may keep or change."""
-        strategy, tensor = self._strategy, torch.from_numpy
-        dtype, classes = _INPUTS[strategy.x_dtype], strategy._classes
+        strategy, tensor, (x, y, logits) = self._strategy, torch.from_numpy, block
+        x, y = x.astype(_INPUTS[strategy.x_dtype]), y.astype(np.int64)
+        retraced, classes, memory = None, strategy._classes, getattr(strategy, "memory", None)
+        if actions and (memory is None or len(memory)):
+            retraced = RetracedUpdate(strategy, actions, x, y)
         for taken, (predicts, learns, start, end) in enumerate(calls):
             if predicts:
-                found = strategy.logits(tensor(x[start:end].astype(dtype)))
+                found = strategy.logits(tensor(x[start:end].copy()))
                 if found.shape != (end - start, classes) or found.dtype is not torch.float32:
                     return taken
                 logits[start:end] = found.numpy(force=True)
-            if learns:
-                labels = tensor(y[start:end].astype(np.int64))
-                strategy._step(tensor(x[start:end].astype(dtype)), labels)
+            if learns and retraced:
+                retraced.step(start, end)
+            elif learns:
+                strategy._step(tensor(x[start:end].copy()), tensor(y[start:end].copy()))
         return len(calls)
 
     def _refresh(self) -> None:
@@ -97,8 +106,10 @@ class Blocks:
         settings = [*vars(strategy).values()]
         if len(settings) != len(known) or any(map(operator.is_not, settings, known)):
             self._settings, self._is_direct = settings, _is_direct(strategy)
-            traceable = self._compiles and self._is_direct and _is_traceable(strategy)
-            self._update = CompiledUpdate(strategy) if traceable else None
+            plain = self._is_direct and _is_plain(strategy)
+            compiles = plain and self._compiles and _is_compiled(strategy.network)
+            self._update = CompiledUpdate(strategy) if compiles else None
+            self._actions = traced(strategy) if plain else None
 
 
 def _is_direct(strategy: Any) -> bool:
@@ -126,8 +137,5 @@ def _is_plain(strategy: Any) -> bool:
     )
 
 
-def _is_traceable(strategy: Any) -> bool:
-    network = strategy.network
-    return (
-        type(network) is CompiledMLP and type(network.optimizer) is FlatSGD and _is_plain(strategy)
-    )
+def _is_compiled(network: Any) -> bool:
+    return type(network) is CompiledMLP and type(network.optimizer) is FlatSGD

@@ -153,6 +153,7 @@ class CompiledUpdate:
         if any(map(operator.is_not, parts, self._parts)):
             x, y = (x, y) if memory else (self._no_rows, self._no_labels)
             velocity = self._store[0] if sgd.velocity is None else sgd.velocity.numpy()
+            inputs, width = network._arrays[0].shape
             self._run = programs.runner(
                 block,
                 self._gathered,
@@ -160,7 +161,7 @@ class CompiledUpdate:
                 self._store,
                 (self._parameters.numpy(), velocity, float(sgd.learning_rate), float(sgd.momentum)),
                 preprocessor.tables if preprocessor else _no_tables(),
-                (*network._arrays[0].shape, len(network._arrays[3]), preprocessor is not None),
+                (inputs, width, len(network._arrays[3]), preprocessor is not None),
             )
             self._parts = parts
         return self._run

@@ -83,14 +83,14 @@ def gradient(
     a row for each unit, which passes over those and gives the same sums.
     """
     features, width = parts[0].shape
-    lanes, by_unit, witness = features + -features % LANES, parts[0][:0], 0.0
+    lanes, by_unit = features + -features % LANES, parts[0][:0]
     for start in range(0, max(1, len(x)), _ROWS_IN_CACHE):
         some = x[start : start + _ROWS_IN_CACHE]
         hidden, error = forward(some, parts)
         _to_slopes(error, y[start:], len(x))
-        witness = _back_to_hidden(hidden, error, parts, out, start > 0)
+        marks = _back_to_hidden(hidden, error, parts, out, start > 0)
         if len(by_unit) or (start == 0 and len(x) > _ROWS_IN_CACHE):
-            busy = _busy_units(hidden, width)
+            busy = np.flatnonzero(marks)
             saved = (width * features - len(busy) * lanes) * len(x)
             if start == 0 and saved > _TRANSPOSING * width * features:
                 by_unit = _matrix(width, lanes, 0)
@@ -103,7 +103,7 @@ def gradient(
         for k in range(features):
             for j in range(left, min(width, left + LANES)):
                 out[0][k, np.uintp(j)] = by_unit[np.uintp(j), k]
-    return witness
+    return out[3].sum()
 
 
 @compiled
@@ -133,15 +133,6 @@ def _widened(matrix: np.ndarray, width: int) -> np.ndarray:
 
 
 @compiled
-def _busy_units(slopes: np.ndarray, width: int) -> np.ndarray:
-    bits, joined = slopes.view(np.int32), np.zeros(width, np.int32)
-    for i in range(len(bits)):
-        for j in range(width):
-            joined[j] |= bits[i, j]
-    return np.flatnonzero(joined)
-
-
-@compiled
 def backward(
     x: np.ndarray,
     hidden: np.ndarray,
@@ -153,9 +144,9 @@ def backward(
 
     It writes over `hidden`.
     """
-    witness = _back_to_hidden(hidden, error, parts, out, np.bool_(False))
+    _back_to_hidden(hidden, error, parts, out, np.bool_(False))
     multiply(out[0], x.T, hidden, np.bool_(False))
-    return witness
+    return out[3].sum()
 
 
 @compiled
@@ -165,8 +156,11 @@ def _back_to_hidden(
     parts: tuple[np.ndarray, ...],
     out: tuple[np.ndarray, ...],
     add: bool,
-) -> float:
-    """Writes or adds all but the first weights' gradient, and leaves the slopes in `hidden`."""
+) -> np.ndarray:
+    """Writes or adds all but the first weights' gradient, and leaves the slopes in `hidden`.
+
+    It gives a mark for each unit, which is 0 if that is idle on all rows.
+    """
     _, first_bias, second, second_bias = out
     if not add:
         first_bias.fill(0)
@@ -176,8 +170,7 @@ def _back_to_hidden(
             error[i, c] = 0 if abs(error[i, c]) < _VANISHED else error[i, c]
             second_bias[c] += error[i, c]
     multiply(second, error.T, hidden, add)
-    gate(hidden, error, parts[2], first_bias)
-    return second_bias.sum()
+    return gate(hidden, error, parts[2], first_bias)
 
 
 @compiled

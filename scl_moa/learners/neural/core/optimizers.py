@@ -60,6 +60,18 @@ class FlatSGD:
         if self._steps % _STEPS_BETWEEN_SWEEPS == 0:
             self.velocity = hardshrink(velocity, _VANISHED)
 
+    def bound(self, parameters: Tensor, gradient: Tensor) -> Callable[[], None] | None:
+        """`step` for these float32 vectors on the CPU, unchecked. None before the first."""
+        if self.velocity is None:
+            return None
+        vectors = parameters.numpy(), gradient.numpy(), self.velocity.numpy()
+
+        def step() -> None:
+            self._steps += 1
+            descend(*vectors, self.learning_rate, self.momentum, self._steps)
+
+        return step
+
     def grow(self, regrown: Callable[[Tensor], Tensor]) -> None:
         if self.velocity is not None:
             self.velocity = regrown(self.velocity)

@@ -34,7 +34,10 @@ def _tile_code(
         six, left, start, end, add, finish = cgutils.unpack_tuple(builder, given[6])
         row = cgutils.unpack_tuple(builder, six)
         zeros = ir.Constant(vector, None)
-        all_first = ir.Constant(ir.VectorType(ir.IntType(32), LANES), None)
+        words = ir.VectorType(ir.IntType(32), LANES)
+        all_first = ir.Constant(words, None)
+        length = context.make_array(signature.args[5])(context, builder, given[5]).nitems
+        half = builder.lshr(length, length.type(1))
         multiply_add = cgutils.get_or_insert_function(
             builder.module, ir.FunctionType(vector, [vector] * 3), f"llvm.fmuladd.v{LANES}f32"
         )
@@ -47,8 +50,9 @@ def _tile_code(
             array = context.make_array(kind)(context, builder, given[argument])
             return cgutils.get_item_pointer(context, builder, kind, array, position)
 
-        def lanes(argument: int, j: int, *where: Any) -> Any:
-            return builder.bitcast(at(argument, *where, plus(left, j * LANES)), vector.as_pointer())
+        def lanes(argument: int, j: int, *where: Any, past: Any = None) -> Any:
+            column = plus(left if past is None else builder.add(left, past), j * LANES)
+            return builder.bitcast(at(argument, *where, column), vector.as_pointer())
 
         def store(value: Any, pointer: Any) -> None:
             builder.store(value, pointer, align=4)
@@ -82,11 +86,20 @@ def _tile_code(
                 negative = builder.fcmp_ordered("<", unit, zeros)
                 builder.store(builder.select(negative, zeros, unit), sums[i, j])
         with builder.if_then(builder.icmp_signed("==", finish, finish.type(_GATED))):
-            for i, j in cells:
-                positive = builder.fcmp_ordered(">", load(outs[i, j]), zeros)
-                slope = builder.select(positive, builder.load(sums[i, j]), zeros)
-                builder.store(slope, sums[i, j])
-                store(builder.fadd(load(lanes(5, j)), slope), lanes(5, j))
+            for j in range(vectors.literal_value):
+                totals, marks = (
+                    lanes(5, j),
+                    builder.bitcast(lanes(5, j, past=half), words.as_pointer()),
+                )
+                total, mark = load(totals), load(marks)
+                for i in range(rows.literal_value):
+                    positive = builder.fcmp_ordered(">", load(outs[i, j]), zeros)
+                    slope = builder.select(positive, builder.load(sums[i, j]), zeros)
+                    builder.store(slope, sums[i, j])
+                    total = builder.fadd(total, slope)
+                    mark = builder.or_(mark, builder.bitcast(slope, words))
+                store(total, totals)
+                store(mark, marks)
         for cell in cells:
             store(builder.load(sums[cell]), outs[cell])
 
@@ -112,9 +125,18 @@ def rectify(out: np.ndarray, a: np.ndarray, b: np.ndarray, bias: np.ndarray) -> 
 
 
 @njit(cache=True)
-def gate(out: np.ndarray, a: np.ndarray, b: np.ndarray, totals: np.ndarray) -> None:
-    """out = a @ b where `out` was positive, and else 0. Its rows are added to `totals`."""
-    _product(out, a, b, totals, np.bool_(False), np.int64(_GATED))
+def gate(out: np.ndarray, a: np.ndarray, b: np.ndarray, totals: np.ndarray) -> np.ndarray:
+    """out = a @ b where `out` was positive, and else 0. Its rows are added to `totals`.
+
+    It gives a mark for each column, which is 0 only if the whole column is.
+    """
+    line = np.zeros(2 * len(totals), np.float32)  # the totals, and then the marks
+    for j in range(len(totals)):
+        line[j] = totals[j]
+    _product(out, a, b, line, np.bool_(False), np.int64(_GATED))
+    for j in range(len(totals)):
+        totals[j] = line[j]
+    return line[len(totals) :].view(np.int32)
 
 
 @njit(cache=True)
@@ -188,4 +210,5 @@ def _edge(
         elif finish == _GATED:
             value = value if out[j] > 0 else np.float32(0)
             line[j] += value
+            line[len(out) + j] += value != 0
         out[j] = value

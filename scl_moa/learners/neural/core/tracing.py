@@ -1,6 +1,7 @@
 """Finds what a strategy's `update` does, by calling it once on stand-ins that note each call."""
 
 import copy
+import inspect
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -55,7 +56,7 @@ class Vector:
         cls, function: Callable[..., Any], _: object, given: Sequence["Vector"], named: object
     ) -> "Vector":
         assert not named
-        return cls(given[0].actions, function=function, arguments=given)
+        return cls(given[0].actions, function=inspect.unwrap(function), arguments=given)
 
 
 @dataclass(frozen=True)

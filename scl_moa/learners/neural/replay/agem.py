@@ -80,4 +80,5 @@ def project(gradient: Tensor, reference: Tensor) -> Tensor:
         return gradient
     # Scaled first: the square of a well-fitted memory's gradient can round to zero.
     direction = reference / reference.abs().max()
-    return gradient - direction * (gradient.dot(direction) / direction.dot(direction))
+    along = direction.mul_(gradient.dot(direction) / direction.dot(direction))
+    return torch.sub(gradient, along, out=along)

@@ -12,6 +12,7 @@ from torch import nn
 import scl_moa as scl
 from scl_moa.bridge.host import Host
 from scl_moa.learners import AGEM, ER, EWC, MIR, LwF, Naive
+from scl_moa.learners.neural.core.memory import Memory
 from scl_moa.learners.neural.core.optimizers import FlatSGD
 from scl_moa.learners.neural.core.regression import ClassifierOrRegressor
 from scl_moa.learners.neural.core.strategy import Strategy
@@ -80,7 +81,11 @@ def always_noisy(schema):
         (ER, {"model": with_dropout}, blobs, {"anytime_every": 64}),
         (ER, {"model": with_dropout, "optimizer": "adam"}, blobs, {}),
         (ER, {"model": always_noisy}, blobs, {}),
+        (ER, {"hidden": [8, 8], "memory_size": 300}, from_table, {}),
+        (ER, {"hidden": [8, 8], "replay_size": 40}, blobs, {"signals": "boundaries", "epochs": 2}),
+        (Naive, {"model": with_dropout}, blobs, {}),
         (AGEM, {"model": with_dropout}, blobs, {}),
+        (AGEM, {"optimizer": "adam"}, from_table, {}),
         (MIR, {"model": with_dropout}, blobs, {}),
         (MIR, {}, from_table, {}),
         (EWC, {}, blobs, {"signals": "boundaries"}),
@@ -123,6 +128,13 @@ def test_many_batches_cross_the_bridge_at_once_and_are_compiled(monkeypatch, kin
     assert len(steps) == 1  # which makes the optimiser's state
 
 
+def test_with_any_module_only_the_first_block_calls_the_memory_with_tensors(monkeypatch):
+    offers, offer = [], Memory.offer
+    monkeypatch.setattr(Memory, "offer", lambda *call: offers.append(offer(*call)))
+    learner = scl.evaluate(partial(ER, model=with_dropout), blobs("A", 3000)).model.learner
+    assert learner.steps == 300 and 0 < len(offers) <= 100
+
+
 @pytest.mark.parametrize(
     "change",
     [
@@ -132,6 +144,10 @@ def test_many_batches_cross_the_bridge_at_once_and_are_compiled(monkeypatch, kin
         lambda learner: setattr(learner.network, "learning_rate", 0.1),
         lambda learner: setattr(learner.network, "step", lambda gradient: None),
         lambda learner: learner.memory.clear(),
+        lambda learner: setattr(learner.memory, "offer", lambda *rows: False),
+        lambda learner: setattr(learner.network.optimizer, "momentum", 0.5),
+        lambda learner: learner.network.reset_optimizer(),
+        lambda learner: setattr(learner.module[2].bias, "data", torch.ones(3)),
         lambda learner: learner.module[0].register_forward_hook(lambda *call: 2 * call[2]),
     ],
 )
@@ -144,17 +160,17 @@ def test_a_change_to_a_learner_in_service_counts_at_once(change):
     assert states[0] == states[1]
 
 
-@pytest.mark.parametrize("cell", [np.nan, 3e38])
-def test_a_row_that_is_refused_leaves_the_learner_as_batch_by_batch(cell):
-    x, y = np.random.default_rng(0).normal(size=(200, 4)), np.arange(200) % 2
-    x[133] = cell
+@pytest.mark.parametrize(("cell", "hidden"), [(np.nan, 512), (3e38, 512), (np.nan, [8, 8])])
+def test_a_row_that_is_refused_leaves_the_learner_as_batch_by_batch(cell, hidden):
+    x, y = np.random.default_rng(0).normal(size=(800, 4)), np.arange(800) % 2
+    x[733] = cell
     scenario, states = scl.scenarios.from_segments([("A", x, y)], {"A": (x[:9], y[:9])}), []
     for kind in (ER, stepwise(ER)):
-        learner = kind(scenario.schema)
+        learner = kind(scenario.schema, hidden=hidden)
         with pytest.raises(scl.InputError, match="loss is"):
             scl.evaluate(learner, scenario)
         states.append(state_of(learner))
-    assert states[0] == states[1] and states[0][0] == 13
+    assert states[0] == states[1] and states[0][0] == 73
 
 
 def test_an_interrupted_block_leaves_no_empty_slot_in_the_memory(monkeypatch):

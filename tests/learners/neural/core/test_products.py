@@ -37,7 +37,8 @@ def test_a_gated_product_and_its_totals(rows, terms, width):
     out, a, b, totals = matrices(rows, terms, width)
     expected = (a.astype(float) @ b) * (out > 0)
     expected_totals = totals + expected.sum(0)
-    gate(out, a, b, totals)
+    marks = gate(out, a, b, totals)
+    np.testing.assert_array_equal(marks != 0, out.any(0))
     np.testing.assert_allclose(out, expected, atol=1e-4)
     np.testing.assert_allclose(totals, expected_totals, atol=1e-3)
 
