@@ -36,12 +36,11 @@ class _Turns:
 
 turn = _Turns()
 """To be entered around anything that may draw on the generators, or replace their state."""
-_NO_TURN = nullcontext()
 
 
 def turn_in_run() -> AbstractContextManager[None]:
     """`turn` in a thread whose run is seeded. Elsewhere no draw has to repeat."""
-    return turn if turn.seeded.get(threading.get_ident()) else _NO_TURN
+    return turn if turn.seeded[threading.get_ident()] else nullcontext()
 
 
 @contextmanager

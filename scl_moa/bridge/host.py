@@ -21,8 +21,8 @@ from scl_moa.epochs import current_epoch, in_epoch
 from scl_moa.errors import InputError
 from scl_moa.jvm.cloning import clone
 from scl_moa.jvm.runtime import java_class
-from scl_moa.persistence.pickling import dumps, export_learner
-from scl_moa.randomness import kept_generators, turn_in_run
+from scl_moa.persistence.pickling import export_learner, pickled_size
+from scl_moa.randomness import kept_generators, turn, turn_in_run
 
 PREDICT, TRAIN, END_SEGMENT, START_SEGMENT, START_SERIES, PASS = 1, 2, 4, 8, 16, 32
 WEIGHTED = 64
@@ -57,12 +57,11 @@ class Host:
         self._shape = (0, 0)
 
     def exchange(self, steps: int, rows: int, classes: int) -> None:
-        with turn_in_run():
-            if steps < EPOCH:
-                self._exchange(steps, rows, classes)
-                return
-            with in_epoch(steps // EPOCH):
-                self._exchange(steps, rows, classes)
+        if steps < EPOCH and not turn.seeded:
+            self._exchange(steps, rows, classes)
+            return
+        with turn_in_run(), in_epoch(steps // EPOCH or current_epoch()):
+            self._exchange(steps, rows, classes)
 
     def _exchange(self, steps: int, rows: int, classes: int) -> None:
         if (rows, classes) != self._shape:
@@ -160,7 +159,7 @@ class Host:
         try:
             model = copy.copy(self.learner)
             vars(model).pop("_params", None)  # CapyMOA's note of the constructor's arguments
-            return len(dumps(model))
+            return pickled_size(model)
         except Exception:
             return -1
 

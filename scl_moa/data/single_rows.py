@@ -118,9 +118,8 @@ class SingleRowEncoder:
         keys = tuple(row)
         if (plan := self._plans.get(keys)) is None and keys not in self._plans:
             plan = self._plan(keys)
-        if plan is None or not SCALARS.issuperset(map(type, row.values())):
+        if plan is None or not SCALARS.issuperset(map(type, given := (*row.values(), *plan.gaps))):
             return None
-        given = (*row.values(), *plan.gaps)
         label, weight = math.nan, 1.0
         try:
             if labelled:
@@ -190,8 +189,8 @@ class SingleRowEncoder:
                 unknown.setdefault(self._layout.feature_names[i], cells.spelled(values[i]))
             values[i] = UNKNOWN if index is None else index
         try:
-            numbers = array("d", values)
-            if math.isfinite(sum(numbers)) and self._sentinels.isdisjoint(numbers):
+            numbers, sentinels = array("d", values), self._sentinels
+            if math.isfinite(sum(numbers)) and not (sentinels and sentinels.intersection(numbers)):
                 return numbers
         except TypeError:
             pass

@@ -2,6 +2,7 @@
 
 import io
 import pickle
+from functools import lru_cache
 from typing import Any
 
 import cloudpickle
@@ -23,8 +24,19 @@ class Pickler(cloudpickle.Pickler):
         if isinstance(value, jpype.JClass):
             return java_class, (str(value.class_.getName()),)
         if isinstance(value, jpype.JObject):
-            return _from_java_bytes, (bytes(java_class(_SERIAL).toBytes(value)),)
+            return _from_java_bytes, (self._java_bytes(value),)
         return super().reducer_override(value)
+
+    def _java_bytes(self, value: Any) -> bytes:
+        return _to_java_bytes(value)
+
+
+class _Measurer(Pickler):
+    """A stream's header stays as it is, and takes a new JVM longer than a whole small learner."""
+
+    def _java_bytes(self, value: Any) -> bytes:
+        is_header = isinstance(value, java_class("com.yahoo.labs.samoa.instances.InstancesHeader"))
+        return _header_bytes(value) if is_header else _to_java_bytes(value)
 
 
 class _Unpickler(pickle.Unpickler):
@@ -41,6 +53,13 @@ def dumps(value: object) -> bytes:
     file = io.BytesIO()
     Pickler(file).dump(value)
     return file.getvalue()
+
+
+def pickled_size(value: object) -> int:
+    """The length of its `dumps`, for a value that is measured again and again."""
+    file = io.BytesIO()
+    _Measurer(file).dump(value)
+    return file.tell()
 
 
 def loads(content: bytes, source: object, versions: object = None) -> Any:
@@ -64,6 +83,13 @@ def restore_learner(exported: bytes) -> Any:
     head, _, content = exported.partition(b"\n")
     LEARNER.check_version("This learner", int(head.split()[1]))
     return loads(content, "MOA's model")
+
+
+def _to_java_bytes(value: Any) -> bytes:
+    return bytes(java_class(_SERIAL).toBytes(value))
+
+
+_header_bytes = lru_cache(1)(_to_java_bytes)
 
 
 def _from_java_bytes(content: bytes) -> Any:

@@ -65,7 +65,7 @@ PYTHON_STEPS: dict[str, list[Step]] = {
     "learners.neural.core.memory:Memory": [Step(2, added={"latest": []})],
     "learners.neural.core.network:Network": [
         Step(2, added={"_kept_in_eval": [], "_views": None, "_unused": [], "_calling": False}),
-        Step(2, added={"takes_ids": False, "_in_loss": False}),
+        Step(2, added={"takes_ids": False, "_in_loss": False, "_addresses": None}),
     ],
     "learners.neural.core.mlp:CompiledMLP": [Step(2, added={"_hooks": None})],
     "learners.neural.core.strategy:Strategy": [

@@ -111,3 +111,25 @@ def test_times_in_other_spellings_give_the_same_calendar(times, written):
         model.predict(data)
     assert model.learner.given[:20] == model.learner.given[20:]
     assert [row[0] for row in model.learner.given[20:]] == moments.hour.tolist()
+
+
+def test_each_row_gets_a_series_of_its_own():
+    frame = pd.DataFrame({"x": np.arange(100.0) % 7, "y": ["a", "b"] * 50})
+    model = scl.new_model("NaiveBayes", "y", columns_from=frame).learn(frame)
+    expected, answers = model.predict_proba(frame), []
+    for row in frame.to_dict("records"):
+        answers.append(shares := model.predict_proba(row))
+        pd.testing.assert_series_equal(shares, pd.Series(shares.tolist(), ["a", "b"]))
+    answers[0]["a"], answers[0]["c"], answers[1].index.name = 7, 7, "renamed"
+    assert answers[2].index.name is None and model.predict_proba({"x": 0}).index.name is None
+    np.testing.assert_array_equal(answers[1:], expected[1:])
+
+
+@pytest.mark.parametrize("learner", ["NaiveBayes", "ER"])
+def test_a_single_row_has_a_share_for_a_class_that_came_late(learner):
+    frame = pd.DataFrame({"x": np.arange(60.0) % 7, "y": ["a", "b"] * 30})
+    model = scl.new_model(learner, "y", columns_from=frame).learn(frame)
+    assert len(model.predict_proba({"x": 3})) == 2
+    model.learn({"x": 3}, "c").learn({"x": 4}, "c")
+    expected = model.predict_proba(pd.DataFrame({"x": [3]})).iloc[0]
+    assert model.predict_proba({"x": 3}).to_dict() == expected.to_dict() and len(expected) == 3

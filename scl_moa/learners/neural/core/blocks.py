@@ -57,9 +57,13 @@ class Blocks:
             return 0
         if votes.shape[1] != strategy._classes:
             return 0
-        update = self._update if self._update and self._update.is_valid() else None
         (predicts, learns, start, end), labels = calls[0], []
-        if learns or len(calls) > 1:
+        may_learn = bool(learns) or len(calls) > 1
+        update = self._update if self._update and self._update.is_valid() else None
+        if update and not may_learn:
+            update.predict(start, end, (x, y, votes))
+            return 1
+        if may_learn:
             labels = [*map(int, y.tolist())]
             if learns and (end - start > strategy.batch_size or min(labels[start:end]) < 0):
                 return 0
@@ -75,7 +79,7 @@ class Blocks:
                 taken = self._take_in_turn(calls, (x, y, logits), plain)
             if predicts or len(calls) > 1:
                 votes[start:] = strategy.network._softmax(torch.from_numpy(logits[start:])).numpy()
-        if labels:
+        if may_learn:
             self._settings = [*vars(strategy).values()]
         return taken
 

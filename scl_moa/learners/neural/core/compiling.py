@@ -61,6 +61,7 @@ class CompiledUpdate:
         self._store, self._tensors = store.numpy(), list(store[:, :size])
         self._parts: tuple[Any, ...] = (None,)
         self._run: programs.Runner
+        self._tidies = False
         self._attributes = (0, 0)
 
     def is_valid(self) -> bool:
@@ -85,6 +86,10 @@ class CompiledUpdate:
             return False
         return bool(network.preprocessor or np.abs(x).max() < _SAFE_INPUT)
 
+    def predict(self, start: int, end: int, block: Block) -> None:
+        """As `take`, for one call that learns nothing."""
+        self._runner(block)(array("q", (PREDICT, start, end)), 0, 0, 0)
+
     def take(self, calls: Sequence[Call], labels: list[int], block: Block) -> None:
         network, program, sgd = self._network, array("q"), self._network.optimizer
         before, place = sgd._steps, 0
@@ -102,7 +107,7 @@ class CompiledUpdate:
         finally:
             if sgd._steps > before:
                 self._strategy.steps += (sgd._steps - before) // self._steps
-                if network.preprocessor:
+                if self._tidies:
                     network.preprocessor.tidy()
         if failed:
             network._checked(math.nan, torch.from_numpy(self._gathered[0][:failed]))
@@ -163,7 +168,7 @@ class CompiledUpdate:
                 preprocessor.tables if preprocessor else _no_tables(),
                 (inputs, width, len(network._arrays[3]), preprocessor is not None),
             )
-            self._parts = parts
+            self._parts, self._tidies = parts, bool(preprocessor and first.size)
         return self._run
 
 

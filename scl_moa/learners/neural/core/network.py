@@ -64,6 +64,7 @@ class Network(Versioned):
         size = sum(part.numel() for part in self._parts)
         self.parameters = self._parts[0].new_empty(size)
         self._views = self.views(self.parameters)
+        self._addresses = [view.data_ptr() for view in self._views]
         self._gather()
         self._unused: list[int] = []
         self._calling = False
@@ -79,7 +80,7 @@ class Network(Versioned):
                     part.data = view.copy_(part.detach()) if keep else view
 
     def _is_scattered(self) -> bool:
-        return [*map(Tensor.data_ptr, self._parts)] != [*map(Tensor.data_ptr, self._views)]
+        return [*map(Tensor.data_ptr, self._parts)] != self._addresses
 
     def views(self, flat: Tensor) -> list[Tensor]:
         """A flat vector, in the shapes of the module's trainable parameters."""

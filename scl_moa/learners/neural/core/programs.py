@@ -10,7 +10,8 @@ from typing import Any
 
 import numpy as np
 from numba import int64, typeof
-from numba.typed import List
+from numba.core import types
+from numba.experimental import structref
 
 from scl_moa.data.features import preprocessing
 from scl_moa.learners.neural.core import kernels
@@ -39,6 +40,18 @@ given out its slots.
 _ARGUMENTS = (typeof(array("q")), int64, int64, int64)
 
 
+@structref.register
+class _StateType(types.StructRef):
+    pass
+
+
+class _State(structref.StructRefProxy):
+    pass
+
+
+structref.define_proxy(_State, _StateType, ["arrays"])
+
+
 def runner(
     block: tuple[np.ndarray, np.ndarray, np.ndarray],
     gathered: tuple[np.ndarray, np.ndarray],
@@ -52,7 +65,7 @@ def runner(
 
     :param shape: The network's inputs, hidden units and classes, and whether it preprocesses.
     """
-    state = _in_list((block, gathered, memory, vectors, sgd, tables, shape))
+    state = _bound((block, gathered, memory, vectors, sgd, tables, shape))
     return partial(_run_for(state._numba_type_), state)
 
 
@@ -62,13 +75,15 @@ def _run_for(state: Any) -> Any:
 
 
 @compiled
-def _in_list(state: tuple[Any, ...]) -> Any:
-    return List([state])
+def _bound(arrays: tuple[Any, ...]) -> Any:
+    return _State(arrays)  # type: ignore[call-arg]
 
 
 @compiled
 def _run(state: Any, program: Any, place: int, steps: int, failed: int) -> tuple[int, int, int]:
-    (x, y, votes), (step_x, step_y), (stored_x, stored_y), vectors, sgd, tables, shape = state[0]
+    (x, y, votes), (step_x, step_y), (stored_x, stored_y), vectors, sgd, tables, shape = (
+        state.arrays
+    )
     parameters, velocity, rate, momentum = sgd
     parts, features = _cut(parameters, shape), x.shape[1]
     rows = 0

@@ -45,6 +45,15 @@ def test_a_large_batch_with_idle_units_has_autograds_gradient(features, idle):
         torch.testing.assert_close(ours, part.grad)
 
 
+@given(st.integers(0, 5), st.integers(1, 40), st.sampled_from([1e-3, 1, 50, 1e30]))
+def test_the_built_in_networks_shares_are_the_rounded_softmax(rows, classes, spread):
+    logits = torch.randn(rows, classes, generator=torch.Generator().manual_seed(0)) * spread
+    logits[:1, 0] = torch.nan
+    shares = Naive(blobs().schema).network._softmax(logits)
+    expected = logits.double().softmax(1).float()
+    torch.testing.assert_close(shares, expected, rtol=2e-7, atol=1e-44, equal_nan=True)
+
+
 def test_the_built_in_network_has_pytorchs_initialisation():
     torch.manual_seed(5)
     expected = nn.Sequential(nn.Linear(4, 512), nn.ReLU(), nn.Linear(512, 2))
