@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 from numba import int64, typeof
-from numba.core import types
+from numba.core.types.containers import StructRef
 from numba.experimental import structref
 
 from scl_moa.data.features import preprocessing
@@ -41,7 +41,7 @@ _ARGUMENTS = (typeof(array("q")), int64, int64, int64)
 
 
 @structref.register
-class _StateType(types.StructRef):
+class _StateType(StructRef):
     pass
 
 
@@ -76,7 +76,7 @@ def _run_for(state: Any) -> Any:
 
 @compiled
 def _bound(arrays: tuple[Any, ...]) -> Any:
-    return _State(arrays)  # type: ignore[call-arg]
+    return _State(arrays)
 
 
 @compiled
