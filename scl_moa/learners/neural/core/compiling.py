@@ -114,7 +114,7 @@ class CompiledUpdate:
 
     def _compute(self, vector: Vector) -> None:
         assert vector.function
-        made = vector.function(*(self._tensors[given.index] for given in vector.arguments))
+        made = vector.function(*[self._tensors[given.index] for given in vector.arguments])
         self._tensors[vector.index].copy_(made)
 
     def _write(self, program: "array[int]", calls: Sequence[Call], labels: list[int]) -> None:

@@ -15,7 +15,7 @@ compiled = njit(cache=True, fastmath={"reassoc", "contract"})
 # Smaller errors would end as denormal numbers, on which processors crawl.
 _VANISHED = 1e-20
 # A multiple of four, so that the sums are those of taking all rows at once.
-_ROWS_IN_CACHE = 72
+_ROWS_IN_CACHE = 48
 # Transposing a weight's gradient takes as long as adding so many rows' terms to it.
 _TRANSPOSING = 25
 
