@@ -30,6 +30,7 @@ from torch import nn  # noqa: E402
 import scl_moa as scl  # noqa: E402
 from scl_moa.defaults import JVM_ARGS  # noqa: E402
 from scl_moa.jvm.callbacks import implement  # noqa: E402
+from scl_moa.jvm.garbage import only_new_garbage  # noqa: E402
 from scl_moa.jvm.runtime import java_class  # noqa: E402
 from scl_moa.learners.serving import serve_this_jvm  # noqa: E402
 from scl_moa.scenarios.scenario import Scenario  # noqa: E402
@@ -213,7 +214,9 @@ def time_under_moa(command):
     )
     java_class("moa.scl.bridge.Python").setHost(None)  # so that it starts a worker
     try:
-        task.doTask(monitor, None)
+        # Else JPype would have this Python collect after Java does. MOA's own process has none.
+        with only_new_garbage():
+            task.doTask(monitor, None)
     finally:
         serve_this_jvm()
     return changes[-1] - changes[-2]
