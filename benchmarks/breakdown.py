@@ -18,7 +18,6 @@ from scl_moa.report.text import columns
 LEARNERS = ["ER, built-in MLP", "ER, batches of 1", "AGEM", "ER, nn.Module"]
 PARTS = {
     "arithmetic": [
-        (programs, "run"),
         (kernels, "predict"),
         (kernels, "gradient"),
         (optimizers, "descend"),
@@ -46,6 +45,10 @@ def breakdown(learner, scenario):
     for _ in range(3):  # to warm up
         speed.time_ours(learner, scenario)
     with ExitStack() as patches:
+        runner = programs.runner
+        patches.enter_context(
+            patch.object(programs, "runner", lambda *bound: clocked("arithmetic", runner(*bound)))
+        )
         for part, functions in PARTS.items():
             for owner, name in functions:
                 patches.enter_context(

@@ -14,19 +14,12 @@ from typing import TYPE_CHECKING
 
 import click
 
-from scl_moa import defaults
 from scl_moa.arguments import FLAGS, spelled_as
 from scl_moa.files import sole_writer
 from scl_moa.importing import uncollected
 
 if TYPE_CHECKING:
     from scl_moa.results import Study
-
-
-def tune_jvm(arguments: str) -> None:
-    """Unless the user has chosen any: Java refuses to start if it is given two collectors."""
-    if not {"CAPYMOA_JVM_ARGS", "JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS"} & os.environ.keys():
-        os.environ["CAPYMOA_JVM_ARGS"] = f"{defaults.JVM_ARGS} {arguments}"
 
 
 @contextmanager

@@ -10,10 +10,11 @@ import click
 
 from scl_moa.arguments import arguments_of
 from scl_moa.cli.checks import check_files
-from scl_moa.cli.console import chatter_to_stderr, starting, tune_jvm
+from scl_moa.cli.console import chatter_to_stderr, starting
 from scl_moa.cli.options import concept_option, file_options, proba_option
 from scl_moa.errors import InputError
 from scl_moa.files import check_output, inert, note_input, replacing, starts_with, writing_to
+from scl_moa.jvm.java import tuned
 
 # On so small a file, Java's optimising compiler would cost more time than it saves.
 _FEW_BYTES = 50_000
@@ -59,7 +60,7 @@ def predict(
         _check_out(out, id_column)
     check_files([file, *filter(None, [learn])], options)
     if not learn and os.path.isfile(file) and os.path.getsize(file) < _FEW_BYTES:
-        tune_jvm(_BRIEF_JVM)
+        os.environ.update(tuned(_BRIEF_JVM))
     with chatter_to_stderr():
         with starting():
             import pandas as pd

@@ -9,9 +9,10 @@ from typing import Any
 
 import click
 
-from scl_moa.cli.console import changing, chatter_to_stderr, tune_jvm
+from scl_moa.cli.console import changing, chatter_to_stderr
 from scl_moa.cli.options import concept_option, model_to_change, proba_option
 from scl_moa.errors import ScoreWarning
+from scl_moa.jvm.java import tuned
 
 # With Java's usual collector, the memory of a long run may leap by hundreds of megabytes.
 _STEADY_JVM = "-XX:+UseSerialGC -Xms128m -Xmn64m"
@@ -42,7 +43,7 @@ def run(model: Path, id_key: str, proba: bool, concept: str | None, save_every: 
     raw: Any = getattr(sys.stdin.buffer, "raw", sys.stdin.buffer)
     source = io.BufferedReader(raw)
     sink = io.FileIO(os.dup(1), "w")
-    tune_jvm(_STEADY_JVM)
+    os.environ.update(tuned(_STEADY_JVM))
     with changing(model), chatter_to_stderr():
         from scl_moa.data.spans import Span
 

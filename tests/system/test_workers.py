@@ -126,3 +126,20 @@ def test_a_killed_study_and_two_at_once_end_as_an_unbroken_one(tmp_path):
 
 def test_a_workers_death_is_recorded_the_others_go_on_and_it_is_made_up(tmp_path):
     assert_a_failure_is_made_up(2, tmp_path)
+
+
+@pytest.mark.parametrize("chosen", [None, "-Xmx1g -XX:+UseParallelGC"])
+def test_workers_have_the_serial_collector_unless_the_user_has_chosen(monkeypatch, chosen):
+    def arguments(job, source):
+        from scl_moa.jvm.runtime import java_class
+
+        runtime = java_class("java.lang.management.ManagementFactory").getRuntimeMXBean()
+        return [str(each) for each in runtime.getInputArguments() if each.endsWith("GC")]
+
+    monkeypatch.delenv("CAPYMOA_JVM_ARGS")
+    if chosen:
+        monkeypatch.setenv("CAPYMOA_JVM_ARGS", chosen)
+    jobs = [Job("", "", None, "", "", seed) for seed in range(2)]
+    with closing(Processes(2)) as workers:
+        found = [outcome for _, outcome in workers.run(arguments, jobs)]
+    assert found == 2 * [["-XX:+UseParallelGC" if chosen else "-XX:+UseSerialGC"]]

@@ -2,10 +2,12 @@ package moa.classifiers.scl;
 
 import com.yahoo.labs.samoa.instances.Instance;
 import moa.capabilities.ImmutableCapabilities;
+import moa.classifiers.core.attributeclassobservers.AttributeClassObserver;
 import moa.classifiers.trees.HoeffdingAdaptiveTree;
 import moa.core.Utils;
 import moa.scl.Views;
 import moa.scl.forest.Bayes;
+import moa.scl.forest.Observers;
 import moa.scl.persistence.VersionStamp;
 
 /** MOA's adaptive tree, with the vote of {@link Bayes} in its leaves. Python's HAT is this class. */
@@ -13,6 +15,16 @@ public final class HAT extends HoeffdingAdaptiveTree {
     private static final long serialVersionUID = 1L;
 
     private final VersionStamp stamp = new VersionStamp();
+
+    @Override
+    protected AttributeClassObserver newNumericClassObserver() {
+        return Observers.like(getPreparedClassOption(numericEstimatorOption));
+    }
+
+    @Override
+    protected AttributeClassObserver newNominalClassObserver() {
+        return Observers.like(getPreparedClassOption(nominalEstimatorOption));
+    }
 
     @Override
     protected LearningNode newLearningNode(double[] classWeights) {

@@ -2,9 +2,11 @@ package moa.classifiers.scl;
 
 import com.yahoo.labs.samoa.instances.Instance;
 import moa.capabilities.ImmutableCapabilities;
+import moa.classifiers.core.attributeclassobservers.AttributeClassObserver;
 import moa.core.Utils;
 import moa.scl.Views;
 import moa.scl.forest.Bayes;
+import moa.scl.forest.Observers;
 import moa.scl.persistence.VersionStamp;
 
 /** MOA's tree, with the vote of {@link Bayes} in its leaves. Python's HoeffdingTree is this class. */
@@ -16,6 +18,16 @@ public final class HoeffdingTree extends moa.classifiers.trees.HoeffdingTree {
     // Of leafpredictionOption.
     static final int MAJORITY = 0;
     static final int ADAPTIVE = 2;
+
+    @Override
+    protected AttributeClassObserver newNumericClassObserver() {
+        return Observers.like(getPreparedClassOption(numericEstimatorOption));
+    }
+
+    @Override
+    protected AttributeClassObserver newNominalClassObserver() {
+        return Observers.like(getPreparedClassOption(nominalEstimatorOption));
+    }
 
     @Override
     protected LearningNode newLearningNode(double[] classWeights) {
