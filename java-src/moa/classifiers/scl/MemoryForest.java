@@ -3,6 +3,7 @@ package moa.classifiers.scl;
 import com.github.javacliparser.IntOption;
 import com.yahoo.labs.samoa.instances.Instance;
 import java.io.Serializable;
+import java.util.Arrays;
 import java.util.List;
 import moa.capabilities.ImmutableCapabilities;
 import moa.classifiers.AbstractClassifier;
@@ -55,6 +56,9 @@ public final class MemoryForest extends AbstractClassifier implements MultiClass
     private double treesDue;
     boolean thrifty;
 
+    /** True only if all features in the memory are finite numbers. Null until it is needed. */
+    private transient Boolean plain;
+
     /** One that spends far less on its trees, for a learner that has others for the present. */
     public static MemoryForest thrifty(int trees) {
         MemoryForest forest = new MemoryForest();
@@ -73,6 +77,7 @@ public final class MemoryForest extends AbstractClassifier implements MultiClass
         classifierRandom = new UnlockedRandom(randomSeed);
         memory = new Reservoir<>(memorySizeOption.getValue());
         trees = new RandomTree[ensembleSizeOption.getValue()];
+        plain = null;
         classes = 0;
         seen = 0;
         grown = 0;
@@ -88,7 +93,9 @@ public final class MemoryForest extends AbstractClassifier implements MultiClass
         row.x = Row.featuresOf(instance);
         row.label = (int) instance.classValue();
         classes = Math.max(classes, row.label + 1);
-        memory.offer(row, instance.weight(), classifierRandom);
+        if (memory.offer(row, instance.weight(), classifierRandom) && !RandomTree.isPlain(row.x, nominal)) {
+            plain = false;
+        }
         double relativeWeight = instance.weight() * ++seen / trainingWeightSeenByModel;
         double slowness = thrifty ? Math.max(1, memory.size() / (double) THRIFTY_ROWS) : 1;
         treesDue += trees.length * Math.min(1, relativeWeight / (RENEWAL * memory.size() * slowness));
@@ -106,8 +113,11 @@ public final class MemoryForest extends AbstractClassifier implements MultiClass
             x[i] = rows.get(i).x;
             y[i] = rows.get(i).label;
         }
+        if (plain == null) {
+            plain = Arrays.stream(x).allMatch(row -> RandomTree.isPlain(row, nominal));
+        }
         int[] bootstrap = classifierRandom.ints(thrifty ? Math.min(count, 2 * THRIFTY_ROWS) : count, 0, count).toArray();
-        return new RandomTree(x, y, bootstrap, nominal, classifierRandom, thrifty);
+        return new RandomTree(x, y, bootstrap, nominal, plain, classifierRandom, thrifty);
     }
 
     @Override

@@ -16,9 +16,10 @@ public final class RandomTree implements Serializable {
     private static final int MOST_JUDGED = 2 * Long.SIZE;
 
     private static final int FEWEST_TRIES = 16;
+    private static final int FIRST_NODES = 255;
     static final int LEAF = -1;
 
-    private final boolean[] nominal;
+    final boolean[] nominal;
 
     // For each node: its feature and value, and its first child, which the second follows.
     // A leaf has in their place how many classes it holds, and where they start among the shares.
@@ -34,11 +35,12 @@ public final class RandomTree implements Serializable {
 
     /**
      * @param rows the indices of the rows to grow from, in random order; they are rearranged
+     * @param plain true only if all features of all rows are finite numbers, which is faster
      * @param thrifty whether to try no more than two splits for each of a node's rows
      */
-    public RandomTree(double[][] x, int[] y, int[] rows, boolean[] nominal, Random random, boolean thrifty) {
+    public RandomTree(double[][] x, int[] y, int[] rows, boolean[] nominal, boolean plain, Random random, boolean thrifty) {
         this.nominal = nominal;
-        new Grower(x, y, rows, random, thrifty).grow();
+        new Grower(x, y, rows, plain, random, thrifty).grow();
     }
 
     /** As in {@link #vote}: 0 for left, and 1 for right or missing. Growing is faster without a branch here. */
@@ -47,7 +49,17 @@ public final class RandomTree implements Serializable {
         if (Double.isNaN(gap)) {
             return found == test ? 0 : 1; // two infinities may be equal
         }
+        return sign(gap);
+    }
+
+    /** 1 below 0, and for -0. */
+    static int sign(double gap) {
         return (int) (Double.doubleToRawLongBits(gap) >>> 63);
+    }
+
+    /** @param count from 1 to 64 */
+    static long lowBits(int count) {
+        return -1L >>> Long.SIZE - count;
     }
 
     /** Adds the class shares of the row's leaf. */
@@ -60,7 +72,7 @@ public final class RandomTree implements Serializable {
     }
 
     /** Whether a row has features, and all are finite numbers. */
-    boolean isPlain(double[] x) {
+    public static boolean isPlain(double[] x, boolean[] nominal) {
         for (int at = 0; at < nominal.length; at++) {
             if (nominal[at] || !Double.isFinite(x[at])) {
                 return false;
@@ -70,7 +82,7 @@ public final class RandomTree implements Serializable {
     }
 
     long[] packed() {
-        return packed == null ? packed = Descent.pack(feature, value, next) : packed;
+        return packed == null ? packed = Descent.pack(feature, value, next, labels) : packed;
     }
 
     void addShares(int leaf, double[] votes) {
@@ -83,6 +95,7 @@ public final class RandomTree implements Serializable {
         private final double[][] x;
         private final int[] y;
         private final int[] rows;
+        private final boolean plain;
         private final Random random;
         private final boolean thrifty;
         private final int[] total;
@@ -94,25 +107,34 @@ public final class RandomTree implements Serializable {
         private final int mostTries = (int) Math.max(FEWEST_TRIES, 2 * Math.sqrt(nominal.length));
         private int entries;
 
-        Grower(double[][] x, int[] y, int[] rows, Random random, boolean thrifty) {
+        // Where each node's rows are.
+        private int[] starts = {0};
+        private int[] ends;
+
+        /** The judged rows that the best split sends right, likewise in two words. */
+        private final long[] sentRight = new long[2];
+
+        Grower(double[][] x, int[] y, int[] rows, boolean plain, Random random, boolean thrifty) {
             this.x = x;
             this.thrifty = thrifty;
             this.y = y;
             this.rows = rows;
+            this.plain = plain;
             this.random = random;
-            total = new int[Arrays.stream(y).max().orElseThrow() + 1];
+            int last = 0;
+            for (int label : y) {
+                last = Math.max(last, label);
+            }
+            total = new int[last + 1];
             members = new long[2 * total.length];
         }
 
         void grow() {
-            feature = new int[2 * rows.length];
-            value = new double[feature.length];
-            next = new int[feature.length];
-            labels = new int[rows.length];
-            shares = new float[rows.length];
-            int[] starts = new int[feature.length];
-            int[] ends = new int[feature.length];
-            ends[0] = rows.length;
+            feature = next = labels = new int[0];
+            value = new double[0];
+            shares = new float[0];
+            ends = new int[] {rows.length};
+            resize(Math.min(FIRST_NODES, 2 * rows.length));
             int nodes = 1;
             for (int node = 0; node < nodes; node++) {
                 int start = starts[node];
@@ -121,17 +143,26 @@ public final class RandomTree implements Serializable {
                     makeLeaf(node, start, end);
                     continue;
                 }
+                if (nodes + 2 > feature.length) {
+                    resize(2 * nodes + 1);
+                }
                 next[node] = nodes;
                 starts[nodes] = start;
                 ends[nodes] = starts[nodes + 1] = partition(node, start, end);
                 ends[nodes + 1] = end;
                 nodes += 2;
             }
+            resize(nodes);
+            labels = Arrays.copyOf(labels, entries);
+            shares = Arrays.copyOf(shares, entries);
+        }
+
+        private void resize(int nodes) {
             feature = Arrays.copyOf(feature, nodes);
             value = Arrays.copyOf(value, nodes);
             next = Arrays.copyOf(next, nodes);
-            labels = Arrays.copyOf(labels, entries);
-            shares = Arrays.copyOf(shares, entries);
+            starts = Arrays.copyOf(starts, nodes);
+            ends = Arrays.copyOf(ends, nodes);
         }
 
         private boolean isPure(int start, int end) {
@@ -147,7 +178,7 @@ public final class RandomTree implements Serializable {
             int count = Math.min(MOST_JUDGED, end - start);
             Arrays.fill(members, 0);
             for (int i = 0; i < count; i++) {
-                int row = rows[start + (int) ((long) i * (end - start) / count)];
+                int row = rows[start + (count < MOST_JUDGED ? i : (int) ((long) i * (end - start) / MOST_JUDGED))];
                 judged[i] = x[row];
                 members[2 * y[row] + i / Long.SIZE] |= 1L << i;
             }
@@ -159,21 +190,23 @@ public final class RandomTree implements Serializable {
                 double one = judged[random.nextInt(count)][at];
                 double other = judged[random.nextInt(count)][at];
                 double test = nominal[at] || Double.isNaN(other) ? one : one / 2 + other / 2;
-                double purity = purity(at, test, count);
+                long low = rightOf(at, test, 0, Math.min(count, Long.SIZE));
+                long high = count > Long.SIZE ? rightOf(at, test, Long.SIZE, count) : 0;
+                double purity = purity(low, high, count);
                 tried += purity > 0 ? 1 : 0;
                 if (purity > best) {
                     best = purity;
                     feature[node] = at;
                     value[node] = test;
+                    sentRight[0] = low;
+                    sentRight[1] = high;
                 }
             }
             return best > 0;
         }
 
         /** Rises as the Gini impurity of the two sides falls; 0 if one of them is empty. */
-        private double purity(int at, double test, int count) {
-            long low = rightOf(at, test, 0, Math.min(count, Long.SIZE));
-            long high = rightOf(at, test, Long.SIZE, count);
+        private double purity(long low, long high, int count) {
             int rights = Long.bitCount(low) + Long.bitCount(high);
             if (rights == 0 || rights == count) {
                 return 0;
@@ -191,8 +224,15 @@ public final class RandomTree implements Serializable {
 
         /** A bit for each of these judged rows that goes right. */
         private long rightOf(int at, double test, int from, int to) {
-            boolean isNominal = nominal[at];
             long bits = 0;
+            if (plain) {
+                double threshold = test + 0.0; // never -0
+                for (int i = to - 1; i >= from; i--) {
+                    bits = 2 * bits + sign(threshold - judged[i][at]);
+                }
+                return bits;
+            }
+            boolean isNominal = nominal[at];
             for (int i = to - 1; i >= from; i--) {
                 bits = 2 * bits + side(isNominal, test, judged[i][at]);
             }
@@ -201,24 +241,46 @@ public final class RandomTree implements Serializable {
 
         /** Each row that goes left changes places with the first that has gone right. */
         private int partition(int node, int start, int end) {
-            int at = feature[node];
-            double test = value[node];
             int middle = start;
-            for (int i = start; i < end; i++) {
-                int row = rows[i];
-                int left = 1 - side(nominal[at], test, x[row][at]);
-                int change = (row ^ rows[middle]) & -left;
-                rows[middle] ^= change;
-                rows[i] = row ^ change;
-                middle += left;
+            for (int from = start; from < end; from += Long.SIZE) {
+                int count = Math.min(Long.SIZE, end - from);
+                boolean allJudged = end - start <= MOST_JUDGED;
+                long right = allJudged ? sentRight[(from - start) / Long.SIZE] : rightOfSplit(node, from, count);
+                for (long left = ~right & lowBits(count); left != 0; left &= left - 1) {
+                    int i = from + Long.numberOfTrailingZeros(left);
+                    int row = rows[i];
+                    rows[i] = rows[middle];
+                    rows[middle++] = row;
+                }
             }
             return middle;
+        }
+
+        /** A bit for each of so many of a node's rows that goes right. */
+        private long rightOfSplit(int node, int from, int count) {
+            int at = feature[node];
+            double test = value[node];
+            long bits = 0;
+            if (plain) {
+                for (int i = from + count - 1; i >= from; i--) {
+                    bits = 2 * bits + sign(test + 0.0 - x[rows[i]][at]);
+                }
+                return bits;
+            }
+            for (int i = from + count - 1; i >= from; i--) {
+                bits = 2 * bits + side(nominal[at], test, x[rows[i]][at]);
+            }
+            return bits;
         }
 
         private void makeLeaf(int node, int start, int end) {
             Arrays.fill(total, 0);
             for (int i = start; i < end; i++) {
                 total[y[rows[i]]]++;
+            }
+            if (entries + total.length > labels.length) {
+                labels = Arrays.copyOf(labels, 2 * entries + total.length);
+                shares = Arrays.copyOf(shares, labels.length);
             }
             feature[node] = LEAF;
             next[node] = entries;
