@@ -1,11 +1,11 @@
 package moa.scl.pool;
 
+import com.yahoo.labs.samoa.instances.Attribute;
 import com.yahoo.labs.samoa.instances.DenseInstance;
 import com.yahoo.labs.samoa.instances.Instance;
 import com.yahoo.labs.samoa.instances.Instances;
 import com.yahoo.labs.samoa.instances.InstancesHeader;
 import java.io.Serializable;
-import moa.scl.source.Layout;
 
 /** The stream's latest header, so that rows which were kept fit classes that came later. */
 final class Columns implements Serializable {
@@ -13,12 +13,23 @@ final class Columns implements Serializable {
 
     private InstancesHeader header;
 
+    /** The header's, which MOA is slow to look up. Null until it is needed. */
+    private transient Attribute target;
+
     void follow(Instances latest) {
+        if (latest == header) {
+            return;
+        }
         if (latest instanceof InstancesHeader) {
             header = (InstancesHeader) latest;
         } else if (header == null || header.numClasses() != latest.numClasses()) {
             header = new InstancesHeader(latest);
         }
+        target = null;
+    }
+
+    private Attribute target() {
+        return target == null ? target = header.classAttribute() : target;
     }
 
     InstancesHeader header() {
@@ -26,20 +37,20 @@ final class Columns implements Serializable {
     }
 
     boolean isNumeric() {
-        return Layout.isNumeric(header);
+        return !target().isNominal();
     }
 
     int outputs() {
-        return Layout.outputs(header);
+        return isNumeric() ? 1 : target().numValues();
     }
 
     /** @param label NaN for none */
     Instance instance(double[] x, double label, double weight) {
-        int target = header.classIndex();
+        int at = header.classIndex();
         double[] values = new double[x.length + 1];
-        System.arraycopy(x, 0, values, 0, target);
-        values[target] = label;
-        System.arraycopy(x, target, values, target + 1, x.length - target);
+        System.arraycopy(x, 0, values, 0, at);
+        values[at] = label;
+        System.arraycopy(x, at, values, at + 1, x.length - at);
         Instance instance = new DenseInstance(weight, values);
         instance.setDataset(header);
         return instance;

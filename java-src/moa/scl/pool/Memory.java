@@ -77,8 +77,12 @@ final class Memory implements Serializable {
     }
 
     RowVotes rowVotes(double[] x) {
-        List<Stored> rivals = new ArrayList<>();
-        pool.concepts.stream().filter(concept -> byLikelihood() || concept == pool.active).forEach(rivals::add);
+        List<Stored> rivals = new ArrayList<>(pool.concepts.size() + 1);
+        for (Stored concept : pool.concepts) {
+            if (byLikelihood() || concept == pool.active) {
+                rivals.add(concept);
+            }
+        }
         if (trial != null) {
             rivals.add(trial.candidate);
         }
