@@ -6,6 +6,7 @@ import java.util.Random;
 import moa.cluster.Cluster;
 import moa.cluster.Clustering;
 import moa.clusterers.AbstractClusterer;
+import moa.clusterers.denstream.WithDBSCAN;
 import moa.clusterers.kmeanspm.CoresetKMeans;
 import moa.clusterers.macro.NonConvexCluster;
 import moa.clusterers.streamkm.StreamKM;
@@ -28,20 +29,28 @@ final class Offline {
             return kMeans(Buckets.points(streamKM), streamKM.numClustersOption.getValue(), before, random);
         }
         boolean micro = clusterer.implementsMicroClusterer() && clusterer.evaluateMicroClusteringOption.isSet();
+        List<Part> parts = new ArrayList<>();
+        if (!micro && Density.suits(clusterer)) {
+            Density.groups((WithDBSCAN) clusterer).forEach(group -> addJoined(group, false, parts));
+            return parts;
+        }
         Clustering own = micro ? clusterer.getMicroClusteringResult() : clusterer.getClusteringResult();
         if (own == null) {
             Clustering summary = clusterer.getMicroClusteringResult();
             return summary == null ? List.of() : kMeans(Summary.of(summary.getClustering()), k, before, random);
         }
-        List<Part> parts = new ArrayList<>();
         for (Cluster cluster : own.getClustering()) {
             boolean convex = !(cluster instanceof NonConvexCluster);
-            List<Summary> members = Summary.of(convex ? List.of(cluster) : ((NonConvexCluster) cluster).getMicroClusters());
-            if (!members.isEmpty()) {
-                parts.add(Summary.joined(members, convex));
-            }
+            addJoined(convex ? List.of(cluster) : ((NonConvexCluster) cluster).getMicroClusters(), convex, parts);
         }
         return parts;
+    }
+
+    private static void addJoined(List<? extends Cluster> clusters, boolean convex, List<Part> parts) {
+        List<Summary> members = Summary.of(clusters);
+        if (!members.isEmpty()) {
+            parts.add(Summary.joined(members, convex));
+        }
     }
 
     private static List<Part> kMeans(List<Summary> summaries, int k, Partition before, Random random) {
