@@ -6,7 +6,6 @@ import java.util.List;
 import moa.classifiers.Classifier;
 import moa.classifiers.core.AttributeSplitSuggestion;
 import moa.classifiers.core.attributeclassobservers.AttributeClassObserver;
-import moa.classifiers.core.attributeclassobservers.GaussianNumericAttributeClassObserver;
 import moa.classifiers.core.conditionaltests.InstanceConditionalTest;
 import moa.classifiers.core.conditionaltests.NumericAttributeBinaryTest;
 import moa.classifiers.core.splitcriteria.InfoGainSplitCriterion;
@@ -42,11 +41,12 @@ public final class ForestTree extends ARFHoeffdingTree implements Cloneable {
 
     @Override
     protected AttributeClassObserver newNumericClassObserver() {
-        Object template = getPreparedClassOption(numericEstimatorOption);
-        if (template.getClass() != GaussianNumericAttributeClassObserver.class) {
-            return super.newNumericClassObserver();
-        }
-        return new Gaussians(((GaussianNumericAttributeClassObserver) template).numBinsOption.getValue());
+        return Observers.like(getPreparedClassOption(numericEstimatorOption));
+    }
+
+    @Override
+    protected AttributeClassObserver newNominalClassObserver() {
+        return Observers.like(getPreparedClassOption(nominalEstimatorOption));
     }
 
     @Override
