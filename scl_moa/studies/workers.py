@@ -4,6 +4,7 @@ import functools
 import gc
 import os
 import signal
+import sys
 import time
 import traceback
 from collections.abc import Callable, Generator, Sequence
@@ -94,8 +95,16 @@ def _in_worker(job: Callable[[], Any], parent: int) -> tuple[Any, float]:
     leave_with(parent)
     # With psutil, loky takes a growing Java heap for a leak, and restarts the worker.
     loky.process_executor._USE_PSUTIL = False
+    _freeze(len(sys.modules))
     start = time.perf_counter()
     return job(), time.perf_counter() - start
+
+
+@functools.cache
+def _freeze(modules: int) -> None:
+    """Whenever more have been imported. No collection need then scan the libraries again."""
+    gc.collect()
+    gc.freeze()
 
 
 def _pool() -> Any:
