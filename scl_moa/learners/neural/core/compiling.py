@@ -152,11 +152,11 @@ class CompiledUpdate:
         """It is made anew only if something that programs work on has been replaced."""
         network, memory = self._network, self._memory
         sgd, preprocessor = network.optimizer, network.preprocessor
-        x, y = (self._no_rows, self._no_labels) if memory is None else (memory._x, memory._y)
+        is_empty = memory is None or not memory._size
+        x, y = (self._no_rows, self._no_labels) if is_empty else (memory._x, memory._y)
         first = preprocessor and preprocessor._first  # the one table that learning replaces
         parts = (*block, x, y, sgd.velocity, sgd.learning_rate, sgd.momentum, first)
         if any(map(operator.is_not, parts, self._parts)):
-            x, y = (x, y) if memory else (self._no_rows, self._no_labels)
             velocity = self._store[0] if sgd.velocity is None else sgd.velocity.numpy()
             inputs, width = network._arrays[0].shape
             self._run = programs.runner(

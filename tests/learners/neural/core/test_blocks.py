@@ -160,6 +160,19 @@ def test_a_change_to_a_learner_in_service_counts_at_once(change):
     assert states[0] == states[1]
 
 
+def test_a_memory_that_was_empty_at_a_prediction_is_replayed_once_the_user_has_filled_it():
+    frame, states = table(120).drop(columns="weight"), []
+    for kind in (ER, stepwise(ER)):
+        model = scl.new_model(partial(kind, hidden=8), "label", columns_from=frame).learn(frame)
+        memory, row = model.learner.memory, frame.iloc[1].to_dict()
+        x, y = (part[:20].clone() for part in memory.rows())
+        memory.clear()
+        model.predict(row)
+        memory.offer(x, y)
+        states.append(state_of(model.learn(row).learner))
+    assert states[0] == states[1]
+
+
 @pytest.mark.parametrize(("cell", "hidden"), [(np.nan, 512), (3e38, 512), (np.nan, [8, 8])])
 def test_a_row_that_is_refused_leaves_the_learner_as_batch_by_batch(cell, hidden):
     x, y = np.random.default_rng(0).normal(size=(800, 4)), np.arange(800) % 2
