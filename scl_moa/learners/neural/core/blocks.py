@@ -111,9 +111,9 @@ class Blocks:
         if len(settings) != len(known) or any(map(operator.is_not, settings, known)):
             self._settings, self._is_direct = settings, _is_direct(strategy)
             plain = self._is_direct and _is_plain(strategy)
-            compiles = plain and self._compiles and _is_compiled(strategy.network)
-            self._update = CompiledUpdate(strategy) if compiles else None
-            self._actions = traced(strategy) if plain else None
+            self._actions = actions = traced(strategy) if plain else None
+            compiles = self._compiles and _is_compiled(strategy.network)
+            self._update = CompiledUpdate(strategy, actions) if actions and compiles else None
 
 
 def _is_direct(strategy: Any) -> bool:

@@ -25,7 +25,7 @@ from scl_moa.learners.neural.core.programs import (
     SCALE,
     STORE,
 )
-from scl_moa.learners.neural.core.tracing import Draw, Step, Vector, traced
+from scl_moa.learners.neural.core.tracing import Action, Draw, Step, Vector
 
 Call = tuple[int, int, int, int]
 """Whether rows are predicted, whether they are then learned as a batch, their start and end."""
@@ -39,10 +39,10 @@ _SAFE_INPUT = 1e10
 class CompiledUpdate:
     """Writes and runs the programs of one trace."""
 
-    def __init__(self, strategy: Any) -> None:
+    def __init__(self, strategy: Any, actions: list[Action]) -> None:
         self._strategy, self._network = strategy, strategy.network
         self._memory: Any = getattr(strategy, "memory", None)
-        self._actions = traced(strategy)
+        self._actions = actions
         self._steps = sum(isinstance(action, Step) for action in self._actions)
         self._vectors = [action for action in self._actions if isinstance(action, Vector)]
         self._capacity, size = getattr(self._memory, "capacity", 0), strategy.batch_size
@@ -75,7 +75,7 @@ class CompiledUpdate:
         return (
             network.parameters is self._parameters
             and type(network.optimizer) is FlatSGD
-            and (memory is None or memory._size <= self._capacity >= memory.capacity)
+            and (memory is None or max(memory._size, memory.capacity) <= self._capacity)
             and not network._is_hooked()
         )
 
