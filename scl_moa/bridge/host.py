@@ -15,6 +15,7 @@ from capymoa.base import Classifier
 from capymoa.core import Instance, LabeledInstance, RegressionInstance
 
 from scl_moa.bridge.preprocessing import grow, preprocessing_of, stream_schema
+from scl_moa.bridge.threads import hold_threads
 from scl_moa.bridge.traits import event_log_of, traits_of
 from scl_moa.data.rows import Layout
 from scl_moa.epochs import current_epoch, in_epoch
@@ -49,7 +50,6 @@ class Host:
         self._blocks = learner._take_blocks() if hasattr(learner, "_take_blocks") else None
         self._lifetime = ExitStack()
         self._frame = np.empty(0)
-        self._views: tuple[np.ndarray, ...] = ()
         self._shape = (0, 0)
 
     def share(self, frame: Any) -> None:
@@ -57,33 +57,33 @@ class Host:
         self._shape = (0, 0)
 
     def exchange(self, steps: int, rows: int, classes: int) -> None:
-        if steps < EPOCH and not turn.seeded:
-            self._exchange(steps, rows, classes)
-            return
-        with turn_in_run(), in_epoch(steps // EPOCH or current_epoch()):
-            self._exchange(steps, rows, classes)
-
-    def _exchange(self, steps: int, rows: int, classes: int) -> None:
         if (rows, classes) != self._shape:
             self._cut_frame(rows, classes)
+        if steps < EPOCH and not turn.seeded:
+            self._exchange(steps, rows)
+            return
+        with turn_in_run(), in_epoch(steps // EPOCH or current_epoch()):
+            self._exchange(steps, rows)
+
+    def _exchange(self, steps: int, rows: int) -> None:
         if steps & BLOCK:
             self._block()
         elif not (
             self._blocks
             and 0 < steps % EPOCH <= PREDICT | TRAIN
-            and self._blocks.take([(steps & PREDICT, steps & TRAIN, 0, rows)], *self._views[:3])
+            and self._blocks.take([(steps & PREDICT, steps & TRAIN, 0, rows)], self._rows)
         ):
             self._take_steps(steps)
 
     def _block(self) -> None:
         assert self._blocks
-        x, y, votes, concepts, all_steps = self._views
+        (x, y, votes), concepts, all_steps = self._rows, self._concepts, self._steps
         starts = np.flatnonzero(all_steps)
         steps = all_steps[starts].astype(np.int64)
         parts = steps & PREDICT, steps & TRAIN, starts, np.append(starts[1:], len(x))
         calls = list(zip(*(part.tolist() for part in parts), strict=True))
         try:
-            while calls and (taken := self._blocks.take(calls, x, y, votes)) < len(calls):
+            while calls and (taken := self._blocks.take(calls, self._rows)) < len(calls):
                 predicts, trains, start, end = calls[taken]
                 del calls[: taken + 1]
                 self._x, self._y, self._votes = x[start:end], y[start:end], votes[start:end]
@@ -93,6 +93,7 @@ class Host:
             self._x, self._y, self._votes, self._concepts = x, y, votes, concepts
 
     def _take_steps(self, steps: int) -> None:
+        hold_threads()
         if steps & PREDICT:
             self._predict()
         if steps & TRAIN and not (self._learns_once and current_epoch()):
@@ -165,10 +166,10 @@ class Host:
 
     def _cut_frame(self, rows: int, classes: int) -> None:
         ends = np.cumsum([rows * self.features, rows, rows, rows, rows * classes])
-        x, self._y, self._concepts, steps, votes, _ = np.split(self._frame, ends)
+        x, self._y, self._concepts, self._steps, votes, _ = np.split(self._frame, ends)
         self._x = x.reshape(rows, self.features)
         self._votes = votes.reshape(rows, classes)
-        self._views = self._x, self._y, self._votes, self._concepts, steps
+        self._rows = self._x, self._y, self._votes
         self._shape = (rows, classes)
 
     def _prepared(self) -> np.ndarray:

@@ -1,12 +1,7 @@
 """The number of threads that a Python learner computes with."""
 
 import sys
-
-
-def has_threads(count: int) -> bool:
-    """Whether `TorchThreads` would change nothing."""
-    torch = sys.modules.get("torch")
-    return torch is None or torch.get_num_threads() == count
+import threading
 
 
 class TorchThreads:
@@ -27,3 +22,33 @@ class TorchThreads:
     def __exit__(self, *_: object) -> None:
         if self._before != self._count:
             sys.modules["torch"].set_num_threads(self._before)
+
+
+class LateThreads(TorchThreads):
+    """Only from when `hold_threads` is called: a short call may never come to PyTorch."""
+
+    def __enter__(self) -> None:
+        self._outer, _late.threads, self._is_held = _late.threads, self, False
+
+    def hold(self) -> None:
+        if not self._is_held:
+            super().__enter__()
+            self._is_held = True
+
+    def __exit__(self, *_: object) -> None:
+        _late.threads = self._outer
+        if self._is_held:
+            super().__exit__()
+
+
+class _Late(threading.local):
+    threads: LateThreads | None = None
+
+
+_late = _Late()
+
+
+def hold_threads() -> None:
+    """To be called before any of a learner's Python runs."""
+    if _late.threads:
+        _late.threads.hold()

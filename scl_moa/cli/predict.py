@@ -18,7 +18,7 @@ from scl_moa.jvm.java import tuned
 
 # On so small a file, Java's optimising compiler would cost more time than it saves.
 _FEW_BYTES = 50_000
-_BRIEF_JVM = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"
+_BRIEF_JVM = "-XX:TieredStopAtLevel=1"
 
 
 @click.command()

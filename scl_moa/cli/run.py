@@ -14,8 +14,8 @@ from scl_moa.cli.options import concept_option, model_to_change, proba_option
 from scl_moa.errors import ScoreWarning
 from scl_moa.jvm.java import tuned
 
-# With Java's usual collector, the memory of a long run may leap by hundreds of megabytes.
-_STEADY_JVM = "-XX:+UseSerialGC -Xms128m -Xmn64m"
+# A small heap is soon all in use, after which the memory of a long run stays level.
+_STEADY_JVM = "-Xms128m -Xmn64m"
 
 
 @click.command()

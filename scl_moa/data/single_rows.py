@@ -5,11 +5,13 @@ adds values to the layout and says what is wrong with a row.
 """
 
 import math
+import struct
 from array import array
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date, datetime
 from functools import lru_cache, partial
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -47,7 +49,7 @@ PackedRow = tuple["array[float]", "array[float] | None", "array[int] | None"]
 class _Plan:
     """Where a dict with certain keys has each thing. Past its end is a missing value."""
 
-    features: list[int]
+    features: Callable[[tuple[Any, ...]], tuple[Any, ...]]
     text: list[int]
     time: list[int] | None
     series: int | None
@@ -91,6 +93,7 @@ class SingleRowEncoder:
             for i, texts in sorted(layout.nominal.items())
             if i < layout.plain
         ]
+        self._pack = struct.Struct(f"{layout.plain}d").pack  # quicker than an array's own way
         self._classes = _Indices(layout.classes, spelling) if layout.classes else None
         self._sentinels = set(cells.sentinels_of(spelling))
         self._markers = set(cells.markers_of(spelling))
@@ -129,7 +132,7 @@ class SingleRowEncoder:
                 weight = self._number(given[plan.weight]) / self._derivation.weight_unit
             if not weight >= 0:
                 return None
-            values = self._features([given[i] for i in plan.features], unknown)
+            values = self._features([*plan.features(given)], unknown)
             stamps = self._stamps(given, plan, values) if self._stamps_rows else None
             values.fromlist([*self._lags, label, weight, concept])
             return values, stamps, self._words(given, plan) if plan.text else None
@@ -172,7 +175,9 @@ class SingleRowEncoder:
         if not table.names:
             return None
         return _Plan(
-            features,
+            itemgetter(*features)
+            if len(features) > 1
+            else lambda row: (*(row[i] for i in features),),
             [table.index(name, "its text") for name in derivation.text],
             time if time and len(time) == len(columns) else None,
             table.find(derivation.by) if derivation.by else None,
@@ -189,10 +194,10 @@ class SingleRowEncoder:
                 unknown.setdefault(self._layout.feature_names[i], cells.spelled(values[i]))
             values[i] = UNKNOWN if index is None else index
         try:
-            numbers, sentinels = array("d", values), self._sentinels
+            numbers, sentinels = array("d", self._pack(*values)), self._sentinels
             if math.isfinite(sum(numbers)) and not (sentinels and sentinels.intersection(numbers)):
                 return numbers
-        except TypeError:
+        except struct.error:
             pass
         nominal = self._layout.nominal
         return array("d", (v if i in nominal else self._number(v) for i, v in enumerate(values)))

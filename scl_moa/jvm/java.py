@@ -20,6 +20,9 @@ _INSTALL = (
 _IN_UTF8 = [f"-D{name}.encoding=UTF-8" for name in ("file", "sun.stderr", "stderr")]
 # With less inlining, HotSpot compiles our learners in a fraction of the time, and they run faster.
 _LESS_INLINING = ("-XX:FreqInlineSize=100", "-XX:InlineSmallCode=1000")
+# G1 makes each write of a reference dearer, and counts on spare cores. The young generation is
+# large, since after each collection JPype makes a full one in Python.
+_COLLECTOR = "-XX:+UseSerialGC -Xms384m -Xmn256m"
 
 
 @dataclass(frozen=True)
@@ -32,18 +35,18 @@ class Java:
 
     def arguments(self) -> list[str]:
         """The user's come last, so that they win."""
-        given = os.environ.get("CAPYMOA_JVM_ARGS", defaults.JVM_ARGS).split()
+        given = {**tuned(), **os.environ}.get("CAPYMOA_JVM_ARGS", defaults.JVM_ARGS).split()
         return [*(_LESS_INLINING if self.is_server_vm else ()), *given]
 
 
-def tuned(arguments: str) -> dict[str, str]:
+def tuned(arguments: str = "") -> dict[str, str]:
     """The environment that adds these to the usual ones.
 
     It is empty if the user has chosen any: Java refuses to start if it is given two collectors.
     """
     if {"CAPYMOA_JVM_ARGS", "JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS"} & os.environ.keys():
         return {}
-    return {"CAPYMOA_JVM_ARGS": f"{defaults.JVM_ARGS} {arguments}"}
+    return {"CAPYMOA_JVM_ARGS": f"{defaults.JVM_ARGS} {_COLLECTOR} {arguments}"}
 
 
 def find_java() -> Java:

@@ -7,6 +7,7 @@ from scl_moa.bridge.hosting import host_for, restore
 from scl_moa.bridge.kinds import Predictor
 from scl_moa.bridge.preprocessing import stream_schema
 from scl_moa.bridge.proxy import transport
+from scl_moa.bridge.threads import hold_threads
 from scl_moa.data.rows import Layout
 from scl_moa.data.schemas import schema_for
 from scl_moa.errors import InputError
@@ -52,6 +53,7 @@ def as_moa(learner: Predictor | str) -> Any:
 
 
 def host_spec(spec: str, layout: str, seed: int) -> Host:
+    hold_threads()
     schema = schema_for(Layout.from_json(layout), "stream")
     with kept_generators(seed):
         learner = build(spec, schema, seed)

@@ -1,7 +1,6 @@
 """A learner's answers, with the user's own labels."""
 
 import math
-from array import array
 from typing import Any
 
 import numpy as np
@@ -25,8 +24,8 @@ class Answers:
         self.layout = deployed.layout
         self._labels = (*self.layout.labels, None)
         self._index = pd.Index(self.layout.labels, tupleize_cols=False)
-        self._like = pd.Series(0.0, self._index)
-        self._blanks: list[tuple[pd.Series, memoryview]] = []
+        self._like = pd.Series(0.0, self._index)._mgr
+        self._blanks: list[tuple[pd.Series, np.ndarray]] = []
         self._name = deployed.metadata.name
         self._foreign = not isinstance(deployed.learner, MoaPredictor | Learner | None)
 
@@ -59,16 +58,18 @@ class Answers:
         except IndexError:
             # Between a learner's calls, pandas takes thrice as long for each as in a row.
             (series, values), *self._blanks = (self._blank() for _ in range(_BLANKS))
-        values[:] = array("d", shares)
+        values[:] = shares
         if self._foreign:
-            self._check(np.array(shares))
+            self._check(values)
         return series
 
-    def _blank(self) -> tuple[pd.Series, memoryview]:
+    def _blank(self) -> tuple[pd.Series, np.ndarray]:
         """It is made as pandas makes its own results, since the constructor is mostly checks."""
-        values = np.empty(len(self._index))
-        manager = self._like._mgr.from_array(values, self._index.view())
-        return self._like._constructor_from_mgr(manager, manager.axes), values.data
+        values, (block,) = np.empty(len(self._labels) - 1), self._like.blocks
+        manager = type(self._like)(type(block)(values, block.mgr_locs, 1), self._index.view())
+        series = pd.Series._from_mgr(manager, manager.axes)
+        object.__setattr__(series, "_name", None)
+        return series, values
 
     def _check(self, shares: np.ndarray) -> None:
         checks = self._foreign and len(self._index) > 1 and shares.size

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -11,7 +11,7 @@ import numpy as np
 from scl_moa import defaults
 from scl_moa.arguments import option
 from scl_moa.bridge.new_classes import NewClasses
-from scl_moa.bridge.threads import TorchThreads, has_threads
+from scl_moa.bridge.threads import LateThreads, TorchThreads
 from scl_moa.data import cells
 from scl_moa.data.encoding import RowEncoder
 from scl_moa.data.readers.options import FileOptions
@@ -50,26 +50,22 @@ class Deployed:
 
     def __init__(self, learner: Any, metadata: Metadata, state: Any = None) -> None:
         self.learner, self.metadata, self.state = learner, metadata, state
+        self.layout = metadata.layout
         self._failed = f"{metadata.name} failed"
-        self._keys = Keys()
+        self._keys, self._threads = Keys(), LateThreads(metadata.threads)
         self._java: Any = None
-        self._single: SingleRowEncoder | None = None
         self._shared: SharedRow | None = None
 
-    @property
-    def layout(self) -> Layout:
-        return self.metadata.layout
-
-    @property
+    @cached_property
     def single(self) -> SingleRowEncoder:
-        if self._single is None:
-            completed = partial(self._keys.completed, metadata=self.metadata, one_row=True)
-            self._single = SingleRowEncoder(self.layout, completed)
-        return self._single
+        completed = partial(self._keys.completed, metadata=self.metadata, one_row=True)
+        return SingleRowEncoder(self.layout, completed)
 
     def describe(self, **changes: Any) -> None:
         """Changes its metadata."""
-        self.metadata, self._single = replace(self.metadata, **changes), None
+        self.metadata = replace(self.metadata, **changes)
+        self.layout = self.metadata.layout
+        vars(self).pop("single", None)
         if self.state is not None:
             expiry = Span.of(self.metadata.expiry, "expiry")
             seconds = expiry.microseconds / 1e6
@@ -295,9 +291,7 @@ class Deployed:
         return self._briefly(getattr(self._java, method), *arguments)
 
     def _briefly(self, method: Callable[..., Any], *arguments: Any) -> Any:
-        if has_threads(self.metadata.threads):
-            return briefly(self._failed, method, *arguments)
-        with TorchThreads(self.metadata.threads):
+        with self._threads:
             return briefly(self._failed, method, *arguments)
 
     @contextmanager

@@ -15,7 +15,6 @@ from joblib.externals import loky
 
 from scl_moa.arguments import option
 from scl_moa.errors import InputError, JavaError
-from scl_moa.jvm.java import tuned
 from scl_moa.processes import leave_with
 from scl_moa.studies.grid import Job
 from scl_moa.studies.kinds import Source
@@ -27,8 +26,6 @@ Outcomes: TypeAlias = Generator[tuple[int, Any], None, None]
 
 # An idle worker then leaves, even one whose parent was killed before it gave a job.
 _IDLE_SECONDS = 30
-# The usual collector counts on cores that the other workers are using.
-_ONE_CORE_JVM = "-XX:+UseSerialGC"
 
 
 def _run_here(jobs: Sequence[Callable[[], Any]]) -> Outcomes:
@@ -113,7 +110,6 @@ def _pool() -> Any:
     return loky.ProcessPoolExecutor(
         1,
         timeout=_IDLE_SECONDS,
-        env=tuned(_ONE_CORE_JVM),
         # Ctrl-C reaches the whole process group, and the parent answers it for all. No code of
         # ours may run here: a JVM started before loky enables faulthandler crashes.
         initializer=signal.signal,

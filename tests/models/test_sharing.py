@@ -150,6 +150,21 @@ def test_a_model_computes_with_the_threads_of_its_run():
     assert torch.get_num_threads() == before
 
 
+@pytest.mark.parametrize("spec", ["AGEM", "ER"])
+def test_a_compiled_learner_has_those_threads_wherever_it_comes_to_pytorch(spec, monkeypatch):
+    before, seen, dot = torch.get_num_threads(), [], torch.Tensor.dot
+    model = quietly(f"{spec}(hidden=8)", whole(shop(20)), threads=3).model
+
+    def note(*_):
+        seen.append(torch.get_num_threads())
+
+    if spec == "ER":
+        model.learner.module.register_forward_hook(note)
+    monkeypatch.setattr(torch.Tensor, "dot", lambda *given: note() or dot(*given))
+    model.learn({**ROWS.loc[1]})
+    assert set(seen) == {3} and torch.get_num_threads() == before
+
+
 def test_a_class_that_the_learner_cannot_take_changes_nothing():
     model = trained(TwoClasses)
     learner, schema = model.learner, model.learner.schema

@@ -129,7 +129,7 @@ def test_a_workers_death_is_recorded_the_others_go_on_and_it_is_made_up(tmp_path
 
 
 @pytest.mark.parametrize("chosen", [None, "-Xmx1g -XX:+UseParallelGC"])
-def test_workers_have_the_serial_collector_unless_the_user_has_chosen(monkeypatch, chosen):
+def test_a_jvm_has_the_serial_collector_unless_the_user_has_chosen(monkeypatch, chosen):
     def arguments(job, source):
         from scl_moa.jvm.runtime import java_class
 

@@ -6,7 +6,6 @@ With another network the trace is repeated batch by batch. Any other strategy ta
 turn, and is only checked once for all.
 """
 
-import operator
 from collections.abc import Sequence
 from contextlib import nullcontext
 from typing import Any
@@ -14,6 +13,7 @@ from typing import Any
 import numpy as np
 import torch
 
+from scl_moa.bridge.threads import hold_threads
 from scl_moa.learners.neural.core.compiling import Block, Call, CompiledUpdate, is_patched
 from scl_moa.learners.neural.core.memory import ClassBalancedMemory, Memory
 from scl_moa.learners.neural.core.mlp import CompiledMLP
@@ -30,7 +30,7 @@ _INPUTS = {torch.float32: np.float32, torch.float64: np.float64}
 class Blocks:
     def __init__(self, strategy: Any) -> None:
         self._strategy = strategy
-        self._settings: list[Any] = []
+        self._settings: dict[str, Any] = {}
         self._update: CompiledUpdate | None = None
         self._actions: list[Action] | None = None
         self._is_direct = False
@@ -49,38 +49,40 @@ class Blocks:
             return min(_UNCOMPILED_BATCHES * size, _UNCOMPILED_WORK // parameters)
         return min(_MOST_ROWS, _COMPILED_WORK * size // (parameters * self._update.most_rows))
 
-    def take(self, calls: Sequence[Call], x: np.ndarray, y: np.ndarray, votes: np.ndarray) -> int:
+    def take(self, calls: Sequence[Call], block: Block) -> int:
         """The number of calls that it has taken. The next must be made of the strategy itself."""
         self._refresh()
-        strategy = self._strategy
-        if not self._is_direct or x.shape[1] != strategy._features:
+        strategy, (x, y, votes) = self._strategy, block
+        if (
+            not self._is_direct
+            or x.shape[1] != strategy._features
+            or votes.shape[1] != strategy._classes
+        ):
             return 0
-        if votes.shape[1] != strategy._classes:
-            return 0
-        (predicts, learns, start, end), labels = calls[0], []
-        may_learn = bool(learns) or len(calls) > 1
+        predicts, learns, start, end = calls[0]
+        taken, labels = len(calls), []
         update = self._update if self._update and self._update.is_valid() else None
-        if update and not may_learn:
-            update.predict(start, end, (x, y, votes))
-            return 1
-        if may_learn:
+        if learns or taken > 1:
             labels = [*map(int, y.tolist())]
             if learns and (end - start > strategy.batch_size or min(labels[start:end]) < 0):
                 return 0
             if max(labels) >= strategy._classes or (update and not update.can_learn(x)):
                 return 0
-        taken = len(calls)
-        if update:
-            update.take(calls, labels, (x, y, votes))
+        if update and labels:
+            update.take(calls, labels, block)
+            self._settings["steps"] = strategy.steps
+        elif update:
+            update.predict(start, end, block)
         else:
+            hold_threads()
             logits = np.zeros(votes.shape, np.float32)
             plain = self._actions if taken > 1 and _is_plain(strategy) else None
             with strategy.network._generator_held() if plain else nullcontext():
                 taken = self._take_in_turn(calls, (x, y, logits), plain)
             if predicts or len(calls) > 1:
                 votes[start:] = strategy.network._softmax(torch.from_numpy(logits[start:])).numpy()
-        if may_learn:
-            self._settings = [*vars(strategy).values()]
+            if labels:
+                self._settings = vars(strategy).copy()
         return taken
 
     def _take_in_turn(
@@ -105,15 +107,18 @@ class Blocks:
         return len(calls)
 
     def _refresh(self) -> None:
-        """The strategy is looked at anew once any of its attributes has been replaced."""
-        strategy, known = self._strategy, self._settings
-        settings = [*vars(strategy).values()]
-        if len(settings) != len(known) or any(map(operator.is_not, settings, known)):
-            self._settings, self._is_direct = settings, _is_direct(strategy)
-            plain = self._is_direct and _is_plain(strategy)
-            self._actions = actions = traced(strategy) if plain else None
-            compiles = self._compiles and _is_compiled(strategy.network)
-            self._update = CompiledUpdate(strategy, actions) if actions and compiles else None
+        """The strategy is looked at anew once any of its attributes has changed."""
+        strategy = self._strategy
+        try:
+            if strategy.__dict__ == self._settings:
+                return
+        except Exception:  # a replaced array, for one, has no single answer
+            pass
+        self._settings, self._is_direct = vars(strategy).copy(), _is_direct(strategy)
+        plain = self._is_direct and _is_plain(strategy)
+        self._actions = actions = traced(strategy) if plain else None
+        compiles = self._compiles and _is_compiled(strategy.network)
+        self._update = CompiledUpdate(strategy, actions) if actions and compiles else None
 
 
 def _is_direct(strategy: Any) -> bool:

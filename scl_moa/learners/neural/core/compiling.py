@@ -1,7 +1,6 @@
 """Turns the trace of a strategy's `update` into programs, and runs them."""
 
 import math
-import operator
 from array import array
 from collections.abc import Sequence
 from functools import cache
@@ -10,6 +9,7 @@ from typing import Any
 import numpy as np
 import torch
 
+from scl_moa.bridge.threads import hold_threads
 from scl_moa.data.features.preprocessing import Preprocessor, Tables
 from scl_moa.data.rows import Layout
 from scl_moa.epochs import current_epoch
@@ -59,7 +59,8 @@ class CompiledUpdate:
         size = len(self._parameters)
         store = torch.empty(len(self._vectors), size + -size % 16, dtype=torch.float32)
         self._store, self._tensors = store.numpy(), list(store[:, :size])
-        self._parts: tuple[Any, ...] = (None,)
+        self._key: tuple[Any, ...] = ()
+        self._parts: tuple[Any, ...] = ()  # kept, so that nothing else takes their ids
         self._run: programs.Runner
         self._tidies = False
         self._attributes = (0, 0)
@@ -114,6 +115,7 @@ class CompiledUpdate:
 
     def _compute(self, vector: Vector) -> None:
         assert vector.function
+        hold_threads()
         made = vector.function(*[self._tensors[given.index] for given in vector.arguments])
         self._tensors[vector.index].copy_(made)
 
@@ -121,32 +123,34 @@ class CompiledUpdate:
         """The memory makes its choices meanwhile."""
         memory = self._memory
         slots: dict[Draw, list[int] | np.ndarray] = {}
-        add, like = program.extend, (self._no_rows, self._no_labels)
+        add = program.fromlist
         scales = self._network.preprocessor and not current_epoch()
         for predicts, learns, start, end in calls:
             if predicts:
-                add((PREDICT, start, end))
+                add([PREDICT, start, end])
             if learns and scales:
-                add((SCALE, start, end))
+                add([SCALE, start, end])
             for action in self._actions if learns else ():
                 if type(action) is Draw:
                     slots[action] = memory._drawn(action.count)
                 elif type(action) is Vector:
                     for part in action.rows.parts:
                         if part is None:
-                            add((GATHER, start, end))
+                            add([GATHER, start, end])
                         else:
-                            add((RECALL, len(drawn := slots[part]), 0))
+                            add([RECALL, len(drawn := slots[part]), 0])
                             if isinstance(drawn, list):
-                                program.fromlist(drawn)
+                                add(drawn)
                             else:
                                 program.frombytes(drawn.tobytes())
-                    add((PAUSE if action.function else GRADIENT, action.index, 0))
+                    add([PAUSE if action.function else GRADIENT, action.index, 0])
                 elif type(action) is Step:
-                    add((DESCEND, action.vector.index, 0))
+                    add([DESCEND, action.vector.index, 0])
                 else:
-                    for row, slot in memory._admitted(labels[start:end], *like):
-                        add((STORE, start + row, slot))
+                    for row, slot in memory._admitted(
+                        labels[start:end], self._no_rows, self._no_labels
+                    ):
+                        add([STORE, start + row, slot])
 
     def _runner(self, block: Block) -> programs.Runner:
         """It is made anew only if something that programs work on has been replaced."""
@@ -155,8 +159,8 @@ class CompiledUpdate:
         is_empty = memory is None or not memory._size
         x, y = (self._no_rows, self._no_labels) if is_empty else (memory._x, memory._y)
         first = preprocessor and preprocessor._first  # the one table that learning replaces
-        parts = (*block, x, y, sgd.velocity, sgd.learning_rate, sgd.momentum, first)
-        if any(map(operator.is_not, parts, self._parts)):
+        parts = block, x, y, sgd.velocity, first
+        if (key := (*map(id, parts), sgd.learning_rate, sgd.momentum)) != self._key:
             velocity = self._store[0] if sgd.velocity is None else sgd.velocity.numpy()
             inputs, width = network._arrays[0].shape
             self._run = programs.runner(
@@ -168,7 +172,7 @@ class CompiledUpdate:
                 preprocessor.tables if preprocessor else _no_tables(),
                 (inputs, width, len(network._arrays[3]), preprocessor is not None),
             )
-            self._parts, self._tidies = parts, bool(preprocessor and first.size)
+            self._key, self._parts, self._tidies = key, parts, bool(preprocessor and first.size)
         return self._run
 
 
