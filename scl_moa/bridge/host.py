@@ -49,7 +49,8 @@ class Host:
         self._events_known = 0 if self._log is None else self._log.count()
         self._blocks = learner._take_blocks() if hasattr(learner, "_take_blocks") else None
         self._lifetime = ExitStack()
-        self._frame = np.empty(0)
+        self._frame = self._concepts = self._steps = np.empty(0)
+        self._rows = (self._frame, self._frame, self._frame)
         self._shape = (0, 0)
 
     def share(self, frame: Any) -> None:

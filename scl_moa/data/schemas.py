@@ -5,6 +5,7 @@ from dataclasses import replace
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+import jpype
 import numpy as np
 
 from scl_moa.data.rows import Layout, Rows
@@ -35,7 +36,8 @@ def java_block(rows: Rows, packed: np.ndarray) -> Any:
     """A moa.scl.source.Block. `packed` is from `rows.packed`."""
     stamps = None if rows.stamps is None else rows.stamps.ravel()
     make = java_class("moa.scl.source.Block")
-    return make(packed, rows.delay, rows.gap, stamps, rows.packed_words())
+    values = jpype.JArray(jpype.JDouble)(packed)  # quicker than as an argument
+    return make(values, rows.delay, rows.gap, stamps, rows.packed_words())
 
 
 def data_settings(layout: Layout) -> dict[str, Any]:

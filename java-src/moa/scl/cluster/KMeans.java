@@ -41,11 +41,7 @@ final class KMeans {
             Arrays.fill(changed, true);
             assign(changed);
             do {
-                for (int c = 0; c < changed.length; c++) {
-                    if (changed[c] && move(c, centres.get(c))) {
-                        points.squaredDistances(centres.get(c), owners.length, distances[c]);
-                    }
-                }
+                move(changed, centres);
                 Arrays.fill(changed, false);
             } while (assign(changed));
             cost = cost();
@@ -55,6 +51,9 @@ final class KMeans {
         private boolean assign(boolean[] changed) {
             boolean any = false;
             for (int i = 0; i < owners.length; i++) {
+                if (isClear(i)) {
+                    continue;
+                }
                 int owner = 0;
                 double least = distances[0][i];
                 for (int c = 1; c < distances.length; c++) {
@@ -72,22 +71,38 @@ final class KMeans {
             return any;
         }
 
-        private boolean move(int c, double[] centre) {
-            double[] sums = new double[centre.length];
-            double weight = 0;
+        /** Whether every other centre is well beyond the point's own. That is usual, and takes no branch to see. */
+        private boolean isClear(int i) {
+            double bound = 1.002 * distances[owners[i]][i];
+            long beyond = 0;
+            for (double[] toCentre : distances) {
+                beyond += Double.doubleToRawLongBits(bound - toCentre[i]) >>> 63;
+            }
+            return beyond == distances.length - 1;
+        }
+
+        private void move(boolean[] changed, List<double[]> centres) {
+            double[][] sums = new double[changed.length][centres.get(0).length];
+            double[] weights = new double[changed.length];
             for (int i = 0; i < owners.length; i++) {
-                if (owners[i] == c) {
+                if (changed[owners[i]]) {
                     Summary member = summaries.get(i);
-                    weight += member.weight;
-                    for (int j = 0; j < sums.length; j++) {
-                        sums[j] += member.weight * member.centre[j];
+                    double[] sum = sums[owners[i]];
+                    weights[owners[i]] += member.weight;
+                    for (int j = 0; j < sum.length; j++) {
+                        sum[j] += member.weight * member.centre[j];
                     }
                 }
             }
-            for (int j = 0; weight != 0 && j < sums.length; j++) {
-                centre[j] = sums[j] / weight;
+            for (int c = 0; c < weights.length; c++) {
+                if (weights[c] != 0) {
+                    double[] centre = centres.get(c);
+                    for (int j = 0; j < centre.length; j++) {
+                        centre[j] = sums[c][j] / weights[c];
+                    }
+                    points.squaredDistances(centre, owners.length, distances[c]);
+                }
             }
-            return weight != 0;
         }
 
         private double cost() {

@@ -31,6 +31,35 @@ final class Moments {
         if (count == 0) {
             return NONE;
         }
+        double least = Double.POSITIVE_INFINITY, most = Double.NEGATIVE_INFINITY;
+        for (int i = 0; i < count; i++) {
+            least = Math.min(least, values[i]);
+            most = Math.max(most, values[i]);
+        }
+        double third = (most - least) / 3, sum = 0, squares = 0;
+        long below = 0, above = 0, inner = 0;
+        for (int i = 0; i < count; i++) {
+            double gap = values[i] - least, rest = most - values[i];
+            sum += gap;
+            squares += gap * gap;
+            below += isNegative(gap - third);
+            above += isNegative(rest - third);
+            inner += isNegative(0 - gap) & isNegative(0 - rest);
+        }
+        // With three values in each outer third of the range, none lies beyond a fence.
+        return below >= 3 && above >= 3 ? around(least, count, sum, squares, inner) : pulledIn(values, count);
+    }
+
+    /** 1 or 0, without a branch to be mispredicted. */
+    private static long isNegative(double value) {
+        return Double.doubleToRawLongBits(value) >>> 63;
+    }
+
+    private static Moments around(double origin, int count, double sum, double squares, long inner) {
+        return new Moments(count, origin + sum / count, Math.max(0, squares - sum * sum / count), inner);
+    }
+
+    private static Moments pulledIn(double[] values, int count) {
         double least = Double.POSITIVE_INFINITY, second = least, low = least;
         double most = Double.NEGATIVE_INFINITY, next = most, high = most;
         for (int i = 0; i < count; i++) {
@@ -52,23 +81,14 @@ final class Moments {
         double origin = fences ? low : least; // so that equal values have no spread at all
         double sum = 0, squares = 0;
         int inner = 0;
-        if (fences && floor <= least && least < second && next < most && most <= ceiling) {
-            inner = count - 2; // the usual block: none is pulled in, and each end has one value
-            for (int i = 0; i < count; i++) {
-                double gap = values[i] - origin;
-                sum += gap;
-                squares += gap * gap;
-            }
-        } else {
-            for (int i = 0; i < count; i++) {
-                double value = values[i];
-                double gap = (value < floor ? floor : value > ceiling ? ceiling : value) - origin;
-                sum += gap;
-                squares += gap * gap;
-                inner += value > least & value < most ? 1 : 0;
-            }
+        for (int i = 0; i < count; i++) {
+            double value = values[i];
+            double gap = (value < floor ? floor : value > ceiling ? ceiling : value) - origin;
+            sum += gap;
+            squares += gap * gap;
+            inner += value > least & value < most ? 1 : 0;
         }
-        return new Moments(count, origin + sum / count, Math.max(0, squares - sum * sum / count), inner);
+        return around(origin, count, sum, squares, inner);
     }
 
     Moments plus(Moments other) {
