@@ -19,6 +19,7 @@ from scl_moa.registry import (
 )
 
 _PUBLISHED = ("virtual", "real")
+_FEWEST_LEARNERS = 4  # when none is named
 
 
 @click.command()
@@ -53,7 +54,11 @@ def reproduce(
     """
     check_specs(learners, task_of_scenarios(scenarios or _PUBLISHED))
     check_run(options | {"device": None}, jobs)
-    with chatter_to_stderr():
+    from scl_moa.worker_processes import started_early
+
+    chosen = scenarios or _PUBLISHED
+    least_runs = runs * len(chosen) * (len(learners) or _FEWEST_LEARNERS)
+    with chatter_to_stderr(), started_early(1 if cluster else jobs, least_runs) as started:
         with starting():
             from scl_moa.report import text
             from scl_moa.scores.reference import LEARNERS, OURS, paper_name
@@ -61,8 +66,7 @@ def reproduce(
             from scl_moa.studies.grid import Entry, Grid, options_of
             from scl_moa.studies.runner import Runner
 
-        runner = Runner(jobs, cluster, out, save_every)
-        chosen = scenarios or _PUBLISHED
+        runner = Runner(jobs, cluster, out, save_every, started=started)
         of_agents = [name.lower() in RL_SCENARIOS for name in chosen]
         if any(of_agents) and not all(of_agents):
             raise click.UsageError(

@@ -6,7 +6,7 @@ import warnings
 from collections.abc import Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import joblib
 from tqdm import tqdm
@@ -41,6 +41,8 @@ class Runner:
     save_every: int | None = None
     keep_models: bool = False
     progress: bool = True
+    started: Sequence[Any] = ()
+    """From `started_early`."""
 
     def __post_init__(self) -> None:
         all_cores = self.jobs == -1
@@ -64,7 +66,9 @@ class Runner:
 
     def workers(self, grid: Grid) -> Workers:
         """They start when they are first needed, and stay until they are closed."""
-        return Cluster(self.cluster, grid.code) if self.cluster else Processes(self.jobs)
+        return (
+            Cluster(self.cluster, grid.code) if self.cluster else Processes(self.jobs, self.started)
+        )
 
     def run(
         self, jobs: Sequence[Job], workers: Workers, store: Store | None, report: Sequence[str] = ()

@@ -9,6 +9,7 @@ from contextlib import closing
 
 import numpy as np
 import pandas as pd
+import psutil
 import pytest
 from support.environments import levers
 from support.moa_tasks import has_ended, process_in, wait_for
@@ -21,6 +22,7 @@ import scl_moa as scl
 from scl_moa.scenarios import open_data
 from scl_moa.studies.grid import Job
 from scl_moa.studies.workers import Processes
+from scl_moa.worker_processes import started_early
 
 
 def test_workers_give_the_serial_results_after_a_moa_learner_was_used():
@@ -143,3 +145,21 @@ def test_a_jvm_has_the_serial_collector_unless_the_user_has_chosen(monkeypatch, 
     with closing(Processes(2)) as workers:
         found = [outcome for _, outcome in workers.run(arguments, jobs)]
     assert found == 2 * [["-XX:+UseParallelGC" if chosen else "-XX:+UseSerialGC"]]
+
+
+def test_workers_that_were_started_early_take_the_jobs_and_a_dead_one_is_replaced():
+    jobs = [Job("", "", None, "", "", seed) for seed in range(2)]
+    with started_early(2, 2) as started:
+        killed, kept = (pool.submit(os.getpid).result() for pool in started)
+        assert started[1].submit(lambda: "torch" in sys.modules).result()
+        assert started[0].submit(os._exit, 1).exception()
+        with closing(Processes(2, started)) as workers:
+            found = dict(workers.run(lambda job, source: os.getpid(), jobs))
+    assert found[1] == kept and isinstance(found[0], int) and found[0] != killed
+    assert not any(map(psutil.pid_exists, found.values()))
+
+
+@pytest.mark.parametrize(("jobs", "runs"), [(1, 9), (4, 1)])
+def test_no_worker_is_started_for_runs_that_stay_here(jobs, runs):
+    with started_early(jobs, runs) as started:
+        assert started == []
