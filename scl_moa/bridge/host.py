@@ -50,7 +50,7 @@ class Host:
         self._blocks = learner._take_blocks() if hasattr(learner, "_take_blocks") else None
         self._lifetime = ExitStack()
         self._frame = self._concepts = self._steps = np.empty(0)
-        self._rows = (self._frame, self._frame, self._frame)
+        self._rows: tuple[np.ndarray, np.ndarray, np.ndarray]
         self._shape = (0, 0)
 
     def share(self, frame: Any) -> None:
