@@ -23,6 +23,7 @@ _LESS_INLINING = ("-XX:FreqInlineSize=100", "-XX:InlineSmallCode=1000")
 # G1 makes each write of a reference dearer, and counts on spare cores. The young generation is
 # large, since after each collection JPype makes a full one in Python.
 _COLLECTOR = "-XX:+UseSerialGC -Xms384m -Xmn256m"
+_USERS_ARGUMENTS = {"CAPYMOA_JVM_ARGS", "JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"}
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,7 @@ def tuned(arguments: str = "") -> dict[str, str]:
 
     It is empty if the user has chosen any: Java refuses to start if it is given two collectors.
     """
-    if {"CAPYMOA_JVM_ARGS", "JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS"} & os.environ.keys():
+    if _USERS_ARGUMENTS & os.environ.keys():
         return {}
     return {"CAPYMOA_JVM_ARGS": f"{defaults.JVM_ARGS} {_COLLECTOR} {arguments}"}
 

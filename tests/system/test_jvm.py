@@ -88,6 +88,13 @@ def test_moa_and_its_gui_find_a_users_learner(jar):
     assert words[words.index("-cp") + 1].split(os.pathsep)[2:] == [str(jar)]
 
 
+@pytest.mark.parametrize("variable", ["JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"])
+def test_a_collector_that_the_user_has_chosen_is_the_only_one(variable):
+    chosen = {"CAPYMOA_JVM_ARGS": None, variable: "-XX:+UseParallelGC"}
+    done = command("moa", "EvaluateSCL -l bayes.NaiveBayes -i 100", **chosen)
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
 def test_specs_workers_and_saved_models_find_a_users_learner_in_any_folder(tmp_path):
     done = python(
         """
