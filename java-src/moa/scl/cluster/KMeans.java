@@ -3,6 +3,7 @@ package moa.scl.cluster;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Random;
 import moa.scl.space.Coordinates;
 
 /**
@@ -20,6 +21,43 @@ final class KMeans {
         points = new Coordinates(centres);
     }
 
+    /** From the centres of k-means++ (Arthur and Vassilvitskii, 2007), drawn as MOA draws them. */
+    Fit seeded(int k, Random random) {
+        List<double[]> centres = new ArrayList<>();
+        double[][] distances = new double[k][summaries.size()];
+        double[] costs = new double[summaries.size()];
+        Arrays.fill(costs, Double.POSITIVE_INFINITY);
+        for (int c = 0; c < k; c++) {
+            int chosen = c == 0 ? random.nextInt(costs.length) : drawn(costs, distances[c - 1], random);
+            centres.add(summaries.get(chosen).centre.clone());
+            points.squaredDistances(centres.get(c), costs.length, distances[c]);
+        }
+        return new Fit(centres, distances);
+    }
+
+    /** A point, in proportion to its cost once the latest centre counts too. */
+    private int drawn(double[] costs, double[] toLatest, Random random) {
+        double total = 0;
+        for (int i = 0; i < costs.length; i++) {
+            total += costs[i] = Math.min(costs[i], summaries.get(i).weight * toLatest[i]);
+        }
+        double mark = total * random.nextDouble(), passed = 0;
+        int point = 0;
+        while (point < costs.length - 1 && (passed += costs[point]) <= mark) {
+            point++;
+        }
+        return point;
+    }
+
+    /** @param centres are moved. One that has no point stays where it is */
+    Fit from(List<double[]> centres) {
+        double[][] distances = new double[centres.size()][summaries.size()];
+        for (int c = 0; c < distances.length; c++) {
+            points.squaredDistances(centres.get(c), summaries.size(), distances[c]);
+        }
+        return new Fit(centres, distances);
+    }
+
     /** Where one start leads. */
     final class Fit {
         /** Squared, by centre and then by point. */
@@ -30,13 +68,8 @@ final class KMeans {
         /** The weighted sum of the points' squared distances from their centres. */
         final double cost;
 
-        /** @param centres are moved. One that has no point stays where it is */
-        Fit(List<double[]> centres) {
-            distances = new double[centres.size()][];
-            for (int c = 0; c < distances.length; c++) {
-                distances[c] = new double[owners.length];
-                points.squaredDistances(centres.get(c), owners.length, distances[c]);
-            }
+        private Fit(List<double[]> centres, double[][] distances) {
+            this.distances = distances;
             boolean[] changed = new boolean[distances.length];
             Arrays.fill(changed, true);
             assign(changed);

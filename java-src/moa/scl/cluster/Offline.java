@@ -7,7 +7,6 @@ import moa.cluster.Cluster;
 import moa.cluster.Clustering;
 import moa.clusterers.AbstractClusterer;
 import moa.clusterers.denstream.WithDBSCAN;
-import moa.clusterers.kmeanspm.CoresetKMeans;
 import moa.clusterers.macro.NonConvexCluster;
 import moa.clusterers.streamkm.StreamKM;
 import moa.scl.space.Partition;
@@ -57,21 +56,14 @@ final class Offline {
         if (summaries.size() < k) {
             return List.of();
         }
-        List<double[]> weighted = new ArrayList<>();
-        for (Summary summary : summaries) {
-            double[] line = new double[1 + summary.centre.length];
-            line[0] = summary.weight;
-            System.arraycopy(summary.centre, 0, line, 1, summary.centre.length);
-            weighted.add(line);
-        }
         KMeans kMeans = new KMeans(summaries);
         List<double[]> earlier = new ArrayList<>();
         for (Part part : before.parts) {
             earlier.add(part.centre.clone());
         }
-        KMeans.Fit best = earlier.isEmpty() ? null : kMeans.new Fit(earlier);
+        KMeans.Fit best = earlier.isEmpty() ? null : kMeans.from(earlier);
         for (int start = 0; start < FRESH_STARTS; start++) {
-            KMeans.Fit fit = kMeans.new Fit(CoresetKMeans.generatekMeansPlusPlusCentroids(k, weighted, random));
+            KMeans.Fit fit = kMeans.seeded(k, random);
             best = best == null || fit.cost < best.cost ? fit : best;
         }
         List<Part> parts = new ArrayList<>();
