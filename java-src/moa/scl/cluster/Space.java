@@ -53,21 +53,14 @@ final class Space implements Serializable {
     }
 
     void learn(double[] features) {
-        double latest = 0, kept = 0; // most columns have one count, and can share a division
         for (int i = 0; i < words; i++) {
-            double value = features[i];
-            if (values[i] == 0 && (Math.abs(value) <= LARGEST || !Double.isNaN(checked(value)))) {
-                double gap = value - means[i], count = counts[i], deviation = deviations[i];
-                if (gap * gap * count > FARTHEST * FARTHEST * deviation && count >= FIRST_VALUES && deviation > 0) {
-                    gap = Math.copySign(FARTHEST * Math.sqrt(deviation / count), gap);
+            if (values[i] == 0 && !Double.isNaN(checked(features[i]))) {
+                double gap = features[i] - means[i];
+                if (counts[i] >= FIRST_VALUES && gap * gap * counts[i] > FARTHEST * FARTHEST * deviations[i] && deviations[i] > 0) {
+                    gap = Math.copySign(FARTHEST * Math.sqrt(deviations[i] / counts[i]), gap);
                 }
-                counts[i] = ++count;
-                if (count != latest) {
-                    latest = count;
-                    kept = 1 - 1 / count;
-                }
-                means[i] += gap / count;
-                deviations[i] = deviation + gap * gap * kept;
+                means[i] += gap / ++counts[i];
+                deviations[i] += gap * gap * (1 - 1 / counts[i]);
             }
         }
     }
