@@ -49,6 +49,6 @@ _late = _Late()
 
 
 def hold_threads() -> None:
-    """To be called before any of a learner's Python runs."""
+    """To be called before a learner computes in Python."""
     if _late.threads:
         _late.threads.hold()

@@ -65,7 +65,7 @@ class Runner:
             check_writable(self.out)
 
     def workers(self, grid: Grid) -> Workers:
-        """They start when they are first needed, and stay until they are closed."""
+        """Any that were not `started` start when first needed. All stay until they are closed."""
         return (
             Cluster(self.cluster, grid.code) if self.cluster else Processes(self.jobs, self.started)
         )
