@@ -9,7 +9,6 @@ from typing import Any
 import numpy as np
 import torch
 
-from scl_moa.bridge.threads import hold_threads
 from scl_moa.data.features.preprocessing import Preprocessor, Tables
 from scl_moa.data.rows import Layout
 from scl_moa.epochs import current_epoch
@@ -19,8 +18,8 @@ from scl_moa.learners.neural.core.programs import (
     DESCEND,
     GATHER,
     GRADIENT,
-    PAUSE,
     PREDICT,
+    PROJECT,
     RECALL,
     SCALE,
     STORE,
@@ -44,21 +43,20 @@ class CompiledUpdate:
         self._memory: Any = getattr(strategy, "memory", None)
         self._actions = actions
         self._steps = sum(isinstance(action, Step) for action in self._actions)
-        self._vectors = [action for action in self._actions if isinstance(action, Vector)]
+        vectors = [action for action in self._actions if isinstance(action, Vector)]
         self._capacity, size = getattr(self._memory, "capacity", 0), strategy.batch_size
         self.most_rows: int = max(
             sum(min(part.count, self._capacity) if part else size for part in vector.rows.parts)
-            for vector in self._vectors
+            for vector in vectors
         )
         rows = self.most_rows
         self._gathered = np.empty((rows, strategy._features)), np.empty(rows, np.int64)
         self._no_rows = torch.empty((0, strategy._features), dtype=strategy.x_dtype)
         self._no_labels = torch.empty(0, dtype=torch.int64)
         self._parameters = self._network.parameters
-        # Each starts with a cache line, as a tensor of its own does. Sums depend on that.
         size = len(self._parameters)
-        store = torch.empty(len(self._vectors), size + -size % 16, dtype=torch.float32)
-        self._store, self._tensors = store.numpy(), list(store[:, :size])
+        size += -size % 16  # so that each starts with a cache line
+        self._store = torch.empty(len(vectors), size, dtype=torch.float32).numpy()
         self._key: tuple[Any, ...] = ()
         self._parts: tuple[Any, ...] = ()  # kept, so that nothing else takes their ids
         self._run: programs.Runner
@@ -89,21 +87,16 @@ class CompiledUpdate:
 
     def predict(self, start: int, end: int, block: Block) -> None:
         """As `take`, for one call that learns nothing."""
-        self._runner(block)(array("q", (PREDICT, start, end)), 0, 0, 0)
+        self._runner(block)(array("q", (PREDICT, start, end)), 0, 0)
 
     def take(self, calls: Sequence[Call], labels: list[int], block: Block) -> None:
         network, program, sgd = self._network, array("q"), self._network.optimizer
-        before, place = sgd._steps, 0
+        before = sgd._steps
         try:
             self._write(program, calls, labels)
-            run = self._runner(block)
-            while True:
-                place, sgd._steps, failed = run(program, place, sgd._steps, 0)
-                if place == len(program):
-                    break
-                self._compute(self._vectors[program[place - 2]])
+            sgd._steps, failed = self._runner(block)(program, before, 0)
         except BaseException:  # such as Ctrl-C. The memory must get the rows that it has admitted.
-            self._runner(block)(program, place, 0, 1)
+            self._runner(block)(program, 0, 1)
             raise
         finally:
             if sgd._steps > before:
@@ -112,12 +105,6 @@ class CompiledUpdate:
                     network.preprocessor.tidy()
         if failed:
             network._checked(math.nan, torch.from_numpy(self._gathered[0][:failed]))
-
-    def _compute(self, vector: Vector) -> None:
-        assert vector.function
-        hold_threads()
-        made = vector.function(*[self._tensors[given.index] for given in vector.arguments])
-        self._tensors[vector.index].copy_(made)
 
     def _write(self, program: "array[int]", calls: Sequence[Call], labels: list[int]) -> None:
         """The memory makes its choices meanwhile."""
@@ -133,6 +120,9 @@ class CompiledUpdate:
             for action in self._actions if learns else ():
                 if type(action) is Draw:
                     slots[action] = memory._drawn(action.count)
+                elif type(action) is Vector and action.projected:
+                    gradient, reference = action.projected
+                    add([PROJECT, action.index, 0, gradient.index, reference.index])
                 elif type(action) is Vector:
                     for part in action.rows.parts:
                         if part is None:
@@ -143,7 +133,7 @@ class CompiledUpdate:
                                 add(drawn)
                             else:
                                 program.frombytes(drawn.tobytes())
-                    add([PAUSE if action.function else GRADIENT, action.index, 0])
+                    add([GRADIENT, action.index, 0])
                 elif type(action) is Step:
                     add([DESCEND, action.vector.index, 0])
                 else:

@@ -109,6 +109,43 @@ def _tile_code(
 _tile: Any = intrinsic(prefer_literal=True)(_tile_code)
 
 
+def _add_lanes_code(_: Any, sums: Any, a: Any, b: Any, end: Any) -> Any:
+    """sums[lane] = the products at that lane of each `LANES` elements, up to `end`."""
+
+    def emit(context: Any, builder: Any, signature: Any, given: Any) -> None:
+        vector, zero = ir.VectorType(ir.FloatType(), LANES), given[3].type(0)
+
+        def lanes(argument: int, start: Any) -> Any:
+            array = context.make_array(signature.args[argument])(context, builder, given[argument])
+            return builder.bitcast(builder.gep(array.data, [start]), vector.as_pointer())
+
+        total = cgutils.alloca_once_value(builder, ir.Constant(vector, None))
+        with cgutils.for_range_slice(builder, zero, given[3], zero.type(LANES)) as (start, _):
+            terms = builder.fmul(*(builder.load(lanes(i, start), align=4) for i in (1, 2)))
+            builder.store(builder.fadd(builder.load(total), terms), total)
+        builder.store(builder.load(total), lanes(0, zero), align=4)
+
+    return types.void(sums, a, b, end), emit
+
+
+_add_lanes: Any = intrinsic(_add_lanes_code)
+
+
+@njit(cache=True)
+def dot(a: np.ndarray, b: np.ndarray) -> np.float32:
+    """For contiguous vectors. A-GEM's published scores rest on this order of the terms."""
+    sums, done = np.empty(LANES, np.float32), len(a) - len(a) % LANES
+    _add_lanes(sums, a, b, done)
+    for width in (8, 4, 1, 1, 1):
+        if done + width <= len(a):
+            for lane in range(width):
+                sums[lane] += a[done + lane] * b[done + lane]
+            done += width
+    for lane in range(4, LANES):
+        sums[lane % 4] += sums[lane]
+    return np.float32((sums[0] + sums[2]) + (sums[1] + sums[3]))
+
+
 @njit(cache=True)
 def multiply(out: np.ndarray, a: np.ndarray, b: np.ndarray, add: bool) -> None:
     """out = a @ b, or with `add`, out += a @ b. A row's result depends on no other row of `a`.

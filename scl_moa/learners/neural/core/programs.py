@@ -17,6 +17,7 @@ from scl_moa.data.features import preprocessing
 from scl_moa.learners.neural.core import kernels
 from scl_moa.learners.neural.core.kernels import compiled
 from scl_moa.learners.neural.core.optimizers import descend
+from scl_moa.learners.neural.core.projection import write_projection
 
 PREDICT, SCALE, GATHER = 0, 1, 2
 """For the rows from a start to an end: give votes; teach the preprocessor; gather them."""
@@ -24,20 +25,19 @@ RECALL = 3
 """Gather this many rows of the memory. Their slots follow the arguments."""
 GRADIENT, DESCEND = 4, 5
 """For the vector of an index: write the gradient on the gathered rows to it; step along it."""
-PAUSE = 6
-"""Return to Python, which is to compute the vector of an index."""
+PROJECT = 6
+"""Write a projection to the vector of an index. Those of its gradient and reference follow."""
 STORE = 7
 """Copy a row to a slot of the memory."""
 
 
-Runner = Callable[["array[int]", int, int, int], tuple[int, int, int]]
-"""Runs a program from a place, given the optimiser's steps so far and any failed rows.
+Runner = Callable[["array[int]", int, int], tuple[int, int]]
+"""Runs a program, given the optimiser's steps so far and any failed rows, and gives both anew.
 
-It gives the place after a PAUSE, or the end; the steps; and the failed rows. Those are gathered
-rows whose gradient was not finite. Once there are some it only stores, since the memory has already
-given out its slots.
+Failed rows are gathered rows whose gradient was not finite. Once there are some it only stores,
+since the memory has already given out its slots.
 """
-_ARGUMENTS = (typeof(array("q")), int64, int64, int64)
+_ARGUMENTS = (typeof(array("q")), int64, int64)
 
 
 @structref.register
@@ -80,16 +80,16 @@ def _bound(arrays: tuple[Any, ...]) -> Any:
 
 
 @compiled
-def _run(state: Any, program: Any, place: int, steps: int, failed: int) -> tuple[int, int, int]:
+def _run(state: Any, program: Any, steps: int, failed: int) -> tuple[int, int]:
     (x, y, votes), (step_x, step_y), (stored_x, stored_y), vectors, sgd, tables, shape = (
         state.arrays
     )
     parameters, velocity, rate, momentum = sgd
     parts, features = _cut(parameters, shape), x.shape[1]
-    rows = 0
+    rows = place = 0
     while place < len(program):
         instruction, a, b = program[place], program[place + 1], program[place + 2]
-        place += 3 + (a if instruction == RECALL else 0)
+        place += 3 + (a if instruction == RECALL else 2 if instruction == PROJECT else 0)
         if instruction == STORE:
             stored_y[b] = y[a]
             for j in range(features):
@@ -117,12 +117,13 @@ def _run(state: Any, program: Any, place: int, steps: int, failed: int) -> tuple
             inputs, out = _inputs(step_x[:rows], tables, shape), _cut(vectors[a], shape)
             finite = np.isfinite(kernels.gradient(inputs, step_y[:rows], parts, out))
             rows, failed = 0, 0 if finite else rows
-        elif instruction == DESCEND:
+        elif instruction == PROJECT:
+            gradient, reference, size = program[place - 2], program[place - 1], len(parameters)
+            write_projection(vectors[gradient][:size], vectors[reference][:size], vectors[a][:size])
+        else:
             steps += 1
             descend(parameters, vectors[a], velocity, rate, momentum, steps)
-        else:
-            break
-    return place, steps, failed
+    return steps, failed
 
 
 @compiled

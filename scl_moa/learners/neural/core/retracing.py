@@ -10,6 +10,7 @@ from torch import Tensor, from_numpy
 
 from scl_moa.epochs import current_epoch
 from scl_moa.learners.neural.core.optimizers import FlatSGD
+from scl_moa.learners.neural.core.projection import project
 from scl_moa.learners.neural.core.tracing import Action, Draw, Step, Vector
 
 
@@ -48,8 +49,8 @@ class RetracedUpdate:
         self._strategy.steps += 1
 
     def _computed(self, vector: Vector, made: dict[Any, Any]) -> Tensor:
-        if vector.function:
-            return vector.function(*(made[given] for given in vector.arguments))
+        if vector.projected:
+            return project(*(made[given] for given in vector.projected))
         x, y = [], []
         for part in vector.rows.parts:
             x.append(made[part][0])

@@ -1,12 +1,13 @@
 """Finds what a strategy's `update` does, by calling it once on stand-ins that note each call."""
 
 import copy
-import inspect
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 import torch
+
+from scl_moa.learners.neural.core.projection import project
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,15 +35,11 @@ class Rows:
 
 @dataclass(eq=False)
 class Vector:
-    """Stands for a flat gradient: the one on some rows, or what a function makes of others.
-
-    The function must be one that PyTorch lets a stand-in take over, and its arguments all vectors.
-    """
+    """Stands for a flat gradient: the one on some rows, or what `project` makes of two others."""
 
     actions: list["Action"]
     rows: Rows = Rows(())
-    function: Callable[..., torch.Tensor] | None = None
-    arguments: Sequence["Vector"] = ()
+    projected: Sequence["Vector"] = ()
 
     def __post_init__(self) -> None:
         self.index = sum(isinstance(action, Vector) for action in self.actions)
@@ -55,8 +52,8 @@ class Vector:
     def __torch_function__(
         cls, function: Callable[..., Any], _: object, given: Sequence["Vector"], named: object
     ) -> "Vector":
-        assert not named
-        return cls(given[0].actions, function=inspect.unwrap(function), arguments=given)
+        assert function is project and not named
+        return cls(given[0].actions, projected=given)
 
 
 @dataclass(frozen=True)

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 import torch
 from capymoa.stream import Schema
 from torch import Tensor
-from torch.overrides import wrap_torch_function
 
 from scl_moa import defaults
 from scl_moa.learners.base import inherited
 from scl_moa.learners.nested import Part
 from scl_moa.learners.neural.core.factory import ModuleChoice, OptimizerChoice
+from scl_moa.learners.neural.core.projection import project
 from scl_moa.learners.neural.core.regression import ClassifierOrRegressor
 from scl_moa.learners.neural.core.scheduling import SchedulerChoice
 from scl_moa.learners.neural.replay.base import Replay
@@ -71,14 +71,3 @@ class AGEM(ClassifierOrRegressor, Replay):
 
     def _is_plain(self) -> bool:
         return True
-
-
-@wrap_torch_function(lambda gradient, reference: (gradient, reference))  # for tracing
-def project(gradient: Tensor, reference: Tensor) -> Tensor:
-    """The nearest vector to `gradient` that does not point against `reference`."""
-    if gradient.dot(reference).item() >= 0:
-        return gradient
-    # Scaled first: the square of a well-fitted memory's gradient can round to zero.
-    direction = reference / reference.abs().max()
-    along = direction.mul_(gradient.dot(direction) / direction.dot(direction))
-    return torch.sub(gradient, along, out=along)

@@ -12,6 +12,7 @@ from torch import nn
 import scl_moa as scl
 from scl_moa.bridge.host import Host
 from scl_moa.learners import AGEM, ER, EWC, MIR, LwF, Naive
+from scl_moa.learners.neural.core import draws
 from scl_moa.learners.neural.core.memory import Memory
 from scl_moa.learners.neural.core.optimizers import FlatSGD
 from scl_moa.learners.neural.core.regression import ClassifierOrRegressor
@@ -192,7 +193,7 @@ def test_an_interrupted_block_leaves_no_empty_slot_in_the_memory(monkeypatch):
 
     scenario = blobs("A")
     learner = AGEM(scenario.schema)
-    monkeypatch.setattr(torch.Tensor, "dot", interrupt)
+    monkeypatch.setattr(draws, "many", interrupt)  # first called a few batches into the block
     with pytest.raises(KeyboardInterrupt):
         scl.evaluate(learner, scenario)
     (x, y), rows = learner.memory.rows(), scenario.segments[0].rows

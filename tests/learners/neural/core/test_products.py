@@ -4,7 +4,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from scl_moa.learners.neural.core.products import LANES, add_to_rows, gate, multiply, rectify
+from scl_moa.learners.neural.core.products import LANES, add_to_rows, dot, gate, multiply, rectify
 
 SIZES = st.integers(0, 20), st.integers(0, 160), st.integers(1, 140)
 
@@ -50,3 +50,9 @@ def test_only_the_chosen_rows_are_added_to(chosen, terms, vectors):
     expected[rows] += a[rows].astype(float) @ b
     add_to_rows(out, a, b, rows)
     np.testing.assert_allclose(out, expected, atol=1e-4)
+
+
+def test_a_dot_product_of_any_length_has_each_term_once():
+    a, b = np.random.default_rng(0).integers(-99, 99, (2, 100)).astype(np.float32)
+    for size in range(len(a)):
+        assert dot(a[:size], b[:size]) == a[:size].astype(int) @ b[:size].astype(int)

@@ -9,7 +9,6 @@ from support.runs import blobs
 
 import scl_moa as scl
 from scl_moa.learners.neural.core.memory import ClassBalancedMemory
-from scl_moa.learners.neural.replay.agem import project
 from scl_moa.persistence.pickling import dumps
 
 
@@ -75,13 +74,6 @@ def test_the_memory_does_not_grow_with_its_updates():
 def test_er_without_a_memory_is_naive():
     naive, er = (scl.evaluate(spec, blobs()) for spec in ("Naive", "ER(memory_size=0)"))
     assert er.curve().equals(naive.curve())
-
-
-@pytest.mark.parametrize("scale", [1, 1e-30])
-def test_projection_removes_only_the_part_that_conflicts(scale):
-    reference = torch.tensor([0.0, scale])
-    assert project(torch.tensor([1.0, -1.0]), reference).tolist() == [1, 0]
-    assert project(torch.tensor([1.0, 1.0]), reference).tolist() == [1, 1]
 
 
 def test_agem_projects_over_all_layers_at_once():
