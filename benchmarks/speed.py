@@ -72,6 +72,8 @@ OURS = {
     "AGEM": "AGEM",
     "MIR": "MIR(candidates=50, memory='class-balanced')",
 }
+LONG = 120
+"""A peer that takes more seconds than this is run only once."""
 # For each scenario: ours, the peer, and the least ratio of their times.
 RACES = {
     virtual: [
@@ -125,7 +127,7 @@ def against_peers(python, repeats, make_scenario, races):
         write_rows(scenario, rows)
         for _ in range(repeats):  # in turns, so that a slow spell falls on all alike
             for name, runs in timings.items():
-                if name.startswith("avalanche") and runs:  # once is minutes
+                if runs and runs[0]["seconds"] > LONG:
                     continue
                 ours = name in OURS
                 runs.append(
