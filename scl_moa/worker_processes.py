@@ -6,16 +6,19 @@ import os
 import signal
 import sys
 import time
-from collections.abc import Callable, Iterator
+import warnings
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from importlib import import_module
-from typing import Any
+from typing import Any, TypeVar
 
 import joblib
 from joblib.externals import loky
 
 from scl_moa.importing import uncollected
 from scl_moa.processes import leave_with
+
+Made = TypeVar("Made")
 
 # An idle worker then leaves, even one whose parent was killed before it gave a job.
 _IDLE_SECONDS = 30
@@ -35,6 +38,30 @@ def started_early(jobs: int, runs: int) -> Iterator[list[Any]]:
             pool.shutdown(kill_workers=True)
 
 
+def made_by(pools: Sequence[Any], make: Callable[[], Made]) -> Made:
+    """Each pool makes it, and so imports what its runs will need. This process is spared that.
+
+    Without a pool it is made here, and so it is after a failure, which then shows as usual.
+    """
+    call = functools.partial(_with_warnings, make)
+    try:
+        futures = [pool.submit(in_worker, call, os.getpid()) for pool in pools]
+        found = futures[0].result()[0] if futures else None
+    except Exception:  # a user's code may raise anything
+        found = None
+    if found is None:
+        return make()
+    made, cautions = found
+    for caution in cautions:
+        warnings.warn(caution, stacklevel=2)
+    return made
+
+
+def _with_warnings(make: Callable[[], Made]) -> tuple[Made, list[Warning | str]]:
+    with uncollected(), warnings.catch_warnings(record=True) as caught:
+        return make(), [each.message for each in caught]
+
+
 def in_worker(job: Callable[[], Any], parent: int) -> tuple[Any, float]:
     """What it returns, and its seconds."""
     leave_with(parent)
@@ -47,8 +74,7 @@ def in_worker(job: Callable[[], Any], parent: int) -> tuple[Any, float]:
 
 def _import_libraries() -> None:
     with uncollected():
-        for name in ("scl_moa.studies", "torch"):
-            import_module(name)
+        import_module("scl_moa.studies")
 
 
 @functools.cache

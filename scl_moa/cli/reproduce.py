@@ -1,5 +1,6 @@
 """`scl-moa reproduce`."""
 
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -54,7 +55,7 @@ def reproduce(
     """
     check_specs(learners, task_of_scenarios(scenarios or _PUBLISHED))
     check_run(options | {"device": None}, jobs)
-    from scl_moa.worker_processes import started_early
+    from scl_moa.worker_processes import made_by, started_early
 
     chosen = scenarios or _PUBLISHED
     least_runs = runs * len(chosen) * (len(learners) or _FEWEST_LEARNERS)
@@ -83,7 +84,7 @@ def reproduce(
         if not learners and not numeric and told.epochs == 1:
             entries.append(Entry(OURS, OURS, options_of(options | {"signals": "none"})))
         with starting():  # it imports the learners
-            grid = Grid(entries, chosen, runs, seed, saving=bool(save_every))
+            grid = made_by(started, partial(Grid, entries, chosen, runs, seed, bool(save_every)))
         study = run_study(grid, runner)
     if as_json:
         print_runs(study)

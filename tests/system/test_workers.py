@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 import time
+import warnings
 from contextlib import closing
 
 import numpy as np
@@ -22,7 +23,7 @@ import scl_moa as scl
 from scl_moa.scenarios import open_data
 from scl_moa.studies.grid import Job
 from scl_moa.studies.workers import Processes
-from scl_moa.worker_processes import started_early
+from scl_moa.worker_processes import made_by, started_early
 
 
 def test_workers_give_the_serial_results_after_a_moa_learner_was_used():
@@ -151,7 +152,7 @@ def test_workers_that_were_started_early_take_the_jobs_and_a_dead_one_is_replace
     jobs = [Job("", "", None, "", "", seed) for seed in range(2)]
     with started_early(2, 2) as started:
         killed, kept = (pool.submit(os.getpid).result() for pool in started)
-        assert started[1].submit(lambda: "torch" in sys.modules).result()
+        assert started[1].submit(lambda: "scl_moa.studies" in sys.modules).result()
         assert started[0].submit(os._exit, 1).exception()
         with closing(Processes(2, started)) as workers:
             found = dict(workers.run(lambda job, source: os.getpid(), jobs))
@@ -163,3 +164,23 @@ def test_workers_that_were_started_early_take_the_jobs_and_a_dead_one_is_replace
 def test_no_worker_is_started_for_runs_that_stay_here(jobs, runs):
     with started_early(jobs, runs) as started:
         assert started == []
+
+
+def test_what_workers_make_comes_with_its_warnings_and_a_failure_is_repeated_here():
+    here = os.getpid()
+
+    def warning():
+        warnings.warn("Few rows.", scl.ScoreWarning, stacklevel=1)
+        return os.getpid()
+
+    def failing():
+        raise ValueError(os.getpid())
+
+    with started_early(2, 2) as started:
+        with pytest.warns(scl.ScoreWarning, match="Few rows") as caught:
+            assert made_by(started, warning) == started[0].submit(os.getpid).result()
+        assert len(caught) == 1
+        with pytest.raises(ValueError, match=f"^{here}$"):
+            made_by(started, failing)
+        assert made_by(started, lambda: os.getpid() == here or os._exit(1))
+    assert made_by([], os.getpid) == here

@@ -5,7 +5,6 @@ from typing import Any, TypeAlias
 
 import numpy as np
 from capymoa.drift.base_detector import BaseDriftDetector, MOADriftDetector
-from capymoa.drift.detectors import ABCD, STUDD
 
 from scl_moa.choices import DETECTORS
 from scl_moa.errors import InputError
@@ -54,18 +53,22 @@ def moa_detector(choice: Choice) -> Any:
     return found
 
 
+def _is(detector: BaseDriftDetector, name: str) -> bool:
+    from capymoa.drift import detectors  # slow to import, and MOA's own do not need it
+
+    return isinstance(detector, getattr(detectors, name))
+
+
 class Detector:
     """Reads one signal of 0s and 1s whose rise means drift or, if it is made for them, rows."""
 
     def __init__(self, choice: Choice, on_inputs: bool) -> None:
         self._detector = found = _found(choice)
         self._in_python = isinstance(found, BaseDriftDetector)
-        needs_rows = self._in_python and (
-            hasattr(found, "IS_UNIVARIATE") or isinstance(found, STUDD)
-        )
+        needs_rows = self._in_python and (hasattr(found, "IS_UNIVARIATE") or _is(found, "STUDD"))
         if needs_rows and not on_inputs:
             raise InputError(f"{type(found).__name__} reads inputs. Give watch='inputs'.")
-        self.reads_rows = needs_rows or (on_inputs and isinstance(found, ABCD))
+        self.reads_rows = needs_rows or (on_inputs and self._in_python and _is(found, "ABCD"))
         self._pristine = clone(found)
         self._reference: list[np.ndarray] = []
 
@@ -85,7 +88,7 @@ class Detector:
             if len(self._reference) >= (detector.auto_fit_samples or detector.window_size):
                 detector.fit(np.array(self._reference))
             return False
-        if isinstance(detector, STUDD):
+        if _is(detector, "STUDD"):
             detector.add_element(row, None if prediction < 0 else prediction)
         else:
             detector.add_element(row if self.reads_rows else float(signal))
