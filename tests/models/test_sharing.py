@@ -151,16 +151,15 @@ def test_a_model_computes_with_the_threads_of_its_run():
 
 
 @pytest.mark.parametrize("spec", ["AGEM", "ER"])
-def test_a_compiled_learner_has_those_threads_wherever_it_comes_to_pytorch(spec, monkeypatch):
-    before, seen, dot = torch.get_num_threads(), [], torch.Tensor.dot
+def test_a_compiled_learner_has_those_threads_only_where_it_comes_to_pytorch(spec, monkeypatch):
+    before, seen = torch.get_num_threads(), []
     model = quietly(f"{spec}(hidden=8)", whole(shop(20)), threads=3).model
-
-    def note(*_):
-        seen.append(torch.get_num_threads())
-
-    if spec == "ER":
-        model.learner.module.register_forward_hook(note)
-    monkeypatch.setattr(torch.Tensor, "dot", lambda *given: note() or dot(*given))
+    model.learn({**ROWS.loc[1]})  # which sets the compiled path up
+    with monkeypatch.context() as patches:
+        patches.setattr(torch, "set_num_threads", seen.append)
+        model.learn({**ROWS.loc[1]})
+    assert seen == []
+    model.learner.module.register_forward_hook(lambda *_: seen.append(torch.get_num_threads()))
     model.learn({**ROWS.loc[1]})
     assert set(seen) == {3} and torch.get_num_threads() == before
 
