@@ -1,9 +1,14 @@
 package moa.scl.loop;
 
+import java.io.IOException;
+import java.io.ObjectInputStream;
+import java.io.ObjectOutputStream;
 import java.io.Serializable;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.PriorityQueue;
+import java.util.Queue;
 import moa.scl.source.Row;
 
 /** The rows whose labels are awaited, by when those arrive. Labels that arrive together keep their rows' order. */
@@ -49,26 +54,49 @@ final class Arrivals implements Serializable {
 
     private final PriorityQueue<Awaited> queue = new PriorityQueue<>();
 
+    /** Those that came in order, as all do with a fixed delay. They need no sorting, but are stored in the queue. */
+    private transient ArrayDeque<Awaited> inOrder = new ArrayDeque<>();
+
     void add(Awaited awaited) {
-        queue.add(awaited);
+        if (inOrder.isEmpty() || inOrder.getLast().compareTo(awaited) < 0) {
+            inOrder.add(awaited);
+        } else {
+            queue.add(awaited);
+        }
     }
 
     boolean isEmpty() {
-        return queue.isEmpty();
+        return inOrder.isEmpty() && queue.isEmpty();
+    }
+
+    /** The one of the two whose head arrives first. */
+    private Queue<Awaited> next() {
+        return queue.isEmpty() || !inOrder.isEmpty() && inOrder.element().compareTo(queue.element()) <= 0 ? inOrder : queue;
     }
 
     long nextDue() {
-        return queue.element().due;
+        return next().element().due;
     }
 
     List<Awaited> takeDue(long time) {
-        if (queue.isEmpty() || nextDue() > time) {
+        if (isEmpty() || nextDue() > time) {
             return List.of();
         }
         List<Awaited> due = new ArrayList<>(1);
-        while (!queue.isEmpty() && nextDue() <= time) {
-            due.add(queue.remove());
+        while (!isEmpty() && nextDue() <= time) {
+            due.add(next().remove());
         }
         return due;
+    }
+
+    private void writeObject(ObjectOutputStream out) throws IOException {
+        queue.addAll(inOrder);
+        inOrder.clear();
+        out.defaultWriteObject();
+    }
+
+    private void readObject(ObjectInputStream in) throws IOException, ClassNotFoundException {
+        inOrder = new ArrayDeque<>();
+        in.defaultReadObject();
     }
 }
