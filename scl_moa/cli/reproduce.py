@@ -84,7 +84,8 @@ def reproduce(
         if not learners and not numeric and told.epochs == 1:
             entries.append(Entry(OURS, OURS, options_of(options | {"signals": "none"})))
         with starting():  # it imports the learners
-            grid = made_by(started, partial(Grid, entries, chosen, runs, seed, bool(save_every)))
+            make = partial(Grid, entries, chosen, runs, seed, saving=bool(save_every))
+            grid = made_by(started, make)
         study = run_study(grid, runner)
     if as_json:
         print_runs(study)

@@ -1,6 +1,7 @@
 """MOA's and CapyMOA's drift detectors, behind one interface."""
 
 from collections.abc import Callable
+from functools import cache
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -8,6 +9,7 @@ from capymoa.drift.base_detector import BaseDriftDetector, MOADriftDetector
 
 from scl_moa.choices import DETECTORS
 from scl_moa.errors import InputError
+from scl_moa.importing import imported
 from scl_moa.jvm.cloning import clone
 from scl_moa.learners.adapters.moa import moa_object
 from scl_moa.validation import one_of
@@ -53,10 +55,14 @@ def moa_detector(choice: Choice) -> Any:
     return found
 
 
-def _is(detector: BaseDriftDetector, name: str) -> bool:
-    from capymoa.drift import detectors  # slow to import, and MOA's own do not need it
+@cache
+def _from_capymoa(name: str) -> Any:
+    """A detector's class. Their module is slow to import, and MOA's own do not need it."""
+    return imported("capymoa.drift.detectors", name)
 
-    return isinstance(detector, getattr(detectors, name))
+
+def _is(detector: BaseDriftDetector, name: str) -> bool:
+    return isinstance(detector, _from_capymoa(name))
 
 
 class Detector:
